@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test test-slow benchmark
+
+run: .venv/has-app
+	@$(BIN)/gptui $(SESSION)
+
+test: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+test-slow: .venv/has-dev
+	$(BIN)/pytest -m slow
+
+benchmark: .venv/has-benchmarks
+	$(BIN)/python -m benchmarks.engine
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-app: pyproject.toml | $(BIN)/pip
+	@echo "Installing gptui into .venv"
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@ .venv/has-app

@@ -1,0 +1,15 @@
+import numpy as np
+
+
+class Cancellation:
+    """A request to stop, which compiled code on any thread reads once a generation."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.bool_)
+
+    def cancel(self) -> None:
+        self.flag[0] = True
+
+    @property
+    def is_cancelled(self) -> bool:
+        return bool(self.flag[0])

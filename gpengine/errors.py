@@ -1,0 +1,14 @@
+"""The error for bad input, and help with wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user can put right. The message names the cause."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A clause that offers the nearest known word, or nothing if none is near."""
+    matches = get_close_matches(word.lower(), list(known), n=1)
+    return f'; did you mean "{matches[0]}"?' if matches else ""

@@ -1,0 +1,93 @@
+"""Trees as immutable nodes that individuals share.
+
+A node is a number. Nodes are only appended, so a child's number is below its parent's. The
+first nodes are the terminals, one for each, numbered by their codes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.kernel import kernel, record
+from gpengine.primitives import Language
+from gpengine.records import Records
+
+NODE = np.dtype(
+    [
+        ("code", "u2"),
+        ("arity", "u1"),
+        ("adfs_needed", "u1"),  # The subtree calls no ADF beyond the first so many.
+        ("height", "u4"),
+        ("internals", "u4"),
+        ("leaves", "u4"),
+    ]
+)
+PRIMITIVE = np.dtype([("arity", "u1"), ("adfs_needed", "u1")])
+
+
+@record
+class Arena(NamedTuple):
+    primitives: Records
+    terminals: int
+    nodes: Records
+    children: Records
+    used: Records
+    new_numbers: Records  # Working space for compaction.
+
+    @classmethod
+    def allocate(cls, language: Language, capacity: int) -> "Arena":
+        adfs_needed = {adf: position + 1 for position, adf in enumerate(language.adfs)}
+        primitives = np.array(
+            [(each.arity, adfs_needed.get(each, 0)) for each in language.primitives], PRIMITIVE
+        )
+        terminals = len(language.terminals)
+        nodes = np.empty(capacity, NODE)
+        nodes[:terminals] = [(code, 0, 0, 1, 0, 1) for code in range(terminals)]
+        return cls(
+            primitives=primitives,
+            terminals=terminals,
+            nodes=nodes,
+            children=np.empty((capacity, primitives["arity"].max()), np.uint32),
+            used=np.array([terminals], np.uint32),
+            new_numbers=np.empty(capacity, np.uint32),
+        )
+
+    def copy_from(self, smaller: "Arena") -> None:
+        used = self.used[0] = smaller.used[0]
+        self.nodes[:used] = smaller.nodes[:used]
+        self.children[:used] = smaller.children[:used]
+
+    @kernel
+    def clear_nodes(self) -> None:
+        self.used[0] = self.terminals
+
+    @kernel
+    def free_nodes(self) -> int:
+        return len(self.nodes) - self.used[0]
+
+    @kernel
+    def tree_size(self, root: int) -> int:
+        return np.int64(self.nodes[root].internals) + self.nodes[root].leaves
+
+    @kernel
+    def set_next_child(self, position: int, child: int) -> None:
+        """Give a child to the node that `add_node` will add next."""
+        self.children[self.used[0], position] = child
+
+    @kernel
+    def add_node(self, code: int) -> int:
+        number = self.used[0]
+        arity = self.primitives[code].arity
+        adfs_needed = self.primitives[code].adfs_needed
+        height = internals = leaves = 0
+        for position in range(arity):
+            child = self.nodes[self.children[number, position]]
+            adfs_needed = max(adfs_needed, child.adfs_needed)
+            height = max(height, child.height)
+            internals += child.internals
+            leaves += child.leaves
+        node = self.nodes[number]
+        node.code, node.arity, node.adfs_needed = code, arity, adfs_needed
+        node.height, node.internals, node.leaves = height + 1, internals + 1, leaves
+        self.used[0] = number + 1
+        return number

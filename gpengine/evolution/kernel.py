@@ -1,0 +1,110 @@
+"""How the engine is compiled. No other module sets a numba option.
+
+A kernel is a function, or a method of a `@record`, that is inlined into one compiled entry.
+The entry keeps no reference counts, which would cost nine tenths of its speed. So Python
+allocates every buffer, and a kernel cannot return an array, use an array expression, copy a
+slice, sort or call `.max()`.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import wraps
+from pathlib import Path
+from threading import Lock
+from types import FunctionType
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.extending import overload_method, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = TypeVar("Record", bound=type)
+
+# Kernels inherit `_nrt` from the entry. Set here, it would let a counting caller corrupt the heap.
+_KERNEL_OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_ENTRY_OPTIONS = {"nogil": True, "cache": True, "_nrt": False, "no_cfunc_wrapper": True}
+
+_method_names: set[str] = set()
+_entries: dict[tuple[Any, ...], Any] = {}
+_entries_lock = Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call a function or a record's method."""
+    if "." in function.__qualname__:
+        _expose_method(function)
+    else:
+        register_jitable(**_KERNEL_OPTIONS)(function)
+    return function
+
+
+def record(named_tuple: Record) -> Record:
+    """Mark a NamedTuple that is passed to compiled code."""
+    # Numba tells named tuples apart by name, so two with one name would run each other's code.
+    named_tuple.__name__ = f"{named_tuple.__module__}.{named_tuple.__name__}"
+    return named_tuple
+
+
+def compiled(
+    entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
+) -> Function:
+    """The entry, compiled for these arguments' types or loaded from numba's cache."""
+    key = (entry, *_record_types(arguments))
+    with _entries_lock:
+        if key not in _entries:
+            signature = tuple(numba.typeof(argument) for argument in arguments)
+            dispatcher = numba.njit(**_ENTRY_OPTIONS)(_named_copy(entry, signature))
+            with event.install_listener("numba:compile", _CompileListener(on_compile)):
+                dispatcher.compile(signature)
+            dispatcher.disable_compile()
+            _entries[key] = dispatcher
+        return _entries[key]
+
+
+def _expose_method(method: Callable[..., Any]) -> None:
+    """One overload serves every record with a method of this name, so they share a signature."""
+    name = method.__name__
+    if name in _method_names:
+        return
+    _method_names.add(name)
+
+    @wraps(method)
+    def find_method(receiver: Any, *arguments: Any) -> Any:
+        return getattr(receiver.instance_class, name, None)
+
+    overload_method(numba.types.BaseNamedTuple, name, jit_options=_KERNEL_OPTIONS, strict=False)(
+        find_method
+    )
+
+
+def _record_types(values: tuple[Any, ...]) -> Iterator[type]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield type(value)
+            yield from _record_types(value)
+
+
+def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
+    """Numba's cache misses edits to other files, so the name carries a hash of them all."""
+    digest = hashlib.sha256(repr(signature).encode())
+    package = Path(__file__).parents[1]
+    for source in (*sorted(package.glob("evolution/*.py")), package / "limits.py"):
+        digest.update(source.read_bytes())
+    copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
+    copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
+    return copy
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def __init__(self, on_compile: Callable[[], None]) -> None:
+        self._on_compile = on_compile
+        self._told = False
+
+    def on_start(self, _: Any) -> None:
+        if not self._told:
+            self._told = True
+            self._on_compile()
+
+    def on_end(self, _: Any) -> None:
+        pass

@@ -1,0 +1,78 @@
+"""Applying a truth table to 64 cases at once, by Shannon expansion.
+
+Bit i of a table is the function's result when argument k equals bit k of i.
+"""
+
+from gpengine.evolution.kernel import kernel
+from gpengine.records import Records
+
+
+@kernel
+def apply_table(
+    table: int, arity: int, operands: Records, values: Records, node: int, words: int
+) -> None:
+    """Set the first words of a node's row of values from the rows of its operands."""
+    result = values[node]
+    a = values[operands[0]]
+    if arity == 1:
+        for i in range(words):
+            result[i] = _of_1(table, a[i])
+        return
+    b = values[operands[1]]
+    if arity == 2:
+        for i in range(words):
+            result[i] = _of_2(table, a[i], b[i])
+        return
+    c = values[operands[2]]
+    if arity == 3:
+        for i in range(words):
+            result[i] = _of_3(table, a[i], b[i], c[i])
+        return
+    d = values[operands[3]]
+    if arity == 4:
+        for i in range(words):
+            result[i] = _of_4(table, a[i], b[i], c[i], d[i])
+        return
+    e = values[operands[4]]
+    if arity == 5:
+        for i in range(words):
+            result[i] = _of_5(table, a[i], b[i], c[i], d[i], e[i])
+        return
+    f = values[operands[5]]
+    for i in range(words):
+        result[i] = _of_6(table, a[i], b[i], c[i], d[i], e[i], f[i])
+
+
+@kernel
+def _choose(condition: int, if_clear: int, if_set: int) -> int:
+    return if_clear ^ ((if_clear ^ if_set) & condition)
+
+
+@kernel
+def _of_1(table: int, a: int) -> int:
+    return _choose(a, -(table & 1), -((table >> 1) & 1))
+
+
+@kernel
+def _of_2(table: int, a: int, b: int) -> int:
+    return _choose(b, _of_1(table, a), _of_1(table >> 2, a))
+
+
+@kernel
+def _of_3(table: int, a: int, b: int, c: int) -> int:
+    return _choose(c, _of_2(table, a, b), _of_2(table >> 4, a, b))
+
+
+@kernel
+def _of_4(table: int, a: int, b: int, c: int, d: int) -> int:
+    return _choose(d, _of_3(table, a, b, c), _of_3(table >> 8, a, b, c))
+
+
+@kernel
+def _of_5(table: int, a: int, b: int, c: int, d: int, e: int) -> int:
+    return _choose(e, _of_4(table, a, b, c, d), _of_4(table >> 16, a, b, c, d))
+
+
+@kernel
+def _of_6(table: int, a: int, b: int, c: int, d: int, e: int, f: int) -> int:
+    return _choose(f, _of_5(table, a, b, c, d, e), _of_5(table >> 32, a, b, c, d, e))

@@ -1,0 +1,16 @@
+"""The largest inputs that are accepted."""
+
+BOOLEAN_INPUTS = 20
+POPULATION = 1_000_000
+GENERATIONS = 100_000
+RUNS = 1_000_000
+EXPERIMENTS = 10_000
+INPUT_FILE_BYTES = 256 * 2**20
+
+NAME_LENGTH = 200
+STAGES = 1_000
+DEPTH = 1_000
+TREE_NODES = 1_000_000
+ADFS = 16
+# The truth table of an ADF has to fit one 64-bit word.
+ADF_ARGUMENTS = 6

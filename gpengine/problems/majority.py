@@ -1,0 +1,12 @@
+import numpy as np
+
+from gpengine.problems.boolean import AND, NOT, OR, BooleanProblem, data_inputs
+
+
+def majority(inputs: int) -> BooleanProblem:
+    """True when more than half of the inputs are true."""
+    return BooleanProblem(
+        inputs=data_inputs(inputs),
+        functions=(AND, OR, NOT),
+        target=lambda case: np.bitwise_count(case) > inputs // 2,
+    )

@@ -1,0 +1,17 @@
+from gpengine.errors import InputError
+from gpengine.problems.boolean import AND, IF, NOT, OR, BooleanProblem, data_inputs
+
+ADDRESS_BITS = {3: 1, 6: 2, 11: 3, 20: 4}
+
+
+def multiplexer(inputs: int) -> BooleanProblem:
+    """The data input that the address inputs point at. The address is a case's high bits."""
+    if inputs not in ADDRESS_BITS:
+        raise InputError(f"a multiplexer has 3, 6, 11 or 20 inputs, not {inputs}")
+    address_bits = ADDRESS_BITS[inputs]
+    data_bits = inputs - address_bits
+    return BooleanProblem(
+        inputs=data_inputs(data_bits) + tuple(f"a{bit}" for bit in range(address_bits)),
+        functions=(AND, OR, NOT, IF),
+        target=lambda case: (case >> (case >> data_bits)) & 1 == 1,
+    )

@@ -1,0 +1,51 @@
+"""What a finished run leaves behind."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Raise this with any change that gives other results for the same settings and seed.
+ENGINE_VERSION = 1
+
+# A numpy array of one of the structured types that this package defines.
+Records = NDArray[Any]
+
+OUTCOME = np.dtype(
+    [
+        ("run", "<i8"),
+        ("solved", "?"),
+        ("generation", "<i8"),
+        ("individuals", "<i8"),
+        ("adjusted", "<f8"),
+        ("best_fitness", "<f8"),
+        ("best_hits", "<i8"),
+        ("best_size", "<i8"),
+        ("cpu_seconds", "<f8"),
+    ],
+    align=True,
+)
+
+# One generation, measured on the goal's cases. `stage` is the one in force when it ends.
+HISTORY = np.dtype(
+    [
+        ("best_fitness", "<f8"),
+        ("mean_fitness", "<f8"),
+        ("fitness_variance", "<f8"),
+        ("best_hits", "<i4"),
+        ("mean_hits", "<f4"),
+        ("mean_size", "<f4"),
+        ("stage", "<i4"),
+    ]
+)
+
+# A program is the codes of its primitives in prefix order, one tree after another.
+CODE = np.dtype("<u2")
+
+
+class FinishedRuns(NamedTuple):
+    """Runs of one experiment, with a history and a best program for each outcome."""
+
+    outcomes: Records
+    histories: list[Records]
+    programs: list[NDArray[np.uint16]]

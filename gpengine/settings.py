@@ -1,0 +1,93 @@
+"""How settings are validated, and how a fault in one is put into words."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from gpengine.errors import InputError, suggestion
+
+
+class Settings(BaseModel):
+    """Frozen settings that refuse a key they do not know."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise InputError(f'unknown key "{key}"{suggestion(key, cls.model_fields)}')
+        return given
+
+
+def _refuse_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise InputError(f"must be a number, not {str(value).lower()}")
+    return value
+
+
+# Pydantic would read `runs = true` as one run.
+NUMBER = BeforeValidator(_refuse_truth_value)
+
+
+class Fault(NamedTuple):
+    """What is wrong with one setting. The key is dotted, as in `stages.0.cases`."""
+
+    key: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.message}" if self.key else self.message
+
+
+class SettingError(InputError):
+    """A fault that a check of several settings pins on one of them."""
+
+    def __init__(self, key: str, message: str) -> None:
+        self.fault = Fault(key, message)
+        super().__init__(str(self.fault))
+
+
+def faults(error: ValidationError) -> list[Fault]:
+    return [_fault(detail) for detail in error.errors()]
+
+
+def _number(value: Any) -> str:
+    return f"{value:,g}" if isinstance(value, float) else f"{value:,}"
+
+
+_WORDING: dict[str, Callable[[Any, dict[str, Any]], str]] = {
+    "missing": lambda given, rule: "is required",
+    "value_error": lambda given, rule: str(rule["error"]),
+    "greater_than_equal": lambda given, rule: f"must be at least {_number(rule['ge'])}",
+    "less_than_equal": lambda given, rule: f"must be at most {_number(rule['le'])}",
+    "too_long": lambda given, rule: f"must list at most {rule['max_length']:,}",
+}
+_EXPECTED = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "true or false",
+    "string": "text in quotes",
+    "tuple": "a list",
+    "list": "a list",
+    "dict": "a table",
+    "model": "a table",
+}
+
+
+def _fault(detail: ErrorDetails) -> Fault:
+    path = [str(part) for part in detail["loc"]]
+    kind, rule = detail["type"], detail.get("ctx", {})
+    if isinstance(cause := rule.get("error"), SettingError):
+        return Fault(".".join([*path, cause.fault.key]), cause.fault.message)
+    if kind in _WORDING:
+        message = _WORDING[kind](detail["input"], rule)
+    elif expected := _EXPECTED.get(kind.split("_")[0]):
+        message = f"must be {expected}, not {detail['input']!r}"
+    else:
+        message = detail["msg"]
+    return Fault(".".join(path), message)
