@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import psutil
 
-from gpengine.errors import InputError
 from gpengine.experiment import Experiment
+from gpengine.settings import SettingError
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,19 @@ class Room:
     program_codes: int = 2**16
 
     def arena_nodes(self, experiment: Experiment) -> int:
-        return self.nodes_per_individual * experiment.population
+        return min(self.nodes_per_individual * experiment.population, 2**23)
 
 
 DEFAULT_ROOM = Room()
 
+# About 20 nodes a tree are live, and an arena that has just doubled has room for four times that.
+PEAK_NODES_PER_TREE = 100
+
 
 def workers_that_fit(experiment: Experiment) -> int:
     """How many workers can run the experiment at once. Refuse it if not even one can."""
-    # Leave room for the arena to double while the old one is still held.
-    return _times_available(experiment, 3 * DEFAULT_ROOM.arena_nodes(experiment))
+    trees = experiment.population * (1 + len(experiment.adf_arities))
+    return _times_available(experiment, PEAK_NODES_PER_TREE * trees)
 
 
 def check_arena_fits(experiment: Experiment, nodes: int) -> None:
@@ -35,12 +38,11 @@ def check_arena_fits(experiment: Experiment, nodes: int) -> None:
 
 def _times_available(experiment: Experiment, nodes: int) -> int:
     arity = max(primitive.arity for primitive in experiment.language.primitives)
-    # A node has 16 bytes of its own, 20 of bookkeeping and value, and 4 for each child.
-    needed = nodes * (36 + 4 * arity) + DEFAULT_ROOM.value_bytes
+    # A node has 16 bytes of its own, 28 of bookkeeping and value, and 4 for each child.
+    needed = nodes * (44 + 4 * arity) + DEFAULT_ROOM.value_bytes
     available = psutil.virtual_memory().available
     if needed > available:
-        raise InputError(
-            f"a population of {experiment.population:,} needs about {needed / 1e9:.1f} GB "
-            f"of memory, and {available / 1e9:.1f} GB is free"
+        raise SettingError(
+            "population", f"needs {needed / 1e9:.1f} GB of memory; {available / 1e9:.1f} GB is free"
         )
     return available // needed

@@ -1,0 +1,27 @@
+from dataclasses import dataclass
+
+from gpengine.errors import InputError
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate and its confidence limits.
+
+    The estimate is None where the data gives it no value. A missing bound is infinite.
+    """
+
+    estimate: float | None
+    low: float
+    high: float
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+def tail_of(confidence: float) -> float:
+    """The error rate that each limit of a two-sided interval is allowed."""
+    if not 0.5 <= confidence < 1:
+        raise InputError(f"confidence must be at least 0.5 and below 1, not {confidence}")
+    return (1 - confidence) / 2

@@ -1,0 +1,45 @@
+"""The measures that a verdict can rest on. For each, a higher value favours the candidate."""
+
+from enum import StrEnum
+
+from gpengine.stats.analysis import Analysis
+from gpengine.stats.interval import Interval
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.ranks import chance_of_lower
+from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
+
+
+class Measure(StrEnum):
+    EFFORT = "effort_ratio"
+    SUCCESS_EFFORT = "success_effort_ratio"
+    EFFICIENCY = "efficiency_ratio"
+    FINAL_ERROR = "final_error"
+
+    @property
+    def even(self) -> float:
+        """The value at which neither side is better."""
+        return 0.5 if self is Measure.FINAL_ERROR else 1.0
+
+    def between(self, baseline: Outcomes, candidate: Outcomes, analysis: Analysis) -> Interval:
+        confidence = analysis.confidence
+        match self:
+            case Measure.EFFORT:
+                return effort_ratio(baseline, candidate, z=analysis.z, confidence=confidence)
+            case Measure.SUCCESS_EFFORT:
+                return success_effort_ratio(baseline, candidate, confidence=confidence)
+            case Measure.EFFICIENCY:
+                return efficiency_ratio(baseline, candidate, confidence=confidence)
+            case Measure.FINAL_ERROR:
+                if baseline.final_error is None or candidate.final_error is None:
+                    return Interval(None, 0.0, 1.0)
+                errors = baseline.final_error, candidate.final_error
+                return chance_of_lower(*errors, confidence=confidence)
+
+
+def usable_measure(wanted: Measure, baseline: Outcomes, candidate: Outcomes) -> Measure:
+    """The wanted measure, unless a lack of successes leaves it with nothing to say."""
+    if not baseline.successes and not candidate.successes:
+        return Measure.FINAL_ERROR
+    if wanted is Measure.EFFORT and not (baseline.successes and candidate.successes):
+        return Measure.SUCCESS_EFFORT
+    return wanted

@@ -1,0 +1,71 @@
+"""The rules for adding experiments to a session. Finished runs never change."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from gpengine import limits
+from gpengine.errors import InputError, suggestion
+from gpengine.experiment import Experiment
+from gpengine.memory import workers_that_fit
+from gpengine.records import ENGINE_VERSION
+from gpengine.settings import SettingError
+from sessions.stored import StoredExperiment
+
+
+class RefusalError(InputError):
+    """An experiment cannot join the session, because of one of its settings."""
+
+    def __init__(self, name: str, cause: SettingError) -> None:
+        self.fault = cause.fault
+        super().__init__(f'experiment "{name}": {cause}')
+
+
+def check_additions(
+    present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
+) -> None:
+    """Refuse unless each addition is new, or is a present experiment but for its runs."""
+    names = present.keys() | {experiment.name for experiment in additions}
+    if len(names) > limits.EXPERIMENTS:
+        too_many = SettingError("name", f"a session holds {limits.EXPERIMENTS:,} at most")
+        raise RefusalError(additions[-1].name, too_many)
+    seen: set[str] = set()
+    for experiment in additions:
+        try:
+            if experiment.name in seen:
+                raise SettingError("name", "is used twice")
+            seen.add(experiment.name)
+            if experiment.name in present:
+                _check_unchanged(present[experiment.name], experiment, study_seed)
+            else:
+                _check_new(experiment, names)
+        except SettingError as error:
+            raise RefusalError(experiment.name, error) from None
+
+
+def check_engine(stored: StoredExperiment) -> None:
+    if stored.engine_version != ENGINE_VERSION:
+        raise SettingError(
+            "runs",
+            f"its runs come from engine {stored.engine_version}, and cannot be mixed with runs "
+            f"from this one ({ENGINE_VERSION}); repeat it under a new name",
+        )
+
+
+def _check_new(experiment: Experiment, names: set[str]) -> None:
+    if (baseline := experiment.baseline) and baseline not in names:
+        hint = suggestion(baseline, names)
+        raise SettingError("baseline", f'there is no experiment "{baseline}"{hint}')
+    workers_that_fit(experiment)
+
+
+def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_seed: int) -> None:
+    advice = "use a new name for changed settings"
+    before, after = (each.model_dump(exclude={"runs"}) for each in (stored.settings, experiment))
+    for key in before:
+        if before[key] != after[key]:
+            old, new = (json.dumps(each[key], ensure_ascii=False) for each in (before, after))
+            raise SettingError(key, f"the session has {old}, not {new}; {advice}")
+    if experiment.seed(study_seed) != stored.seed:
+        raise SettingError("seed", f"the session's runs come from another seed; {advice}")
+    if experiment.runs > stored.settings.runs:
+        check_engine(stored)

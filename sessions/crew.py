@@ -1,0 +1,101 @@
+"""Worker threads that go through a schedule, until it is empty or they are stopped."""
+
+import time
+from collections.abc import Callable
+from threading import Condition, Thread
+
+from gpengine.cancellation import Cancellation
+from gpengine.errors import InputError
+from gpengine.memory import workers_that_fit
+from sessions.admission import check_engine
+from sessions.details import PackedRuns, pack_runs
+from sessions.engine import ENGINE
+from sessions.schedule import Schedule, Task
+from sessions.session import Session
+
+
+class Crew:
+    def __init__(self, deliver: Callable[[PackedRuns], None], on_idle: Callable[[], None]) -> None:
+        self._deliver = deliver
+        self._on_idle = on_idle
+        self._schedule = Schedule()
+        self._cancellation = Cancellation()
+        self._changed = Condition()
+        self._batches_running = 0
+        self.workers = 0
+        self.failures: dict[str, str] = {}
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._cancellation.is_cancelled
+
+    @property
+    def is_working(self) -> bool:
+        return self.workers > 0 and not self.is_stopped
+
+    def take_on(self, session: Session, workers: int) -> None:
+        """Schedule the session's unfinished runs, on as many workers as memory allows."""
+        with self._changed:
+            has_work = False
+            for stored in session.experiments.values():
+                if stored.finished or stored.name in self.failures:
+                    continue
+                try:
+                    check_engine(stored)
+                    workers = min(workers, workers_that_fit(stored.settings))
+                except InputError as error:
+                    self.failures = self.failures | {stored.name: str(error)}
+                    continue
+                missing = session.missing_runs(stored.name)
+                self._schedule.include(stored.settings, stored.seed, missing)
+                has_work = True
+            while has_work and self.workers < workers:
+                self.workers += 1
+                # A daemon, because nothing can interrupt a worker that is compiling.
+                Thread(target=self._work, name="gptui worker", daemon=True).start()
+
+    def stop(self) -> None:
+        """Return once every finished run has been delivered. Unfinished ones are dropped."""
+        with self._changed:
+            self._cancellation.cancel()
+            self._changed.wait_for(lambda: self._batches_running == 0)
+
+    def work_left(self) -> tuple[int, float] | None:
+        with self._changed:
+            return self._schedule.work_left()
+
+    def _work(self) -> None:
+        while task := self._next_task():
+            try:
+                self._do(task)
+            except Exception as error:
+                message = str(error) if isinstance(error, InputError) else repr(error)
+                with self._changed:
+                    self.failures = self.failures | {task.experiment.name: message}
+                    self._schedule.abandon(task.experiment.name)
+        self._on_idle()
+
+    def _next_task(self) -> Task | None:
+        with self._changed:
+            task = None if self.is_stopped else self._schedule.next_task()
+            if task is None:
+                self.workers -= 1
+            return task
+
+    def _do(self, task: Task) -> None:
+        batch = ENGINE.prepare(*task, self._cancellation)
+        with self._changed:
+            if self.is_stopped:
+                return
+            self._batches_running += 1
+        try:
+            start = time.perf_counter()
+            runs = pack_runs(task.experiment.name, batch.run())
+            seconds = time.perf_counter() - start
+            self._deliver(runs)
+            with self._changed:
+                self._schedule.note_done(runs.experiment, len(runs.outcomes), seconds)
+        finally:
+            with self._changed:
+                self._batches_running -= 1
+                self._changed.notify_all()

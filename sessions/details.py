@@ -1,0 +1,57 @@
+"""How a run's history and best program are packed for the session file, and unpacked."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.primitives import Language, Primitive
+from gpengine.program import Program
+from gpengine.records import CODE, HISTORY, FinishedRuns, Records
+
+
+class PackedRuns(NamedTuple):
+    """Finished runs of the named experiment, ready to be saved."""
+
+    experiment: str
+    outcomes: Records
+    histories: list[bytes]
+    programs: list[bytes]
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    history: Records
+    program: Program
+
+
+def pack_runs(experiment: str, runs: FinishedRuns) -> PackedRuns:
+    return PackedRuns(
+        experiment,
+        runs.outcomes,
+        [_compress(history) for history in runs.histories],
+        [_compress(codes) for codes in runs.programs],
+    )
+
+
+def pack_language(language: Language) -> str:
+    branches = [branch.name for branch in language.branches]
+    return json.dumps({"branches": branches, "primitives": language.primitives})
+
+
+def unpack_details(history: bytes, program: bytes, language: str) -> RunDetails:
+    names = json.loads(language)
+    primitives = [Primitive(*each) for each in names["primitives"]]
+    codes = np.frombuffer(zlib.decompress(program), CODE).tolist()
+    return RunDetails(
+        np.frombuffer(zlib.decompress(history), HISTORY),
+        Program.decode(codes, primitives, names["branches"]),
+    )
+
+
+def _compress(values: Records) -> bytes:
+    # A small window is much quicker to set up, and these arrays are short.
+    compressor = zlib.compressobj(level=1, wbits=11, memLevel=4)
+    return compressor.compress(values.tobytes()) + compressor.flush()

@@ -1,0 +1,68 @@
+"""Every experiment's measures."""
+
+from typing import Any
+
+from gpengine.stats.analysis import Analysis
+from gpengine.stats.effort import FEW_SUCCESSES
+from sessions.exports.document import Document, interval_data
+from sessions.figures import ABSENT, amount, proportion, with_limits
+from sessions.sentences import describe_analysis
+from sessions.stored import Experiments, StoredExperiment
+
+COLUMNS = ["Experiment", "Solved", "P", "E", "j", "By j", "Success effort"]
+
+
+def report_document(experiments: Experiments, analysis: Analysis) -> Document:
+    stored = list(experiments.values())
+    notes = [describe_analysis(analysis)]
+    if any(each.summary(analysis).effort.rests_on_few for each in stored):
+        notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
+    if not all(each.finished for each in stored):
+        notes.append("† Provisional: the planned runs are not all done.")
+    records = [experiment_data(each, analysis) for each in stored]
+    return Document(
+        columns=COLUMNS,
+        rows=[_row(each, analysis) for each in stored],
+        notes=notes,
+        data={**analysis_data(analysis), "experiments": records},
+        records=records,
+    )
+
+
+def analysis_data(analysis: Analysis) -> dict[str, Any]:
+    return {"cost": analysis.cost, "confidence": analysis.confidence, "z": analysis.z}
+
+
+def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, Any]:
+    summary = stored.summary(analysis)
+    outcomes, effort = summary.outcomes, summary.effort
+    return {
+        "name": stored.name,
+        "runs": outcomes.runs,
+        "planned_runs": stored.settings.runs,
+        "provisional": not stored.finished,
+        "successes": outcomes.successes,
+        "successes_by_generation": outcomes.successes_by_generation(
+            stored.settings.generations
+        ).tolist(),
+        "individuals": int(stored.runs["individuals"].sum()),
+        "cpu_seconds": float(stored.runs["cpu_seconds"].sum()),
+        "success_proportion": interval_data(summary.proportion),
+        "effort": interval_data(effort)
+        | {"generation": effort.generation, "successes": effort.successes},
+        "success_effort": interval_data(summary.success_effort),
+    }
+
+
+def _row(stored: StoredExperiment, analysis: Analysis) -> list[str]:
+    summary = stored.summary(analysis)
+    effort, solved = summary.effort, summary.effort.estimate is not None
+    return [
+        stored.name,
+        f"{summary.outcomes.successes}/{effort.runs}{'' if stored.finished else '†'}",
+        proportion(summary.proportion),
+        with_limits(effort, amount) if solved else "no solution" if effort.runs else ABSENT,
+        str(effort.generation) if solved else ABSENT,
+        f"{effort.successes}{'*' if effort.rests_on_few else ''}" if solved else ABSENT,
+        with_limits(summary.success_effort, amount),
+    ]

@@ -1,0 +1,21 @@
+"""A row for each run."""
+
+import csv
+from typing import TextIO
+
+from sessions.exports.csv_format import spreadsheet_text
+from sessions.stored import Experiments
+
+FIELDS = ["individuals", "adjusted", "best_fitness", "best_hits", "best_size"]
+
+
+def write_runs(experiments: Experiments, stream: TextIO) -> None:
+    """The runs that the tables count. CPU time is left out, so that equal runs give equal files."""
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(["experiment", "run", "success", "generation", "population", *FIELDS])
+    for stored in experiments.values():
+        name, population = spreadsheet_text(stored.name), stored.settings.population
+        for run, solved, generation, *rest in stored.runs[
+            ["run", "solved", "generation", *FIELDS]
+        ].tolist():
+            writer.writerow([name, run, int(solved), generation, population, *rest])

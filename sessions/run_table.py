@@ -1,0 +1,34 @@
+"""The saved outcomes of one experiment, in memory and in order of run number."""
+
+import numpy as np
+
+from gpengine.records import OUTCOME, Records
+
+
+class RunTable:
+    def __init__(self) -> None:
+        self._rows = np.zeros(0, OUTCOME)  # A run that is not done has the number 0.
+        self._gapless = 0
+        self.saved = 0
+
+    def enter(self, outcomes: Records) -> None:
+        last = int(outcomes["run"].max(initial=0))
+        if last > len(self._rows):
+            self._rows = np.concatenate([self._rows, np.zeros(last, OUTCOME)])
+        self._rows[outcomes["run"] - 1] = outcomes
+        self.saved += len(outcomes)
+        gaps = np.flatnonzero(self._rows["run"][self._gapless : self.saved] == 0)
+        self._gapless = self._gapless + int(gaps[0]) if len(gaps) else self.saved
+
+    def counted(self) -> Records:
+        """The runs before the first gap. Solved runs end sooner, so later ones would bias."""
+        rows = self._rows[: self._gapless]
+        rows.flags.writeable = False
+        return rows
+
+    def missing(self, planned: int) -> list[range]:
+        """The numbers of the runs still to do."""
+        to_do = np.ones(planned + 1, np.bool_)
+        to_do[0] = to_do[self._rows["run"]] = False
+        edges = np.flatnonzero(np.diff(to_do, append=False)) + 1
+        return [range(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]

@@ -1,0 +1,32 @@
+CREATE TABLE experiment (
+    id             INTEGER PRIMARY KEY,
+    name           TEXT    NOT NULL UNIQUE,
+    settings       TEXT    NOT NULL, -- JSON, with every default written out
+    seed           INTEGER NOT NULL,
+    engine_version INTEGER NOT NULL,
+    extended       INTEGER NOT NULL, -- whether runs were added after some had finished
+    language       TEXT    NOT NULL  -- JSON: the branches, and the primitive for each code
+);
+
+CREATE TABLE outcome (
+    experiment   INTEGER NOT NULL REFERENCES experiment,
+    run          INTEGER NOT NULL, -- from 1
+    solved       INTEGER NOT NULL,
+    generation   INTEGER NOT NULL,
+    individuals  INTEGER NOT NULL,
+    adjusted     REAL    NOT NULL,
+    best_fitness REAL    NOT NULL,
+    best_hits    INTEGER NOT NULL,
+    best_size    INTEGER NOT NULL,
+    cpu_seconds  REAL    NOT NULL,
+    PRIMARY KEY (experiment, run)
+) WITHOUT ROWID;
+
+-- Apart from the outcomes, so that tables open without reading it.
+CREATE TABLE detail (
+    experiment INTEGER NOT NULL REFERENCES experiment,
+    run        INTEGER NOT NULL,
+    history    BLOB    NOT NULL,
+    program    BLOB    NOT NULL,
+    PRIMARY KEY (experiment, run)
+);

@@ -1,0 +1,100 @@
+"""Study files: TOML that lists experiments, with shared defaults and sweeps."""
+
+import tomllib
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gpengine import limits
+from gpengine.errors import InputError, suggestion
+from gpengine.experiment import DEFAULT_SEED, Experiment, Seed
+from gpengine.settings import Settings, faults
+from sessions.sweep import Member, Sweep, paired_baseline
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies").glob("*.toml"))}
+
+
+@dataclass(frozen=True)
+class Study:
+    experiments: tuple[Experiment, ...]
+    seed: int
+
+
+class _StudyFile(Settings):
+    seed: Seed = DEFAULT_SEED
+    defaults: dict[str, Any] = {}  # noqa: RUF012  Pydantic copies it.
+    experiment: tuple[dict[str, Any], ...] = ()
+
+
+def load_study(source: str | PathLike[str]) -> Study:
+    """Read a study file, or the built-in study of that name."""
+    path = Path(source)
+    if not path.is_file():
+        path = BUILT_IN.get(str(source), path)
+    try:
+        return _build_study(_read_toml(path))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > limits.INPUT_FILE_BYTES:
+            raise InputError(f"is over the limit of {limits.INPUT_FILE_BYTES >> 20} MB")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}") from None
+    except OSError as error:
+        raise InputError(error.strerror) from None
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"is not valid TOML: {error}") from None
+
+
+def _build_study(document: dict[str, Any]) -> Study:
+    if misplaced := next((key for key in document if key in Experiment.model_fields), None):
+        raise InputError(f'"{misplaced}" belongs under [defaults] or [[experiment]]')
+    if isinstance(document.get("experiment"), dict):
+        raise InputError("write [[experiment]], with double brackets")
+    try:
+        file = _StudyFile.model_validate(document)
+    except ValidationError as error:
+        raise InputError(faults(error)[0]) from None
+    if not file.experiment:
+        raise InputError("has no [[experiment]]")
+    _check_keys(file.defaults, "[defaults]")
+
+    sweeps: dict[str, Sweep] = {}
+    for position, table in enumerate(file.experiment, start=1):
+        name = (file.defaults | table).get("name")
+        _check_keys(table, f'experiment "{name}"' if name else f"experiment {position}")
+        if not isinstance(name, str):
+            raise InputError(f"experiment {position}: name: must be given, as text in quotes")
+        if name in sweeps:
+            raise InputError(f'experiment "{name}": name: is used twice')
+        sweeps[name] = Sweep(file.defaults | table)
+    if (count := sum(sweep.count for sweep in sweeps.values())) > limits.EXPERIMENTS:
+        raise InputError(f"has {count:,} experiments; the limit is {limits.EXPERIMENTS:,}")
+    members = [member for sweep in sweeps.values() for member in sweep.members]
+    return Study(tuple(_build_experiment(member, sweeps) for member in members), file.seed)
+
+
+def _check_keys(table: dict[str, Any], where: str) -> None:
+    known = [*Experiment.model_fields, "sweep"]
+    for key in table:
+        if key == "seed":
+            raise InputError(f'{where}: "seed" belongs at the top of the file')
+        if key not in known:
+            raise InputError(f'{where}: unknown key "{key}"{suggestion(key, known)}')
+
+
+def _build_experiment(member: Member, sweeps: dict[str, Sweep]) -> Experiment:
+    try:
+        baseline = paired_baseline(member, sweeps)
+        return Experiment.model_validate(member.settings | {"baseline": baseline})
+    except ValidationError as error:
+        raise InputError(f'experiment "{member.name}": {faults(error)[0]}') from None

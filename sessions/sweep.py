@@ -1,0 +1,119 @@
+"""Sweeps: one entry of a study file that stands for the product of some lists of settings."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from gpengine.errors import InputError
+
+
+class Member(NamedTuple):
+    name: str
+    labels: dict[str, str]  # The value of each swept key, as the name shows it.
+    settings: dict[str, Any]
+
+
+class Sweep:
+    """An entry with nothing swept has one member, under its own name."""
+
+    def __init__(self, table: dict[str, Any]) -> None:
+        self._name = table["name"]
+        self._settings = {key: value for key, value in table.items() if key != "sweep"}
+        if not isinstance(lists := table.get("sweep", {}), dict):
+            raise self._error("must be a table, such as { tournament = [3, 7] }")
+        self._lists = dict(_dotted(lists))
+        for key, values in self._lists.items():
+            if key in ("name", "baseline"):
+                raise self._error(f'"{key}" cannot be swept')
+            if not isinstance(values, list) or not values:
+                raise self._error(f'"{key}" must be a list of values')
+            if len(set(map(_label, values))) < len(values):
+                raise self._error(f'"{key}" lists a value twice')
+        self._indexes: dict[tuple[str, ...], dict[tuple[str, ...], list[Member]]] = {}
+
+    @property
+    def count(self) -> int:
+        return prod(map(len, self._lists.values()))
+
+    @cached_property
+    def members(self) -> list[Member]:
+        return [
+            self._member(dict(zip(self._lists, values, strict=True)))
+            for values in product(*self._lists.values())
+        ]
+
+    def matching(self, other: Member) -> list[Member]:
+        """The members that agree with the other on every key that both sweep."""
+        shared = tuple(key for key in self._lists if key in other.labels)
+        if shared not in self._indexes:
+            index = self._indexes[shared] = {}
+            for member in self.members:
+                index.setdefault(tuple(member.labels[key] for key in shared), []).append(member)
+        return self._indexes[shared].get(tuple(other.labels[key] for key in shared), [])
+
+    def _member(self, values: dict[str, Any]) -> Member:
+        settings = deepcopy(self._settings)
+        for key in sorted(values, key=len):  # A whole setting before its parts.
+            self._assign(settings, key, deepcopy(values[key]))
+        labels = {key: _label(value) for key, value in values.items()}
+        endings = Counter(_ending(key) for key in labels)
+        parts = [
+            f"{_ending(key) if endings[_ending(key)] == 1 else key}={label}"
+            for key, label in labels.items()
+        ]
+        name = f"{self._name}[{','.join(parts)}]" if parts else self._name
+        return Member(name, labels, settings | {"name": name})
+
+    def _assign(self, settings: dict[str, Any], key: str, value: Any) -> None:
+        *path, last = key.split(".")
+        if path == ["problem"] and not isinstance(problem := settings.get("problem"), dict):
+            settings["problem"] = {"name": problem} if problem else {}
+        try:
+            place: Any = settings
+            for part in path:
+                place = place[int(part) if isinstance(place, list) else part]
+            place[int(last) if isinstance(place, list) else last] = value
+        except (LookupError, TypeError, ValueError):
+            raise self._error(f'"{key}" is not among the settings of this experiment') from None
+
+    def _error(self, message: str) -> InputError:
+        return InputError(f'experiment "{self._name}": sweep: {message}')
+
+
+def paired_baseline(member: Member, sweeps: Mapping[str, Sweep]) -> Any:
+    """The member's baseline, with the name of a sweep resolved to one of its members."""
+    baseline = member.settings.get("baseline")
+    if isinstance(baseline, str) and baseline in sweeps:
+        matches = sweeps[baseline].matching(member)
+        if len(matches) != 1:
+            raise InputError(
+                f'experiment "{member.name}": baseline: {len(matches)} members of "{baseline}" '
+                f"agree with it on the keys that both sweep; sweep alike, or name one, such as "
+                f'"{sweeps[baseline].members[0].name}"'
+            )
+        baseline = matches[0].name
+    # A baseline given in [defaults], or to a whole sweep, reaches the baseline itself too.
+    return None if baseline == member.name else baseline
+
+
+def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads a dotted key without quotes as nested tables."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _ending(key: str) -> str:
+    last = key.rpartition(".")[2]
+    return key if last.isdigit() else last
+
+
+def _label(value: Any) -> str:
+    return json.dumps(value, separators=(",", "="), default=str).replace('"', "")

@@ -1,0 +1,112 @@
+"""The app: a start screen, and a workbench for the session that is open."""
+
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.app import App
+from textual.reactive import var
+from textual.screen import Screen
+
+from tui.signals import exit_status, on_stop_signals
+from tui.start import StartScreen
+from tui.warm_up import WarmUp
+
+if TYPE_CHECKING:
+    from sessions import Session
+    from tui.workbench import Workbench
+
+
+class GptuiApp(App[None]):
+    TITLE = "gptui"
+    CSS_PATH = "gptui.tcss"
+    ENABLE_COMMAND_PALETTE = False
+
+    engine_notice = var("")
+
+    def __init__(self, session: "Session | None" = None, workers: int | None = None) -> None:
+        super().__init__()
+        self.animation_level = "none"  # Every frame has to cross the link.
+        self._first_session = session
+        self._worker_count = workers
+        self._warm_up = WarmUp()
+        self.workbench: Workbench | None = None
+
+    def get_default_screen(self) -> Screen[None]:
+        return StartScreen(self.open_session)
+
+    def on_mount(self) -> None:
+        if self._first_session:
+            self._show_session(self._first_session)
+        self.call_after_refresh(self._warm_up.start)
+        self.run_worker(self._follow_warm_up())
+
+    async def open_session(self, path: Path, study: str | None = None) -> str | None:
+        """Open or create a session, add a built-in study, and return any trouble."""
+        await asyncio.to_thread(self._warm_up.imported.wait)
+        from gpengine import InputError
+        from sessions import Session, load_study
+
+        def open_with_study() -> Session:
+            session = Session.write(path)
+            if study:
+                loaded = load_study(study)
+                session.add(loaded.experiments, loaded.seed)
+            return session
+
+        try:
+            self._show_session(await asyncio.to_thread(open_with_study), start=bool(study))
+        except InputError as error:
+            return str(error)
+        return None
+
+    async def action_quit(self) -> None:
+        if self.workbench is None or await self.workbench.try_to_close():
+            self.exit()
+
+    async def action_close_session(self) -> None:
+        if self.workbench and await self.workbench.try_to_close():
+            self.workbench = None
+            await self.pop_screen()
+
+    def close_session_now(self) -> None:
+        if self.workbench:
+            self.workbench.close_now()
+
+    def _show_session(self, session: "Session", start: bool = False) -> None:
+        from tui.workbench import Workbench
+
+        self.workbench = Workbench(session, self._worker_count, start)
+        self.push_screen(self.workbench)
+
+    async def _follow_warm_up(self) -> None:
+        while self._warm_up.ident is None or self._warm_up.is_alive():
+            await asyncio.sleep(0.2)
+            self.engine_notice = self._warm_up.notice
+        self.engine_notice = ""
+
+
+def run_app(session: "Session | None", workers: int | None) -> int:
+    """Return the exit status. However the app ends, the finished runs are saved."""
+    app = GptuiApp(session, workers)
+
+    def stop(signal_number: int) -> None:
+        app.close_session_now()
+        if signal_number != signal.SIGHUP:
+            with suppress(RuntimeError):  # There is no loop before the app starts.
+                leave = partial(app.exit, return_code=exit_status(signal_number))
+                asyncio.get_running_loop().call_soon_threadsafe(leave)
+                return
+        # With the terminal gone, restoring it would hang.
+        os._exit(exit_status(signal_number))
+
+    on_stop_signals(stop)
+    try:
+        app.run()
+    finally:
+        app.close_session_now()
+    return app.return_code or 0

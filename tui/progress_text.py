@@ -1,0 +1,16 @@
+"""The runner's progress in words, for the app and the command line alike."""
+
+from sessions.figures import amount, count, duration
+from sessions.runner import Progress
+
+COMPILING = "compiling the engine (first launch only)"
+
+
+def describe_pace(progress: Progress) -> str:
+    workers = count(progress.workers, "worker")
+    if progress.runs_per_second is None or progress.seconds_left is None:
+        return workers
+    return (
+        f"{workers}  {amount(progress.runs_per_second)} runs/s  "
+        f"{duration(progress.seconds_left)} left"
+    )

@@ -1,0 +1,42 @@
+"""The top line: which session is open, whether it is saved, and how the runs are going."""
+
+from pathlib import Path
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from sessions.runner import Progress
+from tui.progress_text import describe_pace
+
+
+class Caption(Static):
+    """Text that is redrawn only when it changes."""
+
+    def show(self, content: Content | Text) -> None:
+        if content != self.content:
+            self.update(content)
+
+
+class StatusBar(Horizontal):
+    def compose(self) -> ComposeResult:
+        yield Caption(id="file")
+        yield Caption(id="activity")
+
+    def show(self, path: Path | None, progress: Progress, engine_notice: str) -> None:
+        saved = ("NOT SAVED", "bold reverse") if progress.save_error else ("saved", "dim")
+        name = path.name if path else ""
+        self.query_one("#file", Caption).show(Content.assemble(("gptui  ", "bold"), name))
+        activity = Content.assemble(saved, "  ", engine_notice or _activity(progress))
+        self.query_one("#activity", Caption).show(activity)
+
+
+def _activity(progress: Progress) -> str:
+    if progress.running:
+        return describe_pace(progress)
+    if progress.saved == progress.planned:
+        return f"all {progress.saved:,} runs done" if progress.planned else ""
+    state = f"{len(progress.failures)} failed" if progress.failures else "paused"
+    return f"{state} at {progress.saved:,}/{progress.planned:,}; p resumes"

@@ -1,0 +1,20 @@
+"""Numbers and lists as people type them."""
+
+import re
+
+
+def plain_number(text: str) -> str:
+    """Without its thousands commas. Anything else is left for validation to judge."""
+    text = text.strip()
+    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text
+
+
+def list_items(text: str) -> list[str]:
+    return re.findall(r"[^\s,;\[\]]+", text)
+
+
+def whole_number(text: str, least: int, most: int) -> int:
+    number = plain_number(text)
+    if not (number.isdecimal() and least <= int(number) <= most):
+        raise ValueError(f'"{text}" is not a whole number from {least:,} to {most:,}.')
+    return int(number)

@@ -1,0 +1,71 @@
+"""What a view is given, and what it gives back for the screen to draw."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from gpengine.stats.analysis import Analysis
+from gpengine.stats.measures import Measure
+from sessions.runner import Progress
+
+NO_EXPERIMENTS = "No experiments yet. Press n to set one up."
+
+
+@dataclass(frozen=True)
+class Choices:
+    width: int = 80
+    selected: str | None = None
+    analysis: Analysis = field(default_factory=Analysis)
+    generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
+    baseline: str | None = None  # None compares each experiment with its declared baseline.
+    measure: Measure = Measure.EFFORT
+
+
+class Column(NamedTuple):
+    heading: str
+    width: int
+    right: bool = False
+
+
+class Row(NamedTuple):
+    experiment: str
+    cells: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Page:
+    caption: Text
+    columns: tuple[Column, ...] = ()
+    rows: tuple[Row, ...] = ()
+    row_height: int = 1
+    selected: str | None = None
+    concerned: tuple[str, ...] = ()  # The experiments that the selected row is about.
+    detail: Text = field(default_factory=Text)
+
+
+class View(Protocol):
+    def __call__(self, progress: Progress, choices: Choices) -> Page: ...
+
+
+def selection(names: list[str], choices: Choices) -> str:
+    return choices.selected if choices.selected in names else names[0]
+
+
+def fitted(name: str, width: int) -> str:
+    """Cut in the middle, because the members of a sweep differ at the end."""
+    if cell_len(name) <= width:
+        return name
+    head = width // 3
+    tail = set_cell_size(name[::-1], width - head - 1)[::-1]
+    return f"{set_cell_size(name, head)}…{tail}"
+
+
+def stacked(top: str, bottom: str = "") -> Text:
+    """A cell of two lines: a figure, and under it what qualifies it."""
+    return Text.assemble(top, "\n", (bottom, "dim"))
+
+
+def lines(*parts: str | Text) -> Text:
+    return Text("\n").join(Text(part) if isinstance(part, str) else part for part in parts if part)

@@ -1,0 +1,30 @@
+"""Loading the slow libraries and the engine behind the first screen."""
+
+from importlib import import_module
+from threading import Event, Thread
+
+
+class WarmUp(Thread):
+    def __init__(self) -> None:
+        super().__init__(name="gptui warm-up", daemon=True)
+        # Two threads that import the same packages at once can see them half made.
+        self.imported = Event()
+
+    def run(self) -> None:
+        try:
+            import_module("tui.workbench")
+        finally:
+            self.imported.set()
+        from sessions.engine import ENGINE
+
+        ENGINE.warm_up()
+
+    @property
+    def notice(self) -> str:
+        """What the user should be told is going on, if anything."""
+        if not self.imported.is_set():
+            return ""
+        from sessions.engine import ENGINE
+        from tui.progress_text import COMPILING
+
+        return COMPILING if ENGINE.is_compiling else ""
