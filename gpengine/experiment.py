@@ -25,6 +25,11 @@ _ADF_ARITIES = TypeAdapter[tuple[int, ...]](
 )
 
 
+def tidy_name(name: str) -> str:
+    """One spelling for names that look the same."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
 class Problem(Settings):
     """The goal of a run."""
 
@@ -137,7 +142,7 @@ class Experiment(Settings):
     def _printable(cls, name: str | None) -> str | None:
         if name is None:
             return None
-        name = unicodedata.normalize("NFC", name.strip())
+        name = tidy_name(name)
         if not 1 <= len(name) <= limits.NAME_LENGTH:
             raise InputError(f"must have 1 to {limits.NAME_LENGTH} characters")
         if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):

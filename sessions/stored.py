@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gpengine.errors import InputError, suggestion
-from gpengine.experiment import Experiment
+from gpengine.experiment import Experiment, tidy_name
 from gpengine.records import OUTCOME, Records
 from gpengine.stats import (
     Effort,
@@ -74,4 +74,6 @@ class Experiments(dict[str, StoredExperiment]):
     """A session's experiments by name, in the order that they were added."""
 
     def __missing__(self, name: str) -> StoredExperiment:
+        if tidy_name(name) in self:
+            return self[tidy_name(name)]
         raise InputError(f'there is no experiment "{name}"{suggestion(name, self)}')

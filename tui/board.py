@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import DataTable
 
 from sessions import Session
@@ -99,8 +99,8 @@ class Board(Vertical):
             for key, name in enumerate(self._views, start=1)
         )
         error = progress.save_error and f"{progress.save_error}. Press s to save it elsewhere."
-        self.query_one("#tabs", Caption).show(Content.assemble(*tabs))
-        self.query_one("#save-error", Caption).show(Content(error or ""))
+        self.query_one("#tabs", Caption).show(Text.assemble(*tabs))
+        self.query_one("#save-error", Caption).show(Text(error or ""))
         self.query_one("#caption", Caption).show(page.caption)
         self.query_one(PageTable).show(page)
         self.query_one("#detail", Caption).show(page.detail)

@@ -41,15 +41,16 @@ def start_app(
     session: Annotated[Path | None, typer.Argument()] = None, workers: WorkersOption = None
 ) -> None:
     """Start the app."""
-    opened = None
+    opened, has_terminal = None, sys.stdin.isatty() and sys.stdout.isatty()
     if session:
         if not session.exists() and session.suffix != SUFFIX:
             _fail(f'"{session}" is not a command or a file; a new session ends in {SUFFIX}')
         from sessions import Session
 
         with _reporting_bad_input():
-            opened = Session.write(session)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            if has_terminal or session.exists():
+                opened = Session.write(session)
+    if not has_terminal:
         _fail("the app needs a terminal; try `ssh -t`, or `gptui run` in a script")
     from tui.app import run_app
 

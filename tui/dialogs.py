@@ -1,5 +1,6 @@
 """Small questions, asked over the current screen."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -75,6 +76,12 @@ class TextField(Input):
     def __init__(self, value: str, **options: Any) -> None:
         super().__init__(value, compact=True, **options)
         self.cursor_blink = False
+
+    async def catch_up(self) -> None:
+        """Wait until the keys that have been sent to this field are in its value."""
+        reached = asyncio.Event()
+        self.call_later(reached.set)
+        await reached.wait()
 
 
 async def ask_for_new_file(app: App[Any], title: str, suggested: Path) -> Path | None:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, Label, Static
 
-from gpengine.experiment import Experiment
+from gpengine.experiment import Experiment, tidy_name
 from gpengine.settings import Fault
 from sessions.admission import RefusalError, check_additions
 from sessions.sentences import describe_setup
@@ -25,9 +25,10 @@ COMMON_PROBLEMS = ["even-5-parity", "majority-5", "multiplexer-11"]
 class ExperimentForm(Screen[Submission | None]):
     AUTO_FOCUS = "#name"
     BINDINGS: ClassVar[list[BindingType]] = [
+        # With priority, keys that arrive in a burst over a slow link reach the right fields.
         Binding("enter", "submit", "Add and run", priority=True, key_display="enter"),
-        Binding("down", "app.focus_next", "Next", priority=True),
-        Binding("up", "app.focus_previous", "Previous", priority=True),
+        Binding("down,tab", "app.focus_next", "Next", priority=True),
+        Binding("up,shift+tab", "app.focus_previous", "Previous", priority=True),
         Binding("escape", "dismiss(None)", "Cancel"),
     ]
 
@@ -54,7 +55,10 @@ class ExperimentForm(Screen[Submission | None]):
         yield Static(id="field-help", markup=False)
         yield Footer(compact=True)
 
-    def action_submit(self) -> None:
+    @work(exclusive=True)
+    async def action_submit(self) -> None:
+        for field in self.query(TextField):
+            await field.catch_up()
         checked = self._check()
         if isinstance(checked, Submission):
             self.dismiss(checked)
@@ -65,6 +69,8 @@ class ExperimentForm(Screen[Submission | None]):
     def _show_help(self, event: DescendantFocus) -> None:
         field = next(field for field in FIELDS if field.key == event.widget.id)
         self.query_one("#field-help", Static).update(field.help)
+        for row in self.query(".field"):
+            row.set_class(row is event.widget.parent, "current")
 
     @on(Input.Changed)
     def _check(self) -> Submission | list[Fault]:
@@ -80,10 +86,11 @@ class ExperimentForm(Screen[Submission | None]):
         return checked
 
     def _read(self) -> Submission | list[Fault]:
-        read = read_texts({field.id or "": field.value for field in self.query(Input)})
+        texts = {field.id or "": field.value for field in self.query(Input)}
+        if tidy_name(texts["name"]) in self._present:
+            return [Fault("name", "is taken in this session")]
+        read = read_texts(texts)
         if isinstance(read, Submission):
-            if read.experiment.name in self._present:
-                return [Fault("name", "is taken in this session")]
             try:
                 check_additions(self._present, [read.experiment], read.seed)
             except RefusalError as refusal:

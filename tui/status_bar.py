@@ -5,7 +5,6 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.content import Content
 from textual.widgets import Static
 
 from sessions.runner import Progress
@@ -15,7 +14,7 @@ from tui.progress_text import describe_pace
 class Caption(Static):
     """Text that is redrawn only when it changes."""
 
-    def show(self, content: Content | Text) -> None:
+    def show(self, content: Text) -> None:
         if content != self.content:
             self.update(content)
 
@@ -28,8 +27,8 @@ class StatusBar(Horizontal):
     def show(self, path: Path | None, progress: Progress, engine_notice: str) -> None:
         saved = ("NOT SAVED", "bold reverse") if progress.save_error else ("saved", "dim")
         name = path.name if path else ""
-        self.query_one("#file", Caption).show(Content.assemble(("gptui  ", "bold"), name))
-        activity = Content.assemble(saved, "  ", engine_notice or _activity(progress))
+        self.query_one("#file", Caption).show(Text.assemble(("gptui  ", "bold"), name))
+        activity = Text.assemble(saved, "  ", engine_notice or _activity(progress))
         self.query_one("#activity", Caption).show(activity)
 
 

@@ -1,6 +1,5 @@
 """The success-proportion table."""
 
-from rich.cells import chop_cells
 from rich.text import Text
 
 from gpengine.stats import success_proportion
@@ -15,8 +14,8 @@ from tui.views.page import (
     Column,
     Page,
     Row,
-    fitted,
     lines,
+    on_two_lines,
     selection,
     stacked,
 )
@@ -77,7 +76,7 @@ def _row(
             stacked(str(effort.generation), f"{effort.successes}{'*' * effort.rests_on_few}"),
         ]
     cells = (
-        Text("\n".join(chop_cells(fitted(stored.name, 2 * name_width - 1), name_width)), "bold"),
+        Text(on_two_lines(stored.name, name_width), "bold"),
         stacked(str(effort.runs), "" if stored.finished else f"of {stored.settings.runs}"),
         stacked(str(summary.outcomes.successes)),
         *(_proportion(stored, generation, choices) for generation in generations),

@@ -1,9 +1,10 @@
 """What a view is given, and what it gives back for the screen to draw."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Text
 
 from gpengine.stats.analysis import Analysis
@@ -60,6 +61,16 @@ def fitted(name: str, width: int) -> str:
     head = width // 3
     tail = set_cell_size(name[::-1], width - head - 1)[::-1]
     return f"{set_cell_size(name, head)}…{tail}"
+
+
+def on_two_lines(name: str, width: int) -> str:
+    """Broken after a space, a comma or a bracket, where that lets it fit."""
+    if cell_len(name) <= width:
+        return name
+    for place in reversed([match.end() for match in re.finditer(r"[ ,\[]", name)]):
+        if cell_len(name[:place]) <= width and cell_len(name[place:]) <= width:
+            return f"{name[:place]}\n{name[place:]}"
+    return "\n".join(chop_cells(fitted(name, 2 * width - 1), width))
 
 
 def stacked(top: str, bottom: str = "") -> Text:

@@ -1,0 +1,95 @@
+import csv
+import json
+from io import StringIO
+
+import pytest
+
+from gpengine.stats import Interval
+from gpengine.stats.analysis import Analysis
+from sessions import compare, figures
+from sessions.exports import FORMATS
+from sessions.exports.comparison import comparison_document
+from sessions.exports.report import report_document
+from sessions.exports.runs import write_runs
+from tests.sessions.made_up import session_with
+
+
+def report(session, format):
+    return FORMATS[format](report_document(session.experiments, Analysis()))
+
+
+def test_json_report_gives_null_for_what_is_absent_or_unbounded():
+    session = session_with(("some", 3, 4, {}), ("none", 0, 4, {}), ("new", 0, 0, {"runs": 1}))
+    some, none, new = json.loads(report(session, "json"))["experiments"]
+    assert some["successes_by_generation"] == [0] * 5 + [3] * 6
+    assert (some["runs"], some["successes"], some["individuals"]) == (4, 3, 2900)
+    assert some["success_effort"]["estimate"] == pytest.approx(2900 / 3)
+    assert (none["effort"]["estimate"], none["effort"]["high"]) == (None, None)
+    assert (new["runs"], new["provisional"]) == (0, True)
+
+
+def test_the_table_flags_what_a_reader_should_doubt():
+    table = report(session_with(("few", 3, 40, {"runs": 50}), ("none", 0, 40, {})), "table")
+    few, none = table.splitlines()[2:4]
+    assert few.split()[:2] == ["few", "3/40†"]
+    assert "3*" in few
+    assert "no solution" in none
+    assert "over " in none
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "written"),
+    [
+        ("table", "[/b] x[i] :smile:", "[/b] x[i] :smile:"),
+        ("csv", "=1+1", "'=1+1"),
+        ("csv", 'a,"b"', '"a,""b"""'),
+        ("markdown", "a|*b* <i>", r"a\|\*b\* \<i\>"),
+        ("latex", "[a_b] & 5% $x$ \\", r"{[}a\_b{]} \& 5\% \$x\$ \textbackslash{}"),
+        ("json", "試験", '"試験"'),
+    ],
+)
+def test_names_stay_text(format, name, written):
+    session = session_with(("a", 5, 10, {}), (name, 5, 10, {}))
+    assert written in report(session, format)
+    assert written in FORMATS[format](comparison_document(compare(session, "a", name)))
+
+
+def test_csv_report_holds_the_json_reports_values():
+    session = session_with(("a", 5, 10, {}))
+    [row] = csv.DictReader(StringIO(report(session, "csv")))
+    [record] = json.loads(report(session, "json"))["experiments"]
+    assert float(row["effort_high"]) == record["effort"]["high"]
+
+
+def test_runs_csv():
+    text = StringIO()
+    write_runs(session_with(("-a", 1, 2, {})).experiments, text)
+    assert [line.split(",")[:4] for line in text.getvalue().splitlines()] == [
+        ["experiment", "run", "success", "generation"],
+        ["'-a", "1", "1", "5"],
+        ["'-a", "2", "0", "10"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "text"),
+    [
+        (figures.amount, 2865.78, "2,870"),
+        (figures.amount, 999_960, "1.00M"),
+        (figures.amount, 41_250_000_000, "41.2G"),
+        (figures.ratio, 0.996, "0.996"),
+        (figures.ratio, 9.996, "10.0"),
+        (figures.ratio, 0.0432, "0.043"),
+        (figures.percent, 0.9999, "99.99"),
+        (figures.percent, 0.00004, "0.004"),
+        (figures.percent, 1, "100"),
+        (figures.duration, 3725, "1:02:05"),
+    ],
+)
+def test_figures(form, value, text):
+    assert form(value) == text
+
+
+def test_an_interval_with_no_estimate_reads_as_a_bound():
+    assert figures.with_limits(Interval(None, 2.5, float("inf")), figures.ratio) == "over 2.50"
+    assert figures.with_limits(Interval(None, 0, 0.5), figures.ratio) == "under 0.50"

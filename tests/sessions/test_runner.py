@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import pytest
+
+from gpengine import InputError
+from gpengine.evolution.batch import Batch
+from sessions import Session, run
+from sessions.runner import RunError, Runner
+from sessions.schedule import Schedule
+from tests.helpers import everything_in, finished_session, small, wait_until
+
+PATH = Path("study.gpsession")
+STUDY = [
+    small("direct", problem="even-4-parity", adfs=True, population=500, generations=30, runs=400),
+    small("staged", adfs=True, stages=[{"cases": 4, "generations": 5}], runs=400),
+]
+
+
+@pytest.fixture(scope="module")
+def uninterrupted():
+    with Session.in_memory() as session:
+        session.add(STUDY)
+        run(session, workers=1)
+        return everything_in(session)
+
+
+def test_two_workers_give_the_runs_of_one(uninterrupted):
+    with Session.read(finished_session(PATH, *STUDY, workers=2)) as session:
+        assert everything_in(session) == uninterrupted
+
+
+def test_pausing_and_reopening_change_no_run(uninterrupted):
+    with Session.write(PATH) as session, Runner(session, workers=1) as runner:
+        session.add(STUDY)
+        runner.start()
+        wait_until(lambda: runner.progress().saved > 0)
+        runner.pause()
+        paused = runner.progress()
+        assert not paused.running
+        assert paused.saved < paused.planned
+        runner.start()
+    with Session.write(PATH) as session:
+        assert sum(stored.saved for stored in session.experiments.values()) >= paused.saved
+        run(session)
+        assert everything_in(session) == uninterrupted
+
+
+def test_work_added_while_running_is_taken_on(uninterrupted):
+    with Session.in_memory() as session, Runner(session) as runner:
+        session.add([STUDY[0].model_copy(update={"runs": 250})])
+        runner.start()
+        session.add(STUDY)
+        runner.start()
+        runner.start()
+        runner.wait()
+        assert everything_in(session) == uninterrupted
+
+
+def test_progress_has_a_rate_and_a_time_left_and_counts_only_what_is_saved():
+    with Session.write(PATH) as session, Runner(session) as runner:
+        session.add([small(runs=10**6)])
+        runner.start()
+        wait_until(lambda: runner.progress().saved > 0)
+        progress = runner.progress()
+        assert progress.running
+        assert 0 < progress.runs_per_second * progress.seconds_left <= 10**6 - progress.saved + 1
+        with Session.read(PATH) as reader:
+            assert reader.experiments["small"].saved >= progress.saved
+
+
+def test_runs_that_cannot_be_saved_are_kept_for_another_file(uninterrupted):
+    with Session.write(PATH) as session, Runner(session) as runner:
+        session.add(STUDY)
+        PATH.rename("moved")
+        runner.start()
+        runner.wait()
+        with pytest.raises(InputError, match="cannot be saved: it has been moved or deleted"):
+            runner.raise_if_incomplete()
+        session.save_as("elsewhere")
+        runner.pause()
+        assert runner.progress().saved > 0
+        runner.start()
+        runner.wait()
+        runner.raise_if_incomplete()
+        assert everything_in(session) == uninterrupted
+
+
+def test_a_failing_experiment_is_reported_and_the_others_finish(monkeypatch):
+    real_run = Batch.run
+    monkeypatch.setattr(Batch, "run", lambda b: real_run(b) if b.state.last_generation else 1 / 0)
+    with Session.in_memory() as session:
+        session.add([small("broken", generations=0), small("sound")])
+        with pytest.raises(RunError, match='"broken" stopped: ZeroDivisionError'):
+            run(session)
+        assert [session.outcomes(name).runs for name in ("broken", "sound")] == [0, 40]
+
+
+def test_experiments_advance_together_and_each_run_is_handed_out_once():
+    schedule, planned = Schedule(), {"a": 100, "b": 300}
+    handed_out = {"a": [], "b": []}
+    for name, runs in planned.items():
+        schedule.include(small(name, runs=runs), 0, [range(1, runs + 1)])
+    while task := schedule.next_task():
+        handed_out[task.experiment.name] += task.runs
+        schedule.note_done(task.experiment.name, len(task.runs), 0.03 * len(task.runs))
+        assert abs(len(handed_out["a"]) / 100 - len(handed_out["b"]) / 300) <= 0.051
+        left = 400 - sum(map(len, handed_out.values()))
+        assert schedule.work_left() == (left, pytest.approx(0.03 * left))
+    assert handed_out == {name: list(range(1, runs + 1)) for name, runs in planned.items()}

@@ -1,0 +1,43 @@
+"""Driving the app by keys, and reading what is on its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from tui.app import GptuiApp
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+        self.press = pilot.press
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    def line_with(self, text):
+        return next(line for line in self.screen.splitlines() if text in line)
+
+    async def sees(self, *texts):
+        """Wait for them all. A sentence may be wrapped over lines."""
+        deadline = time.monotonic() + 120
+        while not all(text in " ".join(self.screen.split()) for text in texts):
+            assert time.monotonic() < deadline, f"{texts} never came:\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+    async def fill(self, **fields):
+        for key, text in fields.items():
+            while self.app.focused.id != key:
+                await self.press("down")
+            await self.press("ctrl+e", "ctrl+u", *text)
+
+
+@asynccontextmanager
+async def using(session=None, size=(80, 24)):
+    app = GptuiApp(session, workers=1)  # However many cores there are, the runs can be watched.
+    try:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield User(pilot)
+    finally:
+        app.close_session_now()

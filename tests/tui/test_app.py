@@ -1,0 +1,182 @@
+from pathlib import Path
+
+import pytest
+
+from gpengine.stats import computational_effort, effort_ratio, success_proportion
+from sessions import Session, figures
+from tests.helpers import finished_session, small
+from tests.sessions.made_up import session_with
+from tests.tui.driving import using
+
+
+async def test_the_whole_job_by_keyboard():
+    async with using() as user:
+        await user.press("n")
+        await user.sees("New session")
+        await user.press(*"parity", "enter")
+        await user.sees("New experiment")
+        await user.fill(name="direct", problem="even-5-parity", adfs="4, 4", runs="500")
+        await user.press("enter")
+        await user.sees("1 experiment,")
+        await user.press("2", "n")
+        await user.sees("New experiment")
+        await user.fill(name="staged", stage_cases="16", stage_generations="20")
+        await user.press("enter")
+        await user.sees("staged", "runs/s", "left", "P(50)", "of 500")
+        await user.sees("all 1,000 runs done")
+        live = user.screen
+        await user.press("3")
+        await user.sees("Verdict", "staged", "●")
+        compared = user.screen
+        await user.press("q")
+    assert user.app.return_code == 0
+
+    with Session.read("parity.gpsession") as session:
+        direct, staged = session.outcomes("direct"), session.outcomes("staged")
+        assert session.experiments["staged"].settings.model_dump(include={"adfs", "stages"}) == {
+            "adfs": (4, 4),
+            "stages": ({"cases": 16, "generations": 20},),
+        }
+    assert (direct.runs, staged.runs) == (500, 500)
+    assert figures.span(success_proportion(staged, 25), figures.percent) in live
+    assert figures.span(computational_effort(staged), figures.amount) in live
+    assert figures.with_limits(effort_ratio(direct, staged), figures.ratio) in compared
+
+    async with using() as user:
+        await user.sees("Recent sessions 1 parity.gpsession")
+        await user.press("enter")
+        await user.sees("all 1,000 runs done", "P(50)")
+        await user.pilot.pause()
+        assert user.screen.splitlines()[:12] == live.splitlines()[:12]
+        await user.press("3")
+        await user.sees("Verdict")
+        await user.pilot.pause()
+        assert user.screen == compared
+
+
+async def test_quick_start_pause_reopen_and_resume():
+    Path("quick-start.gpsession").write_text("somebody else's")
+    async with using() as user:
+        await user.press("s")
+        await user.sees("quick-start-2.gpsession", "runs/s", "p Pause")
+        await user.press("p")
+        await user.sees("paused at", "p Resume")
+        paused = user.line_with("paused at")
+        await user.press("w")
+        await user.sees("Recent sessions")
+        await user.press("1")
+        await user.sees("paused at")
+        assert user.line_with("paused at") == paused
+        await user.press("p")
+        await user.sees("runs/s")
+
+
+async def test_add_runs_and_save_as():
+    async with using(
+        Session.write(finished_session("s.gpsession", small("a"), small("b")))
+    ) as user:
+        await user.sees("all 80 runs done")
+        await user.press("down", "a")
+        await user.sees("Runs to add to b.")
+        await user.press(*"many", "enter")
+        await user.sees('"many" is not a whole number')
+        await user.press("ctrl+u", "5", "enter")
+        await user.sees("all 85 runs done")
+        await user.press("s")
+        await user.sees("Save as", "s-2.gpsession")
+        await user.press("s", "enter")
+        await user.sees("s.gpsession already exists")
+        await user.press("ctrl+u", *"copy", "enter")
+        await user.sees("gptui copy.gpsession")
+        await user.press("A")
+        await user.sees("every experiment")
+        await user.press(*"1,000", "enter")
+        await user.sees("all 2,085 runs done")
+    with Session.read("s.gpsession") as original:
+        assert [original.outcomes(name).runs for name in "ab"] == [40, 45]
+
+
+@pytest.mark.parametrize(
+    ("fields", "label", "message"),
+    [
+        ({"name": "a"}, "Name", "is taken"),
+        ({"problem": "even-30-parity"}, "Problem", "takes 2 to 20 inputs"),
+        ({"first_cases": "99"}, "Goal cases", "has only 8 cases"),
+        ({"adfs": "[/b]"}, "ADFs", "must be a whole number"),
+        ({"stage_cases": "4"}, "Stage generations", "is required"),
+        ({"stage_cases": "4", "stage_generations": "11"}, "Stage generations", "stages take 11"),
+        ({"baseline": "z"}, "Baseline", 'no experiment "z"'),
+        ({"seed": "-1"}, "Seed", "must be at least 0"),
+    ],
+    ids=str,
+)
+async def test_a_fault_stands_beside_its_field(fields, label, message):
+    async with using(session_with(("a", 1, 2, {}))) as user:
+        await user.sees("P(10)")
+        await user.press("n")
+        await user.sees("New experiment")
+        await user.fill(**fields)
+        await user.press("enter")
+        await user.sees(message)
+        assert user.line_with(message).startswith(f" {label} ")
+        assert list(user.app.workbench.session.experiments) == ["a"]
+
+
+async def test_choosing_baseline_measure_cost_and_generations():
+    session = session_with(("a", 100, 500, {}), ("[/b]", 250, 500, {"baseline": "a"}))
+    async with using(session) as user:
+        await user.sees("[/b]")
+        await user.press("g")
+        await user.sees("Generations")
+        await user.press(*"4 5", "enter")
+        await user.sees("P(4) P(5) E", "0% 50.0%")
+        await user.press("3")
+        await user.sees("[/b] needs 3.11x less effort than a", "better")
+        await user.press("c")
+        await user.sees("less adjusted effort")
+        await user.press("m", "m")
+        await user.sees("[/b] succeeds 2.50x more often than a")
+        await user.press("b")
+        await user.sees("own baseline")
+        await user.press("down", "down", "enter")
+        await user.sees("a succeeds 2.50x less often than [/b]", "worse")
+        await user.press("m")
+        await user.sees("a ends with more error than [/b]")
+        await user.press("question_mark")
+        await user.sees("Koza's computational effort", "may still be.")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+async def test_no_figure_is_cut_off(size):
+    name = "staged[generations=5,cases={}]".format
+    entries = [(name(n), n * n, 1000, {"runs": 1000 + n % 2}) for n in range(30)]
+    async with using(session_with(*entries), size) as user:
+        for key, heading in (("1", "Runs"), ("2", "P(10)"), ("3", "Verdict")):
+            await user.press(key)
+            await user.sees(heading, "cases=2]", "q Quit")
+            table = user.app.screen.query_one("PageTable")
+            assert table.max_scroll_x == 0
+            assert table.size.height >= 6
+            assert not any("…" in line[24:] for line in user.screen.splitlines())
+
+
+async def test_opening_something_else_says_so_and_leaves_it_alone():
+    Path("notes.gpsession").write_text("my notes")
+    async with using() as user:
+        await user.press("o")
+        await user.sees("notes.gpsession")
+        await user.press("tab", *"notes.gpsession", "enter")
+        await user.sees("is not a gptui session", "Quick start")
+    assert Path("notes.gpsession").read_text() == "my notes"
+
+
+async def test_a_failed_save_is_shown_and_save_as_recovers():
+    async with using(session_with(("a", 0, 0, {"runs": 30}), path="s.gpsession")) as user:
+        await user.sees("paused at 0/30")
+        Path("s.gpsession").unlink()
+        await user.press("p")
+        await user.sees("NOT SAVED", "moved or deleted")
+        await user.press("s")
+        await user.sees("Save as")
+        await user.press(*"rescued", "enter")
+        await user.sees("rescued.gpsession", "saved all 30 runs done")
