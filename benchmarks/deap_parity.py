@@ -1,12 +1,15 @@
 """Even parity in DEAP at gptui's settings, in the fastest fair form that we know.
 
 All cases are evaluated at once as the bits of an integer, a stack interpreter takes the place of
-`gp.compile`, nothing is deep-copied, and an unchanged individual keeps its fitness.
+`gp.compile` for the main tree, nothing is deep-copied, and an unchanged individual keeps its
+fitness.
 """
 
 import random
 
 from deap import gp, tools
+
+INFIX = {"and": "({}&{})", "or": "({}|{})", "nand": "({}&{}^ones)", "nor": "(({}|{})^ones)"}
 
 
 class Individual:
@@ -37,7 +40,7 @@ class DeapParity:
             "nand": lambda a, b: a & b ^ ones,
             "nor": lambda a, b: (a | b) ^ ones,
         }
-        self.argument_names = [argument.name for argument in experiment.language.arguments]
+        self.adfs = experiment.language.adfs
 
     def run(self):
         """Do one run, and return the individuals that it processed."""
@@ -84,22 +87,32 @@ class DeapParity:
         ]
 
     def error(self, trees):
-        bodies = {f"adf{index}": tree for index, tree in enumerate(trees[:-1])}
-        return (self.interpret(trees[-1], self.inputs, bodies) ^ self.target).bit_count()
-
-    def interpret(self, tree, terminals, bodies):
-        stack, gates = [], self.gates
+        adfs = {}
+        for adf, body in zip(self.adfs, trees, strict=False):
+            adfs[adf.name] = self.compile_body(adf, body, adfs)
+        stack, gates, inputs = [], self.gates, self.inputs
         push, pop = stack.append, stack.pop
-        for node in reversed(tree):
+        for node in reversed(trees[-1]):
             name = node.name
-            if name in terminals:
-                push(terminals[name])
+            if name in inputs:
+                push(inputs[name])
             elif name in gates:
                 push(gates[name](pop(), pop()))
             else:
-                arguments = {each: pop() for each in self.argument_names[: node.arity]}
-                push(self.interpret(bodies[name], arguments, bodies))
-        return stack[0]
+                push(adfs[name](*[pop() for _ in range(node.arity)]))
+        return (stack[0] ^ self.target).bit_count()
+
+    def compile_body(self, adf, body, earlier):
+        """A body is called many times, so it pays to compile it, once for each tree."""
+        if not hasattr(body, "code"):
+            stack = []
+            for node in reversed(body):
+                operands = [stack.pop() for _ in range(node.arity)]
+                call = f"{node.name}({','.join(operands)})" if operands else node.name
+                stack.append(INFIX[node.name].format(*operands) if node.name in INFIX else call)
+            parameters = ",".join(f"arg{index}" for index in range(adf.arity))
+            body.code = compile(f"lambda {parameters}: {stack[0]}", adf.name, "eval")
+        return eval(body.code, {"ones": self.ones, **earlier})
 
 
 def primitive_set(branch):

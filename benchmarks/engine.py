@@ -14,7 +14,7 @@ from benchmarks.deap_parity import DeapParity
 from gpengine import Experiment
 from sessions import Session, run
 
-ROUNDS = 5
+ROUNDS = 10
 WORKLOADS = [
     Experiment(name="even-5-parity", problem="even-5-parity", runs=300),
     Experiment(name="even-6-parity, ADFs [5, 5]", problem="even-6-parity", adfs=[5, 5], runs=100),

@@ -27,7 +27,7 @@ _ADF_ARITIES = TypeAdapter[tuple[int, ...]](
 
 def tidy_name(name: str) -> str:
     """One spelling for names that look the same."""
-    return unicodedata.normalize("NFC", name.strip())
+    return unicodedata.normalize("NFC", name.replace("\N{NO-BREAK SPACE}", " ").strip())
 
 
 class Problem(Settings):

@@ -1,6 +1,7 @@
 """How much memory a worker is given, and whether the machine has it."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import psutil
 
@@ -14,16 +15,23 @@ class Room:
 
     nodes_per_individual: int = 128
     value_bytes: int = 64 * 2**20
+    least_value_words: int = 8  # Less than a cache line for each node saves little and is slow.
     program_codes: int = 2**16
 
     def arena_nodes(self, experiment: Experiment) -> int:
         return min(self.nodes_per_individual * experiment.population, 2**23)
+
+    def value_words(self, experiment: Experiment, nodes: int) -> int:
+        """How many 64-bit words of cases each node keeps its value on."""
+        affordable = max(self.value_bytes // (8 * nodes), self.least_value_words)
+        return min(affordable, ceil(experiment.problem.cases / 64))
 
 
 DEFAULT_ROOM = Room()
 
 # About 20 nodes a tree are live, and an arena that has just doubled has room for four times that.
 PEAK_NODES_PER_TREE = 100
+BASE_BYTES = 2**25
 
 
 def workers_that_fit(experiment: Experiment) -> int:
@@ -38,8 +46,9 @@ def check_arena_fits(experiment: Experiment, nodes: int) -> None:
 
 def _times_available(experiment: Experiment, nodes: int) -> int:
     arity = max(primitive.arity for primitive in experiment.language.primitives)
-    # A node has 16 bytes of its own, 28 of bookkeeping and value, and 4 for each child.
-    needed = nodes * (44 + 4 * arity) + DEFAULT_ROOM.value_bytes
+    # A node takes 36 bytes, and then its children and its value.
+    needed = nodes * (36 + 4 * arity + 8 * DEFAULT_ROOM.value_words(experiment, nodes))
+    needed += BASE_BYTES
     available = psutil.virtual_memory().available
     if needed > available:
         raise SettingError(

@@ -18,7 +18,7 @@ from tui.paths import session_path, shortened
 Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Answer | None], Generic[Answer]):
+class Question(ModalScreen[Answer | None], Generic[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
 
     def __init__(self, title: str) -> None:
@@ -31,7 +31,7 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
         return frame
 
 
-class Prompt(Dialog[Answer]):
+class Prompt(Question[Answer]):
     """Asks for a line of text, until `parse` takes it without raising ValueError."""
 
     def __init__(self, title: str, hint: str, value: str, parse: Callable[[str], Answer]) -> None:
@@ -52,7 +52,7 @@ class Prompt(Dialog[Answer]):
             self.query_one(".error", Static).update(str(error))
 
 
-class Choice(Dialog[int]):
+class Choice(Question[int]):
     """Asks for one of some labels, and answers with its position."""
 
     def __init__(self, title: str, labels: Sequence[str], highlighted: int) -> None:

@@ -5,7 +5,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from tui.dialogs import Dialog
+from tui.dialogs import Question
 
 HELP = """\
 [b]1 2 3[/]  views               [b]↑ ↓ j k[/]  choose a row
@@ -27,7 +27,7 @@ every comparison with the same baseline. [b]Inconclusive[/] does not mean
 equal: the interval says how far apart the two may still be."""
 
 
-class Help(Dialog[None]):
+class Help(Question[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "dismiss(None)")]
 
     def __init__(self) -> None:

@@ -61,7 +61,7 @@ class StartScreen(Screen[None]):
         for key, action, label, tip in CHOICES:
             menu.add_option(_option(key, f"{label:<14}", tip, action))
         if self._recent:
-            menu.add_option(Option(Content.styled("\nRecent sessions", "dim"), disabled=True))
+            menu.add_option(Option(Content.styled("\n Recent sessions", "dim"), disabled=True))
         for index, path in enumerate(self._recent):
             saved = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
             name = shortened(path)
@@ -89,7 +89,7 @@ class StartScreen(Screen[None]):
     async def action_open_session(self) -> None:
         from textual_fspicker import FileOpen, Filters
 
-        filters = Filters(("Sessions", lambda path: path.suffix == SUFFIX), ("All", lambda _: True))
+        filters = Filters(("Sessions", lambda path: path.suffix == SUFFIX))
         if path := await self.app.push_screen_wait(FileOpen(title="Open", filters=filters)):
             self._open(path)
 

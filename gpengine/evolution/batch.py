@@ -58,7 +58,7 @@ class Batch:
         check_arena_fits(self._experiment, capacity)
         arena = Arena.allocate(self._experiment.language, capacity)
         arena.copy_from(self.state.arena)
-        scorer = BooleanScorer.allocate(self._experiment, capacity, self._room.value_bytes)
+        scorer = BooleanScorer.allocate(self._experiment, capacity, self._room)
         self.state = self.state._replace(arena=arena, scorer=scorer)
 
 
@@ -71,7 +71,7 @@ def _allocate_state(experiment: Experiment, cancellation: Cancellation, room: Ro
         last_generation=experiment.generations,
         nodes_per_event=nodes_per_event,
         initialiser=initialiser,
-        scorer=BooleanScorer.allocate(experiment, capacity, room.value_bytes),
+        scorer=BooleanScorer.allocate(experiment, capacity, room),
         selection=Tournament(experiment.tournament),
         variation=SubtreeCrossover.allocate(experiment.crossover, experiment.max_depth),
         staging=CaseSubsets.of(experiment),

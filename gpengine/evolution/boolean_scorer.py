@@ -20,6 +20,7 @@ from gpengine.evolution.packed_cases import PackedCases, pack_arguments, pack_ca
 from gpengine.evolution.population import Population
 from gpengine.evolution.truth_tables import apply_table
 from gpengine.experiment import Experiment
+from gpengine.memory import Room
 from gpengine.problems.boolean import TRUTH_TABLES
 from gpengine.records import Records
 
@@ -37,15 +38,14 @@ class BooleanScorer(NamedTuple):
     groups: Groups
 
     @classmethod
-    def allocate(cls, experiment: Experiment, capacity: int, budget: int) -> "BooleanScorer":
+    def allocate(cls, experiment: Experiment, capacity: int, room: Room) -> "BooleanScorer":
         language, goal = experiment.language, pack_cases(experiment.problem)
         adfs = len(language.adfs)
-        block_words = min(max(budget // (8 * capacity), 1), len(goal.target))
         return cls(
             goal=goal,
             arguments=pack_arguments(len(language.arguments)),
             tables=np.array([TRUTH_TABLES.get(each, 0) for each in language.primitives]),
-            values=np.empty((capacity, block_words), np.int64),
+            values=np.empty((capacity, room.value_words(experiment, capacity)), np.int64),
             epoch=np.ones(1, np.int64),
             adf_tables=np.empty((adfs, experiment.population), np.int64),
             branch_stamps=np.empty((adfs + 1, experiment.population), np.int64),

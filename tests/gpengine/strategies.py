@@ -11,6 +11,7 @@ rooms = st.builds(
     Room,
     nodes_per_individual=st.sampled_from([1, 8, 128]),
     value_bytes=st.sampled_from([1, 2**26]),
+    least_value_words=st.just(1),
     program_codes=st.sampled_from([1, 2**16]),
 )
 

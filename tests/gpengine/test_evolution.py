@@ -105,7 +105,9 @@ def test_results_do_not_depend_on_buffers_or_batches(value_bytes):
     stage = {"cases": 300, "generations": 4}
     experiment = small(problem="even-9-parity", adfs=[2, 3], stages=[stage], generations=25)
     together = results(Batch(experiment, 5, range(1, 5)).run())
-    tiny = Room(nodes_per_individual=1, value_bytes=value_bytes, program_codes=1)
+    tiny = Room(
+        nodes_per_individual=1, value_bytes=value_bytes, least_value_words=1, program_codes=1
+    )
     apart = [results(Batch(experiment, 5, range(n, n + 1), room=tiny).run()) for n in range(1, 5)]
     assert together == [run for [run] in apart]
     assert len({str(run[1:]) for run in together}) == 4

@@ -53,6 +53,10 @@ def test_spellings_of_one_setting_are_equal():
     assert small(problem=" Even-3-Parity", adfs=False) == small(problem={"name": "even-3-parity"})
 
 
+def test_names_that_look_the_same_are_the_same():
+    assert small(" cafe\u0301\u00a02").name == "caf\u00e9 2"
+
+
 def test_settings_survive_json():
     experiment = small(adfs=True, stages=[{"cases": 4, "generations": 10}], baseline="試験")
     assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment

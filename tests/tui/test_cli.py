@@ -40,7 +40,8 @@ def saved_runs(path):
         return 0
 
 
-def test_run_report_compare_and_export():
+def test_run_report_compare_and_export(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     Path("study.toml").write_text(STUDY.format(runs=60))
     first, again = (gptui("run", "s.gpsession", "--study", "study.toml") for _ in range(2))
     assert (first.returncode, again.returncode) == (0, 0)

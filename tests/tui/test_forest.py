@@ -24,4 +24,4 @@ def test_an_interval_is_drawn_on_a_log_scale(interval, row):
 
 
 def test_one_wild_interval_does_not_set_the_scale():
-    assert Axis.around([Interval(1, 0.6, 1.8)] * 3 + [Interval(9, 0.01, 900)], 21).reach == 2
+    assert Axis.around([Interval(1, 0.6, 1.8)] * 4 + [Interval(9, 0.01, 900)], 21).reach == 2

@@ -22,7 +22,7 @@ from tui.views.page import Choices, Column, Page, Row, fitted, lines, selection
 FIGURE_WIDTH = 21
 VERDICT_WIDTH = 13
 LEAST_PLOT_WIDTH = 21
-COLOURS = {Finding.BETTER: "green", Finding.WORSE: "red"}
+COLOURS = {Finding.BETTER: "green3", Finding.WORSE: "indian_red1"}
 
 
 class CompareView:

@@ -23,7 +23,7 @@ class Axis:
         limits = [limit for each in ratios for limit in (each.low, each.high) if 0 < limit < inf]
         # The typical limit sets the scale, so that one wild interval does not flatten the rest.
         distances = sorted(max(limit, 1 / limit) for limit in limits) or [2]
-        needed = distances[(len(distances) - 1) * 3 // 4]
+        needed = distances[len(distances) * 3 // 4]
         return cls(width, next((reach for reach in REACHES if reach >= needed), REACHES[-1]))
 
     def labels(self) -> str:
