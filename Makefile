@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow benchmark
+.PHONY: run test test-slow benchmark error-rates
 
 run: .venv/has-app
 	@$(BIN)/gptui $(SESSION)
@@ -18,6 +18,11 @@ test-slow: .venv/has-dev
 
 benchmark: .venv/has-benchmarks
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.tables
+
+error-rates: .venv/has-app
+	$(BIN)/python -m benchmarks.coverage
+	$(BIN)/python -m benchmarks.verdicts
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -10,5 +10,5 @@ class InputError(ValueError):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A clause that offers the nearest known word, or nothing if none is near."""
-    matches = get_close_matches(word.lower(), list(known), n=1)
+    matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)
     return f'; did you mean "{matches[0]}"?' if matches else ""

@@ -18,6 +18,7 @@ OUTCOME = np.dtype(
         ("generation", "<i8"),
         ("individuals", "<i8"),
         ("adjusted", "<f8"),
+        ("goal_only", "<i8"),  # Individuals, from the generation in which the last stage ends.
         ("best_fitness", "<f8"),
         ("best_hits", "<i8"),
         ("best_size", "<i8"),

@@ -1,7 +1,7 @@
 """How settings are validated, and how a fault in one is put into words."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -21,6 +21,14 @@ class Settings(BaseModel):
             if key not in cls.model_fields:
                 raise InputError(f'unknown key "{key}"{suggestion(key, cls.model_fields)}')
         return given
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """These settings, or a `SettingError` for the first that is wrong."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise SettingError(*faults(error)[0]) from None
 
 
 def _refuse_truth_value(value: Any) -> Any:
@@ -44,7 +52,7 @@ class Fault(NamedTuple):
 
 
 class SettingError(InputError):
-    """A fault that a check of several settings pins on one of them."""
+    """A fault in one named setting."""
 
     def __init__(self, key: str, message: str) -> None:
         self.fault = Fault(key, message)
@@ -56,7 +64,7 @@ def faults(error: ValidationError) -> list[Fault]:
 
 
 def _number(value: Any) -> str:
-    return f"{value:,g}" if isinstance(value, float) else f"{value:,}"
+    return f"{value:,.10g}" if isinstance(value, float) else f"{value:,}"
 
 
 _WORDING: dict[str, Callable[[Any, dict[str, Any]], str]] = {
@@ -64,6 +72,9 @@ _WORDING: dict[str, Callable[[Any, dict[str, Any]], str]] = {
     "value_error": lambda given, rule: str(rule["error"]),
     "greater_than_equal": lambda given, rule: f"must be at least {_number(rule['ge'])}",
     "less_than_equal": lambda given, rule: f"must be at most {_number(rule['le'])}",
+    "greater_than": lambda given, rule: f"must be above {_number(rule['gt'])}",
+    "less_than": lambda given, rule: f"must be below {_number(rule['lt'])}",
+    "enum": lambda given, rule: f"must be {rule['expected']}".replace("'", ""),
     "too_long": lambda given, rule: f"must list at most {rule['max_length']:,}",
 }
 _EXPECTED = {

@@ -2,25 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic, TypeVar
 
-from gpengine.errors import InputError
-from gpengine.stats import Interval
-from gpengine.stats.analysis import Analysis, Cost
+from gpengine.stats import Interval, Outcomes
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.measures import Measure
 from gpengine.stats.verdict import Verdict, judge
+from sessions.race import Race
+from sessions.sample import Sample
 from sessions.session import Session
 from sessions.stored import Experiments, StoredExperiment
 
+Side = TypeVar("Side", bound=Sample, covariant=True)
+
 
 @dataclass(frozen=True)
-class Comparison:
-    baseline: StoredExperiment
-    candidate: StoredExperiment
+class Comparison(Generic[Side]):
+    baseline: Side
+    candidate: Side
     family_size: int
     wanted_measure: Measure
     analysis: Analysis
+    race: Race | None = None
 
     @property
     def provisional(self) -> bool:
@@ -31,14 +36,13 @@ class Comparison:
         return self.baseline.extended or self.candidate.extended
 
     @property
-    def costs_differ(self) -> bool:
-        return bool(self.baseline.settings.stages or self.candidate.settings.stages)
+    def same_goal(self) -> bool:
+        return self.baseline.goal == self.candidate.goal
 
     @cached_property
     def verdict(self) -> Verdict:
         return judge(
-            self.baseline.summary(self.analysis).outcomes,
-            self.candidate.summary(self.analysis).outcomes,
+            *self.outcomes(),
             at_planned_end=not (self.provisional or self.extended),
             family_size=self.family_size,
             measure=self.wanted_measure,
@@ -48,40 +52,55 @@ class Comparison:
     @cached_property
     def wanted_interval(self) -> Interval:
         """The wanted measure, even where the verdict has to rest on another."""
-        verdict = self.verdict
-        wanted = self.wanted_measure
+        verdict, wanted = self.verdict, self.wanted_measure
         return verdict.interval if verdict.measure is wanted else self.interval(wanted)
 
     def interval(self, measure: Measure, cost: Cost | None = None) -> Interval:
-        analysis = replace(self.analysis, cost=cost or self.analysis.cost)
-        baseline, candidate = self.baseline.summary(analysis), self.candidate.summary(analysis)
-        return measure.between(baseline.outcomes, candidate.outcomes, analysis)
+        return measure.between(*self.outcomes(cost), self.analysis)
+
+    def outcomes(self, cost: Cost | None = None) -> tuple[Outcomes, Outcomes]:
+        if (cost := cost or self.analysis.cost) not in self._outcomes:
+            theirs, ours = self.baseline.outcomes(cost), self.candidate.outcomes(cost)
+            if not self.same_goal:
+                theirs.final_error = ours.final_error = None  # They are on different scales.
+            self._outcomes[cost] = theirs, ours
+        return self._outcomes[cost]
+
+    @cached_property
+    def _outcomes(self) -> dict[Cost, tuple[Outcomes, Outcomes]]:
+        return {}
+
+
+ExperimentComparison = Comparison[StoredExperiment]
 
 
 def compare(
     session: Session,
     baseline: str,
     candidate: str,
-    measure: Measure = Measure.EFFORT,
-    analysis: Analysis = Analysis(),
-) -> Comparison:
-    if baseline == candidate:
-        raise InputError(f'"{baseline}" cannot be compared with itself')
-    return compare_pairs(session.experiments, [(baseline, candidate)], measure, analysis)[0]
+    measure: Measure | str = Measure.EFFORT,
+    analysis: Analysis = DEFAULT_ANALYSIS,
+) -> ExperimentComparison:
+    return compare_pairs(session.experiments, [(baseline, candidate)], Measure(measure), analysis)[
+        0
+    ]
 
 
 def compare_pairs(
     experiments: Experiments, pairs: Iterable[tuple[str, str]], measure: Measure, analysis: Analysis
-) -> list[Comparison]:
+) -> list[ExperimentComparison]:
     """Compare (baseline, candidate) pairs. A pair's family does not depend on the other pairs."""
     declared = Counter(stored.settings.baseline for stored in experiments.values())
     comparisons = []
-    for baseline_name, candidate_name in pairs:
-        baseline, candidate = experiments[baseline_name], experiments[candidate_name]
+    for names in pairs:
+        baseline, candidate = experiments.pair(*names)
         # A pair picked on the spot could have been any experiment against this baseline.
         planned = candidate.settings.baseline == baseline.name
         family_size = declared[baseline.name] if planned else len(experiments) - 1
-        comparisons.append(Comparison(baseline, candidate, family_size, measure, analysis))
+        race, terms = experiments.races.get((baseline.name, candidate.name)), analysis
+        if race and not analysis.margin:
+            terms = analysis.model_copy(update={"margin": race.analysis.margin})
+        comparisons.append(Comparison(baseline, candidate, family_size, measure, terms, race))
     return comparisons
 
 

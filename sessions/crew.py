@@ -22,6 +22,7 @@ class Crew:
         self._cancellation = Cancellation()
         self._changed = Condition()
         self._batches_running = 0
+        self._most_workers = 0
         self.workers = 0
         self.failures: dict[str, str] = {}
 
@@ -49,6 +50,7 @@ class Crew:
                 missing = session.missing_runs(stored.name)
                 self._schedule.include(stored.settings, stored.seed, missing)
                 has_work = True
+            self._most_workers = workers
             while has_work and self.workers < workers:
                 self.workers += 1
                 # A daemon, because nothing can interrupt a worker that is compiling.
@@ -77,7 +79,8 @@ class Crew:
 
     def _next_task(self) -> Task | None:
         with self._changed:
-            task = None if self.is_stopped else self._schedule.next_task()
+            is_wanted = not self.is_stopped and self.workers <= self._most_workers
+            task = self._schedule.next_task() if is_wanted else None
             if task is None:
                 self.workers -= 1
             return task

@@ -7,10 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 from threading import RLock
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from gpengine.errors import InputError
 
+SUFFIX = ".gpsession"
 APPLICATION_ID = int.from_bytes(b"GPTU")
 FORMAT_VERSION = 1
 # A run's details fill over a third of the default page, which would leave much of each empty.
@@ -25,18 +26,23 @@ class SessionError(InputError):
 class Database:
     """One connection, which threads share. A writer holds the file's lock until it closes."""
 
-    def __init__(self, path: Path | None, *, write: bool) -> None:
+    def __init__(self, path: Path | None, *, write: bool, lock: BaseFileLock | None = None) -> None:
         self.path = path
         self._writable = write
         self._mutex = RLock()
+        self._lock = lock
         with ExitStack() as resources, self._plain_errors():
+            if path:
+                _check_place(path, write)
+            if path and write:
+                if path.suffix != SUFFIX and path.exists():
+                    Database(path, write=False).close()  # Leave no lock beside some other file.
+                self._lock = lock or _lock_for(path)
+                resources.enter_context(_holding(self._lock, path))
             self._connection = resources.enter_context(closing(_connect(path, write)))
-            is_blank = self._check_format()
-            if write and path:
-                resources.enter_context(_writer_lock(path))
-                is_blank = self._check_format()
-            if is_blank:
+            if write and self._is_blank():
                 self._create_tables()
+            self._check_format()
             self._connection.execute(f"PRAGMA query_only = {not write}")
             self._resources = resources.pop_all()
 
@@ -60,7 +66,9 @@ class Database:
         """Write a copy to a new file, and return it open for writing."""
         if path.exists():
             raise SessionError(f"{path} already exists")
-        copy = Database(path, write=True)
+        # A session whose file was deleted can be saved under its own name, whose lock it holds.
+        is_own_name = self.path is not None and path.resolve() == self.path.resolve()
+        copy = Database(path, write=True, lock=self._lock if is_own_name else None)
         try:
             with self._mutex, copy._plain_errors():
                 self._connection.backup(copy._connection)
@@ -70,18 +78,19 @@ class Database:
             raise
         return copy
 
-    def _check_format(self) -> bool:
-        """Refuse all but a session of a known version, or a blank file that is to become one."""
-        application, version, pages = self._connection.execute(
-            "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
+    def _is_blank(self) -> bool:
+        """A crash during its creation leaves a file blank too, once reading has rolled it back."""
+        [pages] = self._connection.execute("PRAGMA page_count").fetchone()
+        return not pages and not (self.path and self.path.stat().st_size)
+
+    def _check_format(self) -> None:
+        application, version = self._connection.execute(
+            "SELECT * FROM pragma_application_id, pragma_user_version"
         ).fetchone()
-        if self._writable and not pages and not (self.path and self.path.stat().st_size):
-            return True
         if application != APPLICATION_ID:
             raise SessionError(f"{self.path} is not a gptui session")
         if version > FORMAT_VERSION:
             raise SessionError(f"{self.path} was saved by a newer gptui (format {version})")
-        return False
 
     def _create_tables(self) -> None:
         schema = files("sessions").joinpath("schema.sql").read_text(encoding="utf-8")
@@ -116,11 +125,14 @@ _CAUSES = {
 }
 
 
-def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
-    if path and path.is_dir():
+def _check_place(path: Path, write: bool) -> None:
+    if path.is_dir():
         raise SessionError(f"{path} is a folder, not a gptui session")
-    if path and not (path.parent if write else path).exists():
+    if not (path.parent if write else path).exists():
         raise SessionError(f"{path.parent if write else path} does not exist")
+
+
+def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
     # A reader asks for write access too, to roll back what a killed writer left half done.
     uri = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'rw'}" if path else ":memory:"
     return sqlite3.connect(
@@ -128,10 +140,13 @@ def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
     )
 
 
-@contextmanager
-def _writer_lock(path: Path) -> Iterator[None]:
+def _lock_for(path: Path) -> BaseFileLock:
     target = path.resolve()
-    lock = FileLock(target.with_name(f".{target.name}.lock"), blocking=False, thread_local=False)
+    return FileLock(target.with_name(f".{target.name}.lock"), blocking=False, thread_local=False)
+
+
+@contextmanager
+def _holding(lock: BaseFileLock, path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:

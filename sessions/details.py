@@ -45,10 +45,11 @@ def unpack_details(history: bytes, program: bytes, language: str) -> RunDetails:
     names = json.loads(language)
     primitives = [Primitive(*each) for each in names["primitives"]]
     codes = np.frombuffer(zlib.decompress(program), CODE).tolist()
-    return RunDetails(
-        np.frombuffer(zlib.decompress(history), HISTORY),
-        Program.decode(codes, primitives, names["branches"]),
-    )
+    return RunDetails(unpack_history(history), Program.decode(codes, primitives, names["branches"]))
+
+
+def unpack_history(packed: bytes) -> Records:
+    return np.frombuffer(zlib.decompress(packed), HISTORY)
 
 
 def _compress(values: Records) -> bytes:

@@ -34,7 +34,7 @@ class Engine:
             return batch
 
     def warm_up(self) -> None:
-        example = Experiment.model_validate({"name": "warm-up", "problem": "even-2-parity"})
+        example = Experiment.checked({"name": "warm-up", "problem": "even-2-parity"})
         self.prepare(example, 0, range(0), Cancellation())
 
     def _note_compiling(self) -> None:

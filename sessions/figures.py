@@ -1,49 +1,59 @@
 """Numbers as people read them. The screen and the text exports share these."""
 
 from collections.abc import Callable
-from math import floor, isinf, log10
+from decimal import ROUND_FLOOR, Context
+from math import floor, inf, isinf, log10
 
 from gpengine.stats import Interval
 
 ABSENT = "–"
 Format = Callable[[float], str]
 
+# Each letter's size, and the least value that is written with it.
+_LETTERS = {"T": (1e12, 1e12), "G": (1e9, 1e9), "M": (1e6, 1e6), "k": (1e3, 1e4)}
+
 
 def amount(value: float) -> str:
     """Three significant figures: 512, 2,870, 41.3k, 3.90M."""
     rounded = float(f"{value:.3g}")
-    for size, least, letter in (
-        (1e12, 1e12, "T"),
-        (1e9, 1e9, "G"),
-        (1e6, 1e6, "M"),
-        (1e3, 1e4, "k"),
-    ):
-        if least <= rounded < float("inf"):
+    for letter, (size, least) in _LETTERS.items():
+        if least <= abs(rounded) < inf:
             return ratio(rounded / size) + letter
     return ratio(rounded)
 
 
 def ratio(value: float) -> str:
     """Three significant figures, or two below 1: 0.043, 0.87, 2.10, 15.2."""
-    if isinf(value):
-        return "∞"
-    if value == 0:
-        return "0"
-    figures = 3 if value >= 0.995 else 2
-    rounded = float(f"{value:.{figures}g}")
-    return f"{rounded:,.{max(0, figures - 1 - floor(log10(rounded)))}f}"
+    return _significant(value, 3 if abs(value) >= 0.995 else 2)
+
+
+def rounded_down(value: float) -> str:
+    """A ratio that stays true after the words "at least"."""
+    context = Context(prec=3 if value >= 1 else 2, rounding=ROUND_FLOOR)
+    return ratio(float(context.create_decimal(repr(value))))
+
+
+def precise(value: float) -> str:
+    """For means, whose limits are close together."""
+    return _significant(value, 4 if abs(value) >= 1 else 3)
 
 
 def percent(share: float) -> str:
-    """Without the sign. Only none rounds to 0, and only all to 100."""
-    if share in (0, 1):
-        return f"{100 * share:.0f}"
-    decimals = max(1, -floor(log10(100 * min(share, 1 - share)) + 1e-9))
+    """Without the percent sign. Only none rounds to 0, and only all to 100."""
+    if abs(share) in (0, 1):
+        return f"{100 * share + 0.0:.0f}"
+    decimals = max(1, -floor(log10(100 * min(abs(share), 1 - abs(share))) + 1e-9))
+    if decimals > 5:
+        return ">99.99999" if abs(share) > 0.5 else f"{100 * share:.0e}"
     return f"{100 * share:.{decimals}f}"
 
 
 def percentage(share: float) -> str:
     return f"{percent(share)}%"
+
+
+def p_value(p: float | None) -> str:
+    return ABSENT if p is None else "<0.001" if p < 0.001 else _significant(p, 2)
 
 
 def level(confidence: float) -> str:
@@ -55,15 +65,21 @@ def point(interval: Interval, form: Format) -> str:
 
 
 def span(interval: Interval, form: Format) -> str:
-    return f"{form(interval.low)}–{form(interval.high)}"
+    return f"{form(interval.low)}{' to ' if interval.low < 0 else '–'}{form(interval.high)}"
 
 
 def with_limits(interval: Interval, form: Format) -> str:
+    has_low, has_high = interval.low not in (0, -inf), interval.high < inf
     if interval.estimate is not None:
-        return f"{form(interval.estimate)} ({span(interval, form)})"
-    if isinf(interval.high):
-        return f"over {form(interval.low)}" if interval.low else ABSENT
-    return f"under {form(interval.high)}" if interval.low == 0 else span(interval, form)
+        is_unbounded = interval.low == -inf and not has_high
+        return (
+            f"{form(interval.estimate)} ({'no limits' if is_unbounded else span(interval, form)})"
+        )
+    if has_low and has_high:
+        return span(interval, form)
+    if has_low:
+        return f"over {form(interval.low)}"
+    return f"under {form(interval.high)}" if has_high else ABSENT
 
 
 def proportion(interval: Interval) -> str:
@@ -78,5 +94,15 @@ def duration(seconds: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _significant(value: float, figures: int) -> str:
+    if isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if value == 0:
+        return "0"
+    rounded = float(f"{value:.{figures}g}")
+    decimals = figures - 1 - floor(log10(abs(rounded)))
+    return f"{rounded:,.{max(decimals, 0)}f}" if -9 < decimals < 9 else f"{rounded:.{figures}g}"

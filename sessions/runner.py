@@ -11,6 +11,7 @@ from loky import cpu_count
 from gpengine.errors import InputError
 from sessions.crew import Crew
 from sessions.database import SessionError
+from sessions.deciding import extend_undecided
 from sessions.details import PackedRuns
 from sessions.engine import ENGINE
 from sessions.session import Session
@@ -73,6 +74,7 @@ class Runner:
             if self._crew.is_stopped:
                 self._save()  # Or the new crew would do these runs again.
                 self._crew = self._new_crew()
+            extend_undecided(self._session)
             self._crew.take_on(self._session, self._workers)
             if self._idle.is_set():
                 self._idle.clear()
@@ -125,7 +127,11 @@ class Runner:
                 working = self._crew.is_working
                 try:
                     self._save()
-                except SessionError:
+                    if not self._crew.is_stopped and extend_undecided(self._session):
+                        self._crew.take_on(self._session, self._workers)
+                        working = True
+                except InputError as error:
+                    self._save_error = str(error)
                     self._crew.stop()
                     working = False
                 if not working:

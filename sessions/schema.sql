@@ -15,6 +15,7 @@ CREATE TABLE outcome (
     generation   INTEGER NOT NULL,
     individuals  INTEGER NOT NULL,
     adjusted     REAL    NOT NULL,
+    goal_only    INTEGER NOT NULL,
     best_fitness REAL    NOT NULL,
     best_hits    INTEGER NOT NULL,
     best_size    INTEGER NOT NULL,
@@ -29,4 +30,12 @@ CREATE TABLE detail (
     history    BLOB    NOT NULL,
     program    BLOB    NOT NULL,
     PRIMARY KEY (experiment, run)
+);
+
+-- A pair that is to get more runs until it is decided.
+CREATE TABLE race (
+    baseline  INTEGER NOT NULL REFERENCES experiment,
+    candidate INTEGER NOT NULL REFERENCES experiment,
+    settings  TEXT    NOT NULL, -- JSON
+    PRIMARY KEY (baseline, candidate)
 );

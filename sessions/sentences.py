@@ -1,16 +1,11 @@
-"""Experiments and verdicts in words. The screen and the text exports share these."""
-
-from math import inf, isinf
+"""Experiments and analyses in words. The screen and the text exports share these."""
 
 from gpengine.experiment import Experiment
-from gpengine.stats import Interval
-from gpengine.stats.analysis import Analysis, Cost
-from gpengine.stats.effort import FEW_SUCCESSES
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
+from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
-from gpengine.stats.verdict import Finding
-from sessions.comparison import Comparison
-from sessions.figures import amount, count, level, percentage, ratio, with_limits
-from sessions.stored import Summary
+from sessions.figures import amount, count, level, percentage, with_limits
+from sessions.sample import Summary
 
 MEASURE_NAMES = {
     Measure.EFFORT: "effort ratio",
@@ -18,16 +13,18 @@ MEASURE_NAMES = {
     Measure.EFFICIENCY: "efficiency ratio",
     Measure.FINAL_ERROR: "chance of a lower final error",
 }
-COST_NAMES = {Cost.INDIVIDUALS: "individuals", Cost.ADJUSTED: "adjusted cost"}
-
-# What the candidate does, when it is better and when it is worse.
-_CLAIMS = {
-    Measure.EFFORT: ("needs {} less {}effort than", "needs {} more {}effort than"),
-    Measure.SUCCESS_EFFORT: (
-        "needs {} less {}success effort than",
-        "needs {} more {}success effort than",
-    ),
-    Measure.EFFICIENCY: ("succeeds {} more often than", "succeeds {} less often than"),
+COST_NAMES = {
+    Cost.INDIVIDUALS: "individuals",
+    Cost.ADJUSTED: "adjusted cost",
+    Cost.GOAL_ONLY: "goal-only cost",
+}
+METHOD_NAMES = {
+    Method.ROBUST: "robust",
+    Method.STRICT: "strict",
+    Method.WILSON: "wilson (Walker)",
+    Method.BETA: "beta (Walker)",
+    Method.NORMAL: "normal",
+    Method.BOOTSTRAP: "bootstrap (Keijzer et al.)",
 }
 
 
@@ -59,106 +56,17 @@ def describe_effort(summary: Summary) -> str:
 
 def describe_analysis(analysis: Analysis) -> str:
     return (
-        f"{level(analysis.confidence)} intervals; z = {analysis.z:g}; "
-        f"effort in {COST_NAMES[analysis.cost]}."
+        f"{level(analysis.confidence)} intervals; effort in {COST_NAMES[analysis.cost]}"
+        f"{unusual_choices(analysis, always_z=True)}."
     )
 
 
-def describe_verdict(comparison: Comparison) -> str:
-    verdict = comparison.verdict
-    if verdict.finding is Finding.NONE:
-        return "No verdict: both sides need finished runs."
-    if verdict.measure is Measure.FINAL_ERROR:
-        sentence = _on_final_error(comparison)
-    elif verdict.finding is Finding.INCONCLUSIVE:
-        sentence = _on_inconclusive_ratio(comparison)
-    else:
-        sentence = _on_decided_ratio(comparison)
-    return f"Provisional. {sentence}" if comparison.provisional else sentence
-
-
-def verdict_notes(comparison: Comparison) -> list[str]:
-    """What a reader needs to know besides the verdict."""
-    verdict, baseline, candidate = comparison.verdict, comparison.baseline, comparison.candidate
-    if verdict.finding is Finding.NONE:
-        return []
-    notes = []
-    if verdict.finding is Finding.INCONCLUSIVE and verdict.measure.even not in verdict.interval:
-        form = percentage if verdict.measure is Measure.FINAL_ERROR else ratio
-        notes.append(
-            f"The interval excludes {form(verdict.measure.even)}, but allowing for "
-            f"{_allowances(comparison)} widens it to {form(verdict.guarded.low)} to "
-            f"{form(verdict.guarded.high)}."
-        )
-    else:
-        notes.append(f"The verdict allows for {_allowances(comparison)}.")
-    goals = baseline.settings.problem, candidate.settings.problem
-    if goals[0] != goals[1]:
-        notes.append(f"The goals differ: {goals[0]} against {goals[1]}.")
-    for side in (baseline, candidate):
-        effort = side.summary(comparison.analysis).effort
-        if verdict.measure is Measure.EFFORT and effort.rests_on_few:
-            notes.append(f"E for {side.name} rests on under {FEW_SUCCESSES} successes.")
-        if verdict.measure is Measure.SUCCESS_EFFORT and effort.estimate is None:
-            notes.append(f"{side.name} has no solution in {count(effort.runs, 'run')}, so no E.")
-    return notes
-
-
-def _allowances(comparison: Comparison) -> str:
-    looks = "runs added after a result" if comparison.extended else "watching"
-    if comparison.family_size == 1:
-        return looks
-    return f"{looks} and {comparison.family_size} comparisons (Bonferroni)"
-
-
-def _on_decided_ratio(comparison: Comparison) -> str:
-    verdict, confidence = comparison.verdict, level(comparison.analysis.confidence)
-    worse = verdict.finding is Finding.WORSE
-    factor = _inverse(verdict.interval) if worse else verdict.interval
-    if factor.estimate is None:
-        size, limits = f"at least {ratio(factor.low)}x", confidence
-    else:
-        size = f"{ratio(factor.estimate)}x"
-        limits = f"{confidence}: {ratio(factor.low)}x to {ratio(factor.high)}x"
-    unit = "adjusted " if comparison.analysis.cost is Cost.ADJUSTED else ""
-    claim = _CLAIMS[verdict.measure][worse].format(size, unit)
-    return f"{comparison.candidate.name} {claim} {comparison.baseline.name} ({limits})."
-
-
-def _on_inconclusive_ratio(comparison: Comparison) -> str:
-    verdict, confidence = comparison.verdict, level(comparison.analysis.confidence)
-    low, high = verdict.interval.low, verdict.interval.high
-    if isinf(high):
-        bounds = f"at least {ratio(low)}x"
-    else:
-        bounds = f"between {ratio(low)}x and {ratio(high)}x" if low else f"at most {ratio(high)}x"
-    return (
-        f"Inconclusive: the {MEASURE_NAMES[verdict.measure]} of {comparison.candidate.name} "
-        f"against {comparison.baseline.name} is {bounds} ({confidence})."
-    )
-
-
-def _on_final_error(comparison: Comparison) -> str:
-    verdict, chance = comparison.verdict, comparison.verdict.interval
-    candidate = comparison.candidate.name
-    lead = {
-        Finding.BETTER: f"{candidate} ends with less error than",
-        Finding.WORSE: f"{candidate} ends with more error than",
-        Finding.INCONCLUSIVE: f"Inconclusive on the final error of {candidate} against",
-    }[verdict.finding]
-    sentence = (
-        f"{lead} {comparison.baseline.name}: its chance of the lower error is "
-        f"{percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
-        f"{percentage(chance.low)} to {percentage(chance.high)})."
-    )
-    if any(side.runs["solved"].any() for side in (comparison.baseline, comparison.candidate)):
-        return sentence
-    return f"{sentence} No run was solved, so this says nothing of effort."
-
-
-def _inverse(interval: Interval) -> Interval:
-    return Interval(
-        1 / interval.estimate if interval.estimate else None,
-        1 / interval.high,
-        1 / interval.low if interval.low else inf,
-    )
+def unusual_choices(analysis: Analysis, always_z: bool = False) -> str:
+    """Clauses for whatever a reader would not assume, each after a semicolon."""
+    clauses = {
+        "early stages not charged": analysis.cost is Cost.GOAL_ONLY,
+        f"z = {analysis.z:g}": always_z or analysis.z != DEFAULT_ANALYSIS.z,
+        "R rounded up": analysis.round_up,
+        f"E's limits by {METHOD_NAMES[analysis.method]}": analysis.method is not Method.ROBUST,
+    }
+    return "".join(f"; {clause}" for clause, applies in clauses.items() if applies)

@@ -2,13 +2,14 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import repeat
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from pydantic import ValidationError
@@ -16,16 +17,20 @@ from pydantic import ValidationError
 from gpengine import limits
 from gpengine.errors import InputError
 from gpengine.experiment import DEFAULT_SEED, Experiment
-from gpengine.records import ENGINE_VERSION, OUTCOME
-from gpengine.settings import faults
+from gpengine.records import ENGINE_VERSION, OUTCOME, Records
+from gpengine.settings import Settings, faults
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
 from sessions.admission import check_additions, check_engine
 from sessions.database import Database, SessionError
-from sessions.details import PackedRuns, RunDetails, pack_language, unpack_details
+from sessions.details import PackedRuns, RunDetails, pack_language, unpack_details, unpack_history
+from sessions.race import Race
 from sessions.run_table import RunTable
 from sessions.stored import Experiments, StoredExperiment
 
+HISTORIES_AT_ONCE = 200
+
+Model = TypeVar("Model", bound=Settings)
 _OUTCOME_COLUMNS = OUTCOME.names or ()
 
 
@@ -90,10 +95,20 @@ class Session:
             ).fetchone()
         if row is None:
             raise InputError(f'experiment "{name}" has no finished run {run}')
-        try:
+        with self._naming_damage(name):
             return unpack_details(*row)
-        except zlib.error:
-            raise SessionError(f'{self.path} is damaged at run {run} of "{name}"') from None
+
+    def histories(self, stored: StoredExperiment) -> Iterator[Records]:
+        """Those of the runs that count. They are read a few at a time, so the writer can go on."""
+        for first in range(1, len(stored.runs) + 1, HISTORIES_AT_ONCE):
+            last = min(first + HISTORIES_AT_ONCE - 1, len(stored.runs))
+            with self._database.transaction() as connection:
+                rows = connection.execute(
+                    "SELECT history FROM detail WHERE experiment = ? AND run BETWEEN ? AND ?",
+                    (self._ids[stored.name], first, last),
+                ).fetchall()
+            with self._naming_damage(stored.name):
+                yield from (unpack_history(packed) for [packed] in rows)
 
     def missing_runs(self, name: str) -> list[range]:
         with self._mutex:
@@ -117,12 +132,28 @@ class Session:
 
     def add_runs(self, names: Iterable[str], more: int) -> None:
         with self._mutex:
-            chosen = [self.experiments[name] for name in names]
-            for stored in chosen:
+            self.extend({name: self.experiments[name].settings.runs + more for name in names})
+
+    def extend(self, runs: Mapping[str, int]) -> None:
+        """Raise each named experiment to so many runs."""
+        with self._mutex:
+            for name, total in runs.items():
+                check_engine(stored := self.experiments[name])
+                if not stored.settings.runs < total <= limits.RUNS:
+                    room = limits.RUNS - stored.settings.runs
+                    raise InputError(f'"{name}" can take 1 to {room:,} more runs')
+            self._save_experiments([_extended(self.experiments[name], runs[name]) for name in runs])
+
+    def set_race(self, baseline: str, candidate: str, race: Race) -> None:
+        """Have the runner add runs to a pair until it is decided."""
+        with self._mutex:
+            pair = self.experiments.pair(baseline, candidate)
+            for stored in pair:
                 check_engine(stored)
-                if not 1 <= more <= (room := limits.RUNS - stored.settings.runs):
-                    raise InputError(f'"{stored.name}" can take 1 to {room:,} more runs')
-            self._save_experiments([_extended(each, each.settings.runs + more) for each in chosen])
+            with self._database.transaction(write=True) as connection:
+                row = (*(self._ids[stored.name] for stored in pair), race.model_dump_json())
+                connection.execute("REPLACE INTO race VALUES (?, ?, ?)", row)
+            self._publish([], {(pair[0].name, pair[1].name): race})
 
     def save_runs(self, batches: Sequence[PackedRuns]) -> None:
         marks = ", ?" * len(_OUTCOME_COLUMNS)
@@ -174,24 +205,39 @@ class Session:
             for key, text, seed, engine, extended in connection.execute(
                 "SELECT id, settings, seed, engine_version, extended FROM experiment ORDER BY id"
             ):
-                settings, table = self._parse_settings(text), RunTable()
+                settings, table = self._parse(Experiment, text), RunTable()
                 rows = connection.execute(
                     f"SELECT {', '.join(_OUTCOME_COLUMNS)} FROM outcome WHERE experiment = ?", [key]
                 )
                 table.enter(np.fromiter(rows, OUTCOME))
                 self._ids[settings.name], self._tables[settings.name] = key, table
                 loaded.append(StoredExperiment(settings, seed, engine, bool(extended)))
-        self._publish(loaded)
+            names = {key: name for name, key in self._ids.items()}
+            races = {
+                (names[baseline], names[candidate]): self._parse(Race, text)
+                for baseline, candidate, text in connection.execute("SELECT * FROM race")
+            }
+        self._publish(loaded, races)
 
-    def _parse_settings(self, text: str) -> Experiment:
+    @contextmanager
+    def _naming_damage(self, name: str) -> Iterator[None]:
         try:
-            return Experiment.model_validate_json(text)
+            yield
+        except zlib.error:
+            raise SessionError(f'{self.path} is damaged in the runs of "{name}"') from None
+
+    def _parse(self, model: type[Model], text: str) -> Model:
+        try:
+            return model.model_validate_json(text)
         except ValidationError as error:
             cause = faults(error)[0]
             raise SessionError(f"{self.path} has settings that cannot be read: {cause}") from None
 
-    def _publish(self, changes: Iterable[StoredExperiment]) -> None:
+    def _publish(
+        self, changes: Iterable[StoredExperiment], races: dict[tuple[str, str], Race] | None = None
+    ) -> None:
         experiments = Experiments(self.experiments)
+        experiments.races = {**self.experiments.races, **(races or {})}
         for stored in changes:
             table = self._tables.setdefault(stored.name, RunTable())
             experiments[stored.name] = replace(stored, runs=table.counted(), saved=table.saved)

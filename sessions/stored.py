@@ -1,35 +1,22 @@
-"""An experiment as a session holds it at one moment, and its measures."""
+"""A session's experiments as it holds them at one moment."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 
 import numpy as np
 
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
 from gpengine.records import OUTCOME, Records
-from gpengine.stats import (
-    Effort,
-    Interval,
-    Outcomes,
-    computational_effort,
-    success_effort,
-    success_proportion,
-)
-from gpengine.stats.analysis import Analysis, Cost
-
-
-@dataclass(frozen=True)
-class Summary:
-    outcomes: Outcomes
-    proportion: Interval
-    effort: Effort
-    success_effort: Interval
+from gpengine.stats import Outcomes
+from gpengine.stats.analysis import Cost
+from sessions.race import Race
+from sessions.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
-class StoredExperiment:
-    """Never changes, so any thread may read it, and what is computed from it can be kept."""
-
+class StoredExperiment(Sample):
     settings: Experiment
     seed: int
     engine_version: int
@@ -37,11 +24,14 @@ class StoredExperiment:
     # The outcomes that count: from run 1 up to the first that is not done.
     runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0
-    _summaries: dict[Analysis, Summary] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def name(self) -> str:
         return self.settings.name
+
+    @property
+    def goal(self) -> str:
+        return str(self.settings.problem)
 
     @property
     def finished(self) -> bool:
@@ -58,22 +48,18 @@ class StoredExperiment:
             final_error=self.runs["best_fitness"],
         )
 
-    def summary(self, analysis: Analysis = Analysis()) -> Summary:
-        if analysis not in self._summaries:
-            outcomes, confidence = self.outcomes(analysis.cost), analysis.confidence
-            self._summaries[analysis] = Summary(
-                outcomes,
-                success_proportion(outcomes, confidence=confidence),
-                computational_effort(outcomes, z=analysis.z, confidence=confidence),
-                success_effort(outcomes, confidence=confidence),
-            )
-        return self._summaries[analysis]
-
 
 class Experiments(dict[str, StoredExperiment]):
     """A session's experiments by name, in the order that they were added."""
+
+    races: Mapping[tuple[str, str], Race] = MappingProxyType({})  # By baseline and candidate.
 
     def __missing__(self, name: str) -> StoredExperiment:
         if tidy_name(name) in self:
             return self[tidy_name(name)]
         raise InputError(f'there is no experiment "{name}"{suggestion(name, self)}')
+
+    def pair(self, baseline: str, candidate: str) -> tuple[StoredExperiment, StoredExperiment]:
+        if self[baseline] is self[candidate]:
+            raise InputError(f'"{baseline}" cannot be compared with itself')
+        return self[baseline], self[candidate]

@@ -6,12 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from gpengine import limits
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import DEFAULT_SEED, Experiment, Seed
-from gpengine.settings import Settings, faults
+from gpengine.settings import SettingError, Settings
 from sessions.sweep import Member, Sweep, paired_baseline
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies").glob("*.toml"))}
@@ -60,10 +58,7 @@ def _build_study(document: dict[str, Any]) -> Study:
         raise InputError(f'"{misplaced}" belongs under [defaults] or [[experiment]]')
     if isinstance(document.get("experiment"), dict):
         raise InputError("write [[experiment]], with double brackets")
-    try:
-        file = _StudyFile.model_validate(document)
-    except ValidationError as error:
-        raise InputError(faults(error)[0]) from None
+    file = _StudyFile.checked(document)
     if not file.experiment:
         raise InputError("has no [[experiment]]")
     _check_keys(file.defaults, "[defaults]")
@@ -95,6 +90,6 @@ def _check_keys(table: dict[str, Any], where: str) -> None:
 def _build_experiment(member: Member, sweeps: dict[str, Sweep]) -> Experiment:
     try:
         baseline = paired_baseline(member, sweeps)
-        return Experiment.model_validate(member.settings | {"baseline": baseline})
-    except ValidationError as error:
-        raise InputError(f'experiment "{member.name}": {faults(error)[0]}') from None
+        return Experiment.checked(member.settings | {"baseline": baseline})
+    except SettingError as error:
+        raise InputError(f'experiment "{member.name}": {error}') from None

@@ -61,9 +61,9 @@ class Sweep:
         for key in sorted(values, key=len):  # A whole setting before its parts.
             self._assign(settings, key, deepcopy(values[key]))
         labels = {key: _label(value) for key, value in values.items()}
-        endings = Counter(_ending(key) for key in labels)
+        endings = Counter(key_ending(key) for key in labels)
         parts = [
-            f"{_ending(key) if endings[_ending(key)] == 1 else key}={label}"
+            f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
             for key, label in labels.items()
         ]
         name = f"{self._name}[{','.join(parts)}]" if parts else self._name
@@ -110,7 +110,7 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield f"{prefix}{key}", value
 
 
-def _ending(key: str) -> str:
+def key_ending(key: str) -> str:
     last = key.rpartition(".")[2]
     return key if last.isdigit() else last
 

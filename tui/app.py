@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.app import App
+from textual import work
 from textual.reactive import var
 from textual.screen import Screen
 
+from tui.ordered_keys import OrderedKeysApp
 from tui.signals import exit_status, on_stop_signals
 from tui.start import StartScreen
 from tui.warm_up import WarmUp
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from tui.workbench import Workbench
 
 
-class GptuiApp(App[None]):
+class GptuiApp(OrderedKeysApp):
     TITLE = "gptui"
     CSS_PATH = "gptui.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -47,7 +48,11 @@ class GptuiApp(App[None]):
 
     async def open_session(self, path: Path, study: str | None = None) -> str | None:
         """Open or create a session, add a built-in study, and return any trouble."""
-        await asyncio.to_thread(self._warm_up.imported.wait)
+        async with self.holding_keys():
+            await asyncio.to_thread(self._warm_up.imported.wait)
+            return await self._open_session(path, study)
+
+    async def _open_session(self, path: Path, study: str | None) -> str | None:
         from gpengine import InputError
         from sessions import Session, load_study
 
@@ -71,7 +76,16 @@ class GptuiApp(App[None]):
     async def action_close_session(self) -> None:
         if self.workbench and await self.workbench.try_to_close():
             self.workbench = None
-            await self.pop_screen()
+            self.pop_screen()
+
+    @work
+    async def action_calculator(self) -> None:
+        async with self.holding_keys():
+            await asyncio.to_thread(self._warm_up.imported.wait)
+        from gpengine.stats import Analysis
+        from tui.tools import open_calculator
+
+        await open_calculator(self, Analysis())
 
     def close_session_now(self) -> None:
         if self.workbench:
@@ -104,9 +118,9 @@ def run_app(session: "Session | None", workers: int | None) -> int:
         # With the terminal gone, restoring it would hang.
         os._exit(exit_status(signal_number))
 
-    on_stop_signals(stop)
-    try:
-        app.run()
-    finally:
-        app.close_session_now()
+    with on_stop_signals(stop):
+        try:
+            app.run()
+        finally:
+            app.close_session_now()
     return app.return_code or 0

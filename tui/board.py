@@ -33,19 +33,23 @@ class Board(Vertical):
             "Live": live_page,
             "Compare": CompareView(),
         }
-        self._stale = asyncio.Event()
+        self._stale, self._fresh = asyncio.Event(), asyncio.Event()
         self._engine_notice = ""
+        # Held, not queried, because a page can arrive while the screen is being taken down.
+        self._status, self._table = StatusBar(), PageTable()
+        self._tabs, self._save_error = Caption(id="tabs"), Caption(id="save-error")
+        self._caption, self._detail = Caption(id="caption"), Caption(id="detail")
         self.view = "Live" if session.experiments else "Experiments"
         self.choices = Choices()
         self.runs_going = False
 
     def compose(self) -> ComposeResult:
-        yield StatusBar(classes="bar")
-        yield Caption(id="tabs")
-        yield Caption(id="save-error")
-        yield Caption(id="caption")
-        yield PageTable()
-        yield Caption(id="detail")
+        yield self._status
+        yield self._tabs
+        yield self._save_error
+        yield self._caption
+        yield self._table
+        yield self._detail
 
     def on_mount(self) -> None:
         self.watch(self.app, "engine_notice", self._note_engine)
@@ -59,19 +63,29 @@ class Board(Vertical):
         self.screen.refresh_bindings()
         self.choose()
 
+    def go_to(self, experiment: str) -> None:
+        self._table.wanted = experiment
+        self.choose(selected=experiment, baseline=None)
+
     def choose(self, **changes: Any) -> None:
         """Change some choices, or none, and draw afresh."""
         self.choices = replace(self.choices, **changes)
+        self._fresh.clear()
         self._stale.set()
 
-    async def current_page(self) -> Page:
-        return (await asyncio.to_thread(self._prepare, self.view, self.choices))[1]
+    @property
+    def concerned(self) -> tuple[str, ...]:
+        """The experiments that the chosen row is about."""
+        return self._table.concerned
+
+    async def drawn(self) -> None:
+        """Wait until the table shows the present view and choices."""
+        await self._fresh.wait()
 
     @on(DataTable.RowHighlighted)
     def _note_selection(self) -> None:
-        selected = self.query_one(PageTable).selected
-        if selected and selected != self.choices.selected:
-            self.choose(selected=selected)
+        if self.concerned and self.concerned[-1] != self.choices.selected:
+            self.choose(selected=self.concerned[-1])
 
     def _note_engine(self, notice: str) -> None:
         self._engine_notice = notice
@@ -83,6 +97,8 @@ class Board(Vertical):
             view = self.view
             progress, page = await asyncio.to_thread(self._prepare, view, self.choices)
             self._draw(view, progress, page)
+            if not self._stale.is_set():
+                self._fresh.set()
             with suppress(TimeoutError):
                 await asyncio.wait_for(
                     self._stale.wait(), REFRESH_SECONDS if progress.running else None
@@ -93,17 +109,17 @@ class Board(Vertical):
         return progress, self._views[view](progress, choices)
 
     def _draw(self, view: str, progress: Progress, page: Page) -> None:
-        self.query_one(StatusBar).show(self._session.path, progress, self._engine_notice)
+        self._status.show(self._session.path, progress, self._engine_notice)
         tabs = (
             (f" {key} {name} ", "bold reverse" if name == view else "")
             for key, name in enumerate(self._views, start=1)
         )
         error = progress.save_error and f"{progress.save_error}. Press s to save it elsewhere."
-        self.query_one("#tabs", Caption).show(Text.assemble(*tabs))
-        self.query_one("#save-error", Caption).show(Text(error or ""))
-        self.query_one("#caption", Caption).show(page.caption)
-        self.query_one(PageTable).show(page)
-        self.query_one("#detail", Caption).show(page.detail)
+        self._tabs.show(Text.assemble(*tabs))
+        self._save_error.show(Text(error or ""))
+        self._caption.show(page.caption)
+        self._table.show(page)
+        self._detail.show(page.detail)
         if progress.running != self.runs_going:
             self.runs_going = progress.running
             self.screen.refresh_bindings()

@@ -1,6 +1,5 @@
 """Small questions, asked over the current screen."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -10,6 +9,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
@@ -55,9 +55,16 @@ class Prompt(Question[Answer]):
 class Choice(Question[int]):
     """Asks for one of some labels, and answers with its position."""
 
-    def __init__(self, title: str, labels: Sequence[str], highlighted: int) -> None:
+    def __init__(
+        self, title: str, labels: Sequence[str], highlighted: int, keys: Sequence[str] = ()
+    ) -> None:
         super().__init__(title)
-        self._labels, self._highlighted = labels, highlighted
+        self._labels, self._highlighted, self._keys = labels, highlighted, keys
+
+    def on_key(self, event: Key) -> None:
+        if event.key in self._keys:
+            event.stop()
+            self.dismiss(self._keys.index(event.key))
 
     def compose(self) -> ComposeResult:
         with self.frame():
@@ -76,12 +83,6 @@ class TextField(Input):
     def __init__(self, value: str, **options: Any) -> None:
         super().__init__(value, compact=True, **options)
         self.cursor_blink = False
-
-    async def catch_up(self) -> None:
-        """Wait until the keys that have been sent to this field are in its value."""
-        reached = asyncio.Event()
-        self.call_later(reached.set)
-        await reached.wait()
 
 
 async def ask_for_new_file(app: App[Any], title: str, suggested: Path) -> Path | None:

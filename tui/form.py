@@ -1,8 +1,10 @@
-"""The form that sets up an experiment."""
+"""A form: a line for each field, errors beside them, and help for the one in focus."""
 
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from textual import on, work
+from pydantic import ValidationError
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -11,88 +13,119 @@ from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, Label, Static
 
-from gpengine.experiment import Experiment, tidy_name
-from gpengine.settings import Fault
-from sessions.admission import RefusalError, check_additions
-from sessions.sentences import describe_setup
-from sessions.stored import Experiments
+from gpengine.settings import Fault, SettingError, Settings, faults
 from tui.dialogs import TextField
-from tui.form_fields import FIELDS, Submission, in_field, read_texts, starting_texts
+from tui.typed_text import plain_number
 
-COMMON_PROBLEMS = ["even-5-parity", "majority-5", "multiplexer-11"]
+Answer = TypeVar("Answer")
+Texts = dict[str, str]
 
 
-class ExperimentForm(Screen[Submission | None]):
-    AUTO_FOCUS = "#name"
+class FormField(NamedTuple):
+    key: str
+    label: str
+    help: str
+    when_empty: str = ""
+    completions: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, model: type[Settings], key: str, label: str = "") -> "FormField":
+        setting = model.model_fields[key]
+        default = "" if setting.is_required() else as_text(setting.default) or "none"
+        label = label or key.replace("_", " ").capitalize()
+        return cls(key, label, setting.description or "", default)
+
+
+class Form(Screen[Answer | None], Generic[Answer]):
+    AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        # With priority, keys that arrive in a burst over a slow link reach the right fields.
-        Binding("enter", "submit", "Add and run", priority=True, key_display="enter"),
-        Binding("down,tab", "app.focus_next", "Next", priority=True),
-        Binding("up,shift+tab", "app.focus_previous", "Previous", priority=True),
+        Binding("enter", "submit", "OK", priority=True, key_display="enter"),
+        Binding("down", "app.focus_next", "Next", priority=True),
+        Binding("up", "app.focus_previous", "Previous", priority=True),
         Binding("escape", "dismiss(None)", "Cancel"),
     ]
 
-    def __init__(self, present: Experiments, template: Experiment | None) -> None:
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[FormField],
+        texts: Mapping[str, str],
+        read: Callable[[Texts], Answer],
+        preview: Callable[[Answer], str] = lambda _: "",
+        field_of: Callable[[str], str] = lambda key: key.split(".")[0],
+    ) -> None:
+        """`read` raises for bad settings, and `field_of` finds the field for a setting's key."""
         super().__init__()
-        self._present = present
-        self._starting_texts = starting_texts(template, present)
+        self._heading, self._fields, self._starting_texts = title, fields, texts
+        self._read, self._preview, self._field_of = read, preview, field_of
 
     def compose(self) -> ComposeResult:
-        completions = {"problem": COMMON_PROBLEMS, "baseline": list(self._present)}
-        yield Static("New experiment", classes="bar")
+        yield Static(self._heading, classes="bar", markup=False)
         with VerticalScroll(id="fields", can_focus=False):
-            for field in FIELDS:
+            for field in self._fields:
                 with Horizontal(classes="field"):
                     yield Label(field.label)
                     yield TextField(
-                        self._starting_texts[field.key],
+                        self._starting_texts.get(field.key, ""),
                         id=field.key,
                         placeholder=field.when_empty,
-                        suggester=SuggestFromList(completions.get(field.key, [])),
+                        suggester=SuggestFromList(field.completions),
                     )
                     yield Static(id=f"{field.key}-error", classes="error", markup=False)
         yield Static(id="preview", markup=False)
         yield Static(id="field-help", markup=False)
         yield Footer(compact=True)
 
-    @work(exclusive=True)
-    async def action_submit(self) -> None:
-        for field in self.query(TextField):
-            await field.catch_up()
-        checked = self._check()
-        if isinstance(checked, Submission):
-            self.dismiss(checked)
+    def on_mount(self) -> None:
+        self._check()
+
+    def action_submit(self) -> None:
+        answer, found = self._check()
+        if found:
+            self.query_one(f"#{next(iter(found))}").focus()
         else:
-            self.query_one(f"#{checked[0].key}").focus()
+            self.dismiss(answer)
 
     @on(DescendantFocus)
     def _show_help(self, event: DescendantFocus) -> None:
-        field = next(field for field in FIELDS if field.key == event.widget.id)
+        field = next(field for field in self._fields if field.key == event.widget.id)
         self.query_one("#field-help", Static).update(field.help)
         for row in self.query(".field"):
             row.set_class(row is event.widget.parent, "current")
 
     @on(Input.Changed)
-    def _check(self) -> Submission | list[Fault]:
-        checked = self._read()
-        messages, preview = {}, ""
-        if isinstance(checked, Submission):
-            preview = f"{checked.experiment.runs:,} runs of {describe_setup(checked.experiment)}"
-        else:
-            messages = dict(reversed(checked))
-        for field in FIELDS:
-            self.query_one(f"#{field.key}-error", Static).update(messages.get(field.key, ""))
-        self.query_one("#preview", Static).update(preview)
-        return checked
+    def _check(self) -> tuple[Answer | None, dict[str, str]]:
+        """Show and return the answer, or the first fault of each field."""
+        answer, wrong = None, list[Fault]()
+        try:
+            answer = self._read(
+                {field.id or "": field.value.strip() for field in self.query(Input)}
+            )
+        except ValidationError as error:
+            wrong = faults(error)
+        except SettingError as error:
+            wrong = [error.fault]
+        found: dict[str, str] = {}
+        for key, message in wrong:
+            found.setdefault(self._field_of(key), message)
+        for field in self._fields:
+            beside = self.query_one(f"#{field.key}-error", Static)
+            if beside.content != found.get(field.key, ""):
+                beside.update(found.get(field.key, ""))
+        self.query_one("#preview", Static).update("" if answer is None else self._preview(answer))
+        return answer, found
 
-    def _read(self) -> Submission | list[Fault]:
-        texts = {field.id or "": field.value for field in self.query(Input)}
-        if tidy_name(texts["name"]) in self._present:
-            return [Fault("name", "is taken in this session")]
-        read = read_texts(texts)
-        if isinstance(read, Submission):
-            try:
-                check_additions(self._present, [read.experiment], read.seed)
-            except RefusalError as refusal:
-                return [in_field(refusal.fault)]
-        return read
+
+def as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def filled(texts: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that are not empty. The others take their defaults."""
+    return {
+        key: plain_number(value) if isinstance(value, str) else value
+        for key, value in texts.items()
+        if value not in ("", None)
+    }

@@ -8,12 +8,12 @@ from textual.widgets import Static
 from tui.dialogs import Question
 
 HELP = """\
-[b]1 2 3[/]  views               [b]↑ ↓ j k[/]  choose a row
+[b]1 2 3[/]  views               [b]↑ ↓ j k[/]  choose a row   [b]enter[/]  details
 [b]n[/]  new experiment, starting from the chosen one
 [b]p[/]  pause or resume         [b]a[/]  add runs ([b]A[/] to every experiment)
 [b]s[/]  save as                 [b]w[/]  close the session    [b]q[/]  quit
 [b]c[/]  cost unit               [b]g[/]  generations of the live table
-[b]b[/]  baseline                [b]m[/]  measure
+[b]b[/]  baseline                [b]m[/]  measure              [b]x[/]  more analyses
 
 [b]P(i)[/] is the share of runs solved by generation i.
 [b]E[/] is Koza's computational effort: the fewest individuals to process

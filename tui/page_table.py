@@ -19,27 +19,32 @@ class PageTable(DataTable[Text]):
     def __init__(self) -> None:
         super().__init__(cursor_type="row", cell_padding=0, cursor_foreground_priority="renderable")
         self._page = Page(Text())
+        self.wanted: str | None = None
 
     @property
-    def selected(self) -> str | None:
+    def concerned(self) -> tuple[str, ...]:
         rows = self._page.rows
-        return rows[self.cursor_row].experiment if self.cursor_row < len(rows) else None
+        return rows[self.cursor_row].concerned if self.cursor_row < len(rows) else ()
 
     def show(self, page: Page) -> None:
-        before, self._page = self._page, page
-        if _outline(page) != _outline(before):
+        """The cursor stays on its experiment, unless another is wanted and has now come."""
+        before, chosen = self._page, self.concerned[-1:]
+        self._page, names = page, [row.experiment for row in page.rows]
+        if _outline(page) == _outline(before):
+            self._update(before, page)
+        else:
             self._rebuild(page)
-            return
+        if self.wanted in names:
+            chosen, self.wanted = (self.wanted,), None
+        if chosen and chosen[0] in names and chosen != self.concerned[-1:]:
+            self.move_cursor(row=names.index(chosen[0]))
+
+    def _update(self, before: Page, page: Page) -> None:
         for index, (old, new) in enumerate(zip(before.rows, page.rows, strict=True)):
             for position, column in enumerate(page.columns):
                 was, now = old.cells[position], new.cells[position]
                 if (was, was.style) != (now, now.style):
                     self.update_cell_at(Coordinate(index, position), _aligned(now, column))
-
-    def select(self, experiment: str | None) -> None:
-        names = [row.experiment for row in self._page.rows]
-        if experiment in names:
-            self.move_cursor(row=names.index(experiment))
 
     def _rebuild(self, page: Page) -> None:
         self.clear(columns=True)
@@ -48,7 +53,6 @@ class PageTable(DataTable[Text]):
             self.add_column(_aligned(Text(column.heading), column), width=column.width + 1)
         for row in page.rows:
             self.add_row(*map(_aligned, row.cells, page.columns), height=page.row_height)
-        self.select(page.selected)
 
 
 def _outline(page: Page) -> object:

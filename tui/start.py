@@ -15,13 +15,14 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from tui.dialogs import ask_for_new_file
-from tui.paths import SUFFIX, recent_sessions, shortened, unused_path
+from tui.paths import recent_sessions, shortened, unused_path
 
 QUICK_START = "quick-start"
 CHOICES = [
     ("s", "quick_start", "Quick start", "Compare four ways to evolve even-5-parity"),
     ("n", "new_session", "New session", "Set up experiments of your own"),
     ("o", "open_session", "Open", "Find a saved session"),
+    ("i", "app.calculator", "Calculator", "Put an interval on a paper's figures"),
 ]
 
 
@@ -87,10 +88,9 @@ class StartScreen(Screen[None]):
 
     @work
     async def action_open_session(self) -> None:
-        from textual_fspicker import FileOpen, Filters
+        from tui.picker import SessionPicker
 
-        filters = Filters(("Sessions", lambda path: path.suffix == SUFFIX))
-        if path := await self.app.push_screen_wait(FileOpen(title="Open", filters=filters)):
+        if path := await self.app.push_screen_wait(SessionPicker()):
             self._open(path)
 
     @work

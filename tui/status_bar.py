@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
@@ -20,16 +19,16 @@ class Caption(Static):
 
 
 class StatusBar(Horizontal):
-    def compose(self) -> ComposeResult:
-        yield Caption(id="file")
-        yield Caption(id="activity")
+    def __init__(self) -> None:
+        self._file, self._activity = Caption(id="file"), Caption(id="activity")
+        super().__init__(self._file, self._activity, classes="bar")
 
     def show(self, path: Path | None, progress: Progress, engine_notice: str) -> None:
         saved = ("NOT SAVED", "bold reverse") if progress.save_error else ("saved", "dim")
         name = path.name if path else ""
-        self.query_one("#file", Caption).show(Text.assemble(("gptui  ", "bold"), name))
+        self._file.show(Text.assemble(("gptui  ", "bold"), name))
         activity = Text.assemble(saved, "  ", engine_notice or _activity(progress))
-        self.query_one("#activity", Caption).show(activity)
+        self._activity.show(activity)
 
 
 def _activity(progress: Progress) -> str:

@@ -3,30 +3,29 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
-from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
-from textual import work
+from textual import getters, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer
+from textual.widgets import DataTable, Footer
 
 from gpengine import InputError, limits
+from gpengine.stats.analysis import Cost
+from gpengine.stats.measures import Measure
 from sessions import Session
 from sessions.runner import Runner
 from tui.board import Board
 from tui.dialogs import Choice, Prompt, ask_for_new_file
-from tui.form import ExperimentForm
+from tui.experiment_form import experiment_form
 from tui.help import Help
+from tui.ordered_keys import OrderedKeysApp
 from tui.paths import note_recent, unused_path
+from tui.tools import TOOLS, Bench
 from tui.typed_text import list_items, whole_number
-from tui.views.live import MOST_PROPORTIONS
-
-Option = TypeVar("Option", bound=Enum)
 
 ONLY_IN_VIEWS = {
     "choose_generations": {"Live"},
@@ -37,6 +36,8 @@ ONLY_IN_VIEWS = {
 
 
 class Workbench(Screen[None]):
+    app = getters.app(OrderedKeysApp)
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("1", "view('Experiments')", show=False),
         Binding("2", "view('Live')", show=False),
@@ -51,6 +52,8 @@ class Workbench(Screen[None]):
         Binding("m", "next_measure", "Measure", tooltip="Compare on another measure"),
         Binding("c", "next_cost", "Cost", tooltip="Individuals, or adjusted for the cases scored"),
         Binding("s", "save_as", "Save as", tooltip="Copy the session to a new file"),
+        Binding("x", "choose_tool", "More", tooltip="The other analyses"),
+        *(Binding(tool.key, f"use_tool({n})", show=False) for n, tool in enumerate(TOOLS)),
         Binding("w", "app.close_session", show=False),
         Binding("question_mark", "help", "Help"),
         Binding("q", "app.quit", "Quit"),
@@ -62,19 +65,20 @@ class Workbench(Screen[None]):
         self.runner = Runner(session, workers)
         self._board = Board(session, self.runner)
         self._paused = self._has_runs_to_do and not start
+        self._workers = workers
         self._warned_of_loss = False
 
     def compose(self) -> ComposeResult:
         yield self._board
         yield Footer(compact=True)
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         if self.session.path:
             note_recent(self.session.path)
         if not self.session.experiments:
             self.action_new_experiment()
         elif not self._paused:
-            await self.action_resume()
+            self.action_resume()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "pause":
@@ -85,10 +89,15 @@ class Workbench(Screen[None]):
 
     async def try_to_close(self) -> bool:
         """Stop and save. If saving fails, give the user one chance to save elsewhere."""
-        if not await self._attempt(self.runner.pause) and not self._warned_of_loss:
-            self._warned_of_loss = True
-            self.notify("If you leave now, the unsaved runs will have to be done again.")
-            return False
+        try:
+            await asyncio.to_thread(self.runner.pause)
+        except InputError as error:
+            if not self._warned_of_loss:
+                self._warned_of_loss = True
+                warning = f"{error}. If you leave now, the unsaved runs will be done again later."
+                self.notify(warning, severity="error", markup=False)
+                self._board.choose()
+                return False
         await asyncio.to_thread(self.close_now)
         return True
 
@@ -96,40 +105,66 @@ class Workbench(Screen[None]):
         with closing(self.session), suppress(InputError):
             self.runner.pause()
 
-    def action_view(self, view: str) -> None:
+    @work
+    async def action_view(self, view: str) -> None:
         self._board.show_view(view)
+        async with self.app.holding_keys():
+            await self._board.drawn()
 
     def action_help(self) -> None:
         self.app.push_screen(Help())
 
+    @work
     async def action_pause(self) -> None:
         self._paused = True
         await self._attempt(self.runner.pause)
 
+    @work
     async def action_resume(self) -> None:
         self._paused = False
         await self._attempt(self.runner.start)
 
     def action_next_cost(self) -> None:
         analysis = self._board.choices.analysis
-        self._board.choose(analysis=replace(analysis, cost=_next(analysis.cost)))
+        cost = Cost.ADJUSTED if analysis.cost is Cost.INDIVIDUALS else Cost.INDIVIDUALS
+        self._board.choose(analysis=analysis.model_copy(update={"cost": cost}))
 
     def action_next_measure(self) -> None:
-        self._board.choose(measure=_next(self._board.choices.measure))
+        measures = [*Measure, Measure.EFFORT]
+        self._board.choose(measure=measures[measures.index(self._board.choices.measure) + 1])
+
+    @on(DataTable.RowSelected)
+    def _show_details(self) -> None:
+        self.action_use_tool(0)
+
+    @work
+    async def action_choose_tool(self) -> None:
+        choice = Choice(
+            "More", [f"{tool.key}  {tool.label}" for tool in TOOLS], 0, [tool.key for tool in TOOLS]
+        )
+        if (index := await self.app.push_screen_wait(choice)) is not None:
+            self.action_use_tool(index)
+
+    @work
+    async def action_use_tool(self, index: int) -> None:
+        try:
+            await TOOLS[index].use(
+                Bench(self.app, self.session, self._board, self._workers, self._add_work)
+            )
+        except InputError as error:
+            self.notify(str(error), severity="warning", markup=False)
 
     @work
     async def action_new_experiment(self) -> None:
         experiments = self.session.experiments
-        chosen = experiments.get(self._board.choices.selected or next(iter(experiments), ""))
-        form = ExperimentForm(experiments, chosen.settings if chosen else None)
+        chosen = experiments.get((self._board.concerned or [*experiments][:1] or [""])[-1])
+        form = experiment_form(experiments, chosen.settings if chosen else None)
         if submission := await self.app.push_screen_wait(form):
             await self._add_work(self.session.add, [submission.experiment], submission.seed)
 
     @work
     async def action_add_runs(self, to_all: bool) -> None:
-        names = tuple(self.session.experiments)
-        if not to_all:
-            names = (await self._board.current_page()).concerned
+        names = tuple(self.session.experiments) if to_all else self._board.concerned
         if not names:
             return
         hint = (
@@ -171,30 +206,28 @@ class Workbench(Screen[None]):
     def _has_runs_to_do(self) -> bool:
         return not all(stored.finished for stored in self.session.experiments.values())
 
-    async def _add_work(self, add: Callable[..., None], *arguments: object) -> None:
-        if await self._attempt(add, *arguments) and not self._paused:
-            await self._attempt(self.runner.start)
+    async def _add_work(self, add: Callable[..., None], *arguments: object) -> bool:
+        def add_and_run() -> None:
+            add(*arguments)
+            if not self._paused:
+                self.runner.start()
+
+        return await self._attempt(add_and_run)
 
     async def _attempt(self, action: Callable[..., None], *arguments: object) -> bool:
         """Do something that may wait for the disk or the workers, and say if it fails."""
-        try:
-            await asyncio.to_thread(action, *arguments)
-        except InputError as error:
-            self.notify(str(error), severity="error", markup=False)
-            return False
-        finally:
-            self._board.choose()
-            self.refresh_bindings()
+        async with self.app.holding_keys():
+            try:
+                await asyncio.to_thread(action, *arguments)
+            except InputError as error:
+                self.notify(str(error), severity="error", markup=False)
+                return False
+            finally:
+                self._board.choose()
+                await self._board.drawn()
+                self.refresh_bindings()
         return True
 
 
-def _next(option: Option) -> Option:
-    options = list(type(option))
-    return options[(options.index(option) + 1) % len(options)]
-
-
 def _parse_generations(text: str) -> tuple[int, ...]:
-    generations = {whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}
-    if len(generations) > MOST_PROPORTIONS:
-        raise ValueError(f"Choose at most {MOST_PROPORTIONS}.")
-    return tuple(sorted(generations))
+    return tuple(sorted({whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}))

@@ -87,6 +87,7 @@ def _enter_run(state: RunState, ledger: Ledger, best_size: int) -> None:
     outcome = ledger.outcomes[cursor.finished]
     outcome.solved, outcome.generation = progress.solved, progress.generation
     outcome.individuals = (progress.generation + 1) * len(state.population.roots)
+    outcome.goal_only = progress.goal_generations * len(state.population.roots)
     outcome.adjusted = progress.cases_scored / ledger.goal_cases
     outcome.best_fitness, outcome.best_hits = progress.best_fitness, progress.best_hits
     outcome.best_size = best_size

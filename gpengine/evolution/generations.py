@@ -18,7 +18,8 @@ def start_run(state: RunState, seed: int, run: int) -> None:
     state.scorer.forget_values()
     state.initialiser.forget_individuals()
     progress = state.progress[0]
-    progress.generation = progress.offspring_made = progress.stage = progress.cases_scored = 0
+    progress.generation = progress.offspring_made = progress.stage = 0
+    progress.cases_scored = progress.goal_generations = 0
     progress.best_fitness = np.inf
     progress.solved = progress.ended = False
 
@@ -78,6 +79,7 @@ def _score_and_hand_over(state: RunState) -> None:
         state.scorer.score(state.arena, population, cases)
         progress.cases_scored += cases * len(population.roots)
         if staging.is_goal(progress.stage):
+            progress.goal_generations += 1
             return
         if not staging.hands_over(progress.stage, progress.generation, population):
             return

@@ -25,6 +25,7 @@ PROGRESS = np.dtype(
         ("offspring_made", "i8"),
         ("stage", "i8"),
         ("cases_scored", "i8"),
+        ("goal_generations", "i8"),
         ("best_fitness", "f8"),
         ("best_hits", "i8"),
         ("solved", "?"),

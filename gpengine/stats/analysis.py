@@ -1,19 +1,77 @@
-"""The choices that a table of measures is computed under."""
+"""The choices that measures are computed under."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
 
-from gpengine.stats.effort import Z
-from gpengine.stats.interval import CONFIDENCE
+from pydantic import Field
+
+from gpengine.experiment import Count
+from gpengine.settings import NUMBER, Settings
+from gpengine.stats.effort import Effort, computational_effort
+from gpengine.stats.effort_limits import Method
+from gpengine.stats.interval import CONFIDENCE, tail_of
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.restarts import Restarts, Z
+
+Real = Annotated[float, NUMBER]
+Factor = Annotated[Real, Field(gt=1, le=1000)]
 
 
 class Cost(StrEnum):
+    """Each value is also the field of a run's outcome that holds this cost."""
+
     INDIVIDUALS = "individuals"
     ADJUSTED = "adjusted"
+    GOAL_ONLY = "goal_only"
 
 
-@dataclass(frozen=True)
-class Analysis:
-    cost: Cost = Cost.INDIVIDUALS
-    confidence: float = CONFIDENCE
-    z: float = Z
+class Analysis(Settings):
+    cost: Cost = Field(
+        Cost.INDIVIDUALS,
+        description="individuals is Koza's unit. adjusted weights each scoring by the share of "
+        "cases used. goal_only leaves the early stages out, which flatters staged runs.",
+    )
+    confidence: Real = Field(
+        CONFIDENCE, ge=0.5, le=0.999999, description="The level of intervals, such as 0.95."
+    )
+    z: Real = Field(Z, gt=0, lt=1, description="The chance of a solution that E has to buy.")
+    method: Method = Field(
+        Method.ROBUST,
+        description="The interval for E: robust, strict, wilson, beta, normal or bootstrap. "
+        "Comparisons use strict if it is chosen, and otherwise robust.",
+    )
+    round_up: bool = Field(False, description="Round the runs needed up, as Koza did.")
+    margin: Factor | None = Field(
+        None,
+        description="Call two experiments equivalent when their ratio is surely within this "
+        "factor of 1, such as 1.25.",
+    )
+    best_of: Count = Field(10, le=10**9, description="N, for the expected best of N runs.")
+    budget: Real = Field(
+        1_000_000, ge=1, description="The cost at which the effective measures are stated."
+    )
+
+    @property
+    def restarts(self) -> Restarts:
+        return Restarts(self.z, self.round_up)
+
+    @property
+    def tail(self) -> float:
+        return tail_of(self.confidence)
+
+    @property
+    def method_for_pairs(self) -> Method:
+        """The other methods cover too seldom for a verdict to rest on them."""
+        return Method.STRICT if self.method is Method.STRICT else Method.ROBUST
+
+    def effort(self, outcomes: Outcomes) -> Effort:
+        return computational_effort(
+            outcomes,
+            method=self.method,
+            z=self.z,
+            confidence=self.confidence,
+            round_up=self.round_up,
+        )
+
+
+DEFAULT_ANALYSIS = Analysis()

@@ -1,26 +1,27 @@
 """Koza's minimum computational effort."""
 
 from dataclasses import dataclass
-from math import inf, log
+from math import inf
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from gpengine.errors import InputError
+from gpengine.stats.effort_limits import LIMITS, Limits, Method, Minimum, unseen_minimum
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
-from gpengine.stats.outcomes import Outcomes
-from gpengine.stats.proportion import exact_lower, exact_upper
+from gpengine.stats.outcomes import Outcomes, SuccessCurve
+from gpengine.stats.restarts import Restarts, Z
 
-Z = 0.99
 FEW_SUCCESSES = 10
 
 
 @dataclass(frozen=True)
 class Effort(Interval):
-    """E, the generation j that gives it, and the successes by j among the runs."""
+    """E, the generation j and the cost of a run that give it, and the successes by then."""
 
     generation: int | None
+    cost: float | None
     successes: int
     runs: int
 
@@ -29,41 +30,51 @@ class Effort(Interval):
         return 0 < self.successes < FEW_SUCCESSES
 
 
-def runs_needed(proportion: ArrayLike, z: float = Z) -> NDArray[Any]:
-    """R(p) = ln(1 - z) / ln(1 - p): the runs that find a solution with probability z."""
-    if not 0 < z < 1:
-        raise InputError(f"z must be between 0 and 1, not {z}")
-    with np.errstate(divide="ignore"):
-        return np.abs(np.log1p(-z) / np.log1p(-np.minimum(proportion, z)))
-
-
 def computational_effort(
-    outcomes: Outcomes, *, method: str = "robust", z: float = Z, confidence: float = CONFIDENCE
+    outcomes: Outcomes,
+    *,
+    method: str = "robust",
+    z: float = Z,
+    confidence: float = CONFIDENCE,
+    round_up: bool = False,
 ) -> Effort:
     """E: the least c R(share of runs solved at cost c or less), over all costs c.
 
     >>> runs = Outcomes([True] * 491 + [False] * 9, [4] * 491 + [50] * 9, population=500)
-    >>> round(computational_effort(runs).estimate)
-    2866
+    >>> effort = computational_effort(runs, method="wilson")
+    >>> round(effort.estimate), round(effort.low), round(effort.high)
+    (2866, 2500, 3400)
     """
-    if method != "robust":
-        raise InputError(f'the method must be "robust", not "{method}"')
-    tail, runs, curve = tail_of(confidence), outcomes.runs, outcomes.success_curve
-    if not outcomes.successes:
-        low = outcomes.least_cost * float(runs_needed(exact_upper(0, runs, tail), z))
-        return Effort(None, low, inf, generation=None, successes=0, runs=runs)
+    if method not in LIMITS:
+        raise InputError(f'the method must be one of {", ".join(Method)}, not "{method}"')
+    curve, restarts = outcomes.success_curve, Restarts(z, round_up)
+    return effort_of(curve, restarts, tail_of(confidence), LIMITS[Method(method)])
 
-    efforts = curve.cost * runs_needed(curve.successes / runs, z)
-    j = int(np.argmin(efforts))
-    # The least of many noisy efforts is too low, so the upper limit spends a smaller error rate.
-    looks = max(4, round(2 * log(len(curve.cost))))
-    highs = curve.cost * runs_needed(exact_lower(curve.successes, runs, tail / looks), z)
-    lows = curve.cost * runs_needed(exact_upper(curve.successes, runs, tail), z)
+
+def individuals_to_process(
+    outcomes: Outcomes, *, z: float = Z, round_up: bool = False
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each cost c at which a run was solved, and I = c R(share solved at c or less)."""
+    curve = outcomes.success_curve
+    return curve.cost, Restarts(z, round_up).effort(
+        curve.cost, curve.successes / max(curve.runs, 1)
+    )
+
+
+def effort_of(
+    curve: SuccessCurve, restarts: Restarts, tail: float, limits: Limits = LIMITS[Method.ROBUST]
+) -> Effort:
+    if not len(curve.cost):
+        low = unseen_minimum(curve, restarts, tail)
+        return Effort(None, low, inf, generation=None, cost=None, successes=0, runs=curve.runs)
+    efforts = restarts.effort(curve.cost, curve.successes / curve.runs)
+    # The earliest wins a tie, also when rounding error has hidden it.
+    minimum = Minimum(curve, int(np.argmax(efforts <= efforts.min() * (1 + 1e-12))), restarts)
     return Effort(
-        estimate=float(efforts[j]),
-        low=float(lows[curve.successes >= 0.75 * curve.successes[j]].min()),
-        high=float(highs.min()),
-        generation=int(curve.generation[j]),
-        successes=int(curve.successes[j]),
-        runs=runs,
+        float(efforts[minimum.position]),
+        *limits(minimum, tail),
+        generation=int(curve.generation[minimum.position]),
+        cost=float(curve.cost[minimum.position]),
+        successes=minimum.successes,
+        runs=curve.runs,
     )

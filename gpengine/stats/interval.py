@@ -17,7 +17,9 @@ class Interval:
     high: float
 
     def __contains__(self, value: float) -> bool:
-        return self.low <= value <= self.high
+        """Whether the value is within the limits, or misses them only by rounding error."""
+        slack = 1e-12 * abs(value)
+        return self.low - slack <= value <= self.high + slack
 
 
 def tail_of(confidence: float) -> float:

@@ -20,11 +20,21 @@ class Measure(StrEnum):
         """The value at which neither side is better."""
         return 0.5 if self is Measure.FINAL_ERROR else 1.0
 
-    def between(self, baseline: Outcomes, candidate: Outcomes, analysis: Analysis) -> Interval:
-        confidence = analysis.confidence
+    def between(
+        self, baseline: Outcomes, candidate: Outcomes, analysis: Analysis, confidence: float = 0
+    ) -> Interval:
+        """The measure's interval, at the analysis's confidence unless another is given."""
+        confidence = confidence or analysis.confidence
         match self:
             case Measure.EFFORT:
-                return effort_ratio(baseline, candidate, z=analysis.z, confidence=confidence)
+                return effort_ratio(
+                    baseline,
+                    candidate,
+                    method=analysis.method_for_pairs,
+                    z=analysis.z,
+                    confidence=confidence,
+                    round_up=analysis.round_up,
+                )
             case Measure.SUCCESS_EFFORT:
                 return success_effort_ratio(baseline, candidate, confidence=confidence)
             case Measure.EFFICIENCY:

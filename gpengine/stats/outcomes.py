@@ -1,5 +1,6 @@
 """How the runs of one experiment ended: all that the measures need."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ class SuccessCurve(NamedTuple):
     cost: NDArray[np.float64]
     successes: NDArray[np.int64]  # At this cost or less.
     generation: NDArray[np.int64]
+    runs: int
+    least_cost: float
 
 
 class Outcomes:
@@ -67,8 +70,33 @@ class Outcomes:
         cost, generation = self.cost[self.solved], self.generation[self.solved]
         order = np.lexsort((generation, cost))
         last_at_its_cost = np.flatnonzero(np.diff(cost[order], append=np.inf))
-        runs = order[last_at_its_cost]
-        return SuccessCurve(cost[runs], last_at_its_cost + 1, generation[runs])
+        last, successes = order[last_at_its_cost], last_at_its_cost + 1
+        return SuccessCurve(cost[last], successes, generation[last], self.runs, self.least_cost)
+
+    def select(self, runs: slice | NDArray[Any]) -> "Outcomes":
+        return Outcomes(
+            self.solved[runs],
+            self.generation[runs],
+            self.population,
+            cost=self.cost[runs],
+            greatest_cost=self.greatest_cost,
+            final_error=None if self.final_error is None else self.final_error[runs],
+        )
+
+    @classmethod
+    def pooled(cls, members: Sequence["Outcomes"]) -> "Outcomes":
+        """Equally many runs of each: a variant that picks one of the members at random."""
+        shared_runs = slice(min(member.runs for member in members))
+        parts = [member.select(shared_runs) for member in members]
+        errors = [part.final_error for part in parts if part.final_error is not None]
+        return cls(
+            np.concatenate([part.solved for part in parts]),
+            np.concatenate([part.generation for part in parts]),
+            min(part.population for part in parts),
+            cost=np.concatenate([part.cost for part in parts]),
+            greatest_cost=max(part.greatest_cost for part in parts),
+            final_error=np.concatenate(errors) if len(errors) == len(parts) else None,
+        )
 
     def successes_by_generation(self, last_generation: int) -> NDArray[np.int64]:
         """The runs solved by each generation from 0 to the last."""

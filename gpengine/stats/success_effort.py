@@ -17,7 +17,7 @@ def success_effort(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Int
     tail, successes = tail_of(confidence), outcomes.successes
     waste = _waste_per_success(outcomes, tail)
     if waste.estimate is None:
-        return Interval(None, waste.low, inf)
+        return Interval(None, max(waste.low, outcomes.least_cost), inf)
 
     costs = outcomes.cost[outcomes.solved]
     mean, arm = float(costs.mean()), inf

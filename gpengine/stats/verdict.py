@@ -1,12 +1,12 @@
 """Deciding which of two experiments is better, with the chance of a false winner held down."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from math import log, sqrt
 
 from scipy.special import ndtr
 
-from gpengine.stats.analysis import Analysis
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.interval import Interval
 from gpengine.stats.measures import Measure, usable_measure
 from gpengine.stats.outcomes import Outcomes
@@ -15,11 +15,14 @@ from gpengine.stats.outcomes import Outcomes
 BOUNDARY_RUNS = 50
 # Below this, one minus an error rate cannot be told from one.
 LEAST_ERROR_RATE = 1e-12
+LEAST_STEP = 10
+STEP_SHARE = 0.05
 
 
 class Finding(StrEnum):
     BETTER = "better"
     WORSE = "worse"
+    EQUIVALENT = "equivalent"
     INCONCLUSIVE = "inconclusive"
     NONE = "none"
 
@@ -39,7 +42,7 @@ def judge(
     at_planned_end: bool,
     family_size: int = 1,
     measure: Measure = Measure.EFFORT,
-    analysis: Analysis = Analysis(),
+    analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> Verdict:
     """Whether the candidate is better than the baseline.
 
@@ -52,25 +55,38 @@ def judge(
     if not runs or (measure is Measure.FINAL_ERROR and interval.estimate is None):
         return Verdict(Finding.NONE, measure, interval, interval)
 
-    # Half of the error rate goes to the look at the planned end, and half to all other looks.
+    rate = error_rate(runs, at_planned_end, family_size, measure, analysis)
+    guarded = measure.between(baseline, candidate, analysis, confidence=1 - rate)
+    return Verdict(_finding(guarded, measure, analysis.margin), measure, interval, guarded)
+
+
+def error_rate(
+    runs: int, at_planned_end: bool, family_size: int, measure: Measure, analysis: Analysis
+) -> float:
+    """The two-sided error rate of one look, at so many runs a side.
+
+    Half of the whole rate goes to the look at the planned end. All other looks share the rest,
+    on a normal-mixture boundary.
+    """
     alpha = (1 - analysis.confidence) / family_size
-    error_rate = alpha / 2 if at_planned_end else _sequential_error_rate(alpha, runs, measure)
-    confidence = 1 - max(error_rate, LEAST_ERROR_RATE)
-    guarded = measure.between(baseline, candidate, replace(analysis, confidence=confidence))
-    return Verdict(_finding(guarded, measure), measure, interval, guarded)
-
-
-def _sequential_error_rate(alpha: float, runs: int, measure: Measure) -> float:
-    """The two-sided error rate of one look, on a normal-mixture boundary."""
     # The effort ratio's interval is wider than it needs to be, so its boundary can be nearer.
     level = 2 * alpha if measure is Measure.EFFORT else alpha
     boundary = sqrt((1 + BOUNDARY_RUNS / runs) * log((1 + runs / BOUNDARY_RUNS) / level**2))
-    return min(2 * float(ndtr(-boundary)), alpha / 2)
+    rate = alpha / 2 if at_planned_end else min(2 * float(ndtr(-boundary)), alpha / 2)
+    return max(rate, LEAST_ERROR_RATE)
 
 
-def _finding(guarded: Interval, measure: Measure) -> Finding:
+def next_look(runs: int, cap: int) -> int:
+    """The runs a side at which an undecided pair is judged next."""
+    return min(runs + max(LEAST_STEP, round(runs * STEP_SHARE)), cap)
+
+
+def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Finding:
     if guarded.low > measure.even:
         return Finding.BETTER
     if guarded.high < measure.even:
         return Finding.WORSE
+    is_ratio = measure is not Measure.FINAL_ERROR
+    if margin and is_ratio and 1 / margin < guarded.low and guarded.high < margin:
+        return Finding.EQUIVALENT
     return Finding.INCONCLUSIVE

@@ -1,60 +1,149 @@
-"""One comparison: its ratios, and its verdict."""
+"""One comparison: its verdict, its ratios and differences, and the tests on other measures."""
 
+from typing import Any
+
+from gpengine.stats import (
+    Interval,
+    chance_of_lower,
+    effort_difference,
+    effort_ratio,
+    mean_difference,
+    median,
+    success_difference,
+    success_effort_difference,
+)
 from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
-from sessions.comparison import Comparison
-from sessions.exports.document import Document, interval_data
-from sessions.exports.report import analysis_data, experiment_data
-from sessions.figures import level, ratio, with_limits
-from sessions.sentences import (
-    COST_NAMES,
-    MEASURE_NAMES,
-    describe_effort,
-    describe_verdict,
-    verdict_notes,
-)
+from gpengine.stats.published import beta_efficiency_ratio
+from sessions.comparison import Comparison, ExperimentComparison
+from sessions.exports.document import Document, Table, analysis_data, interval_data
+from sessions.exports.report import experiment_data
+from sessions.figures import amount, p_value, percent, precise, proportion, ratio, with_limits
+from sessions.sample import Sample
+from sessions.sentences import COST_NAMES, MEASURE_NAMES, describe_analysis, describe_effort
+from sessions.verdict_text import describe_verdict, one_sided_claim, verdict_notes
+
+RATIOS = (Measure.EFFORT, Measure.SUCCESS_EFFORT, Measure.EFFICIENCY)
+# A run's measures, of which less is better, by their field in its outcome.
+PER_RUN = {"generation": "Last generation", "best_fitness": "Final error", "best_size": "Size"}
+
+Section = tuple[list[Table], dict[str, Any]]
 
 
-def comparison_document(comparison: Comparison) -> Document:
-    analysis, verdict = comparison.analysis, comparison.verdict
+def comparison_document(comparison: ExperimentComparison) -> Document:
+    analysis = comparison.analysis
     sides = {"baseline": comparison.baseline, "candidate": comparison.candidate}
-    data = {
-        **{role: experiment_data(side, analysis) for role, side in sides.items()},
-        **analysis_data(analysis),
-        **{measure.value: interval_data(comparison.interval(measure)) for measure in Measure},
-        "verdict": verdict.finding,
-        "measure": verdict.measure,
-        "provisional": comparison.provisional,
-        "family_size": comparison.family_size,
-        "sentence": describe_verdict(comparison),
-        "notes": verdict_notes(comparison),
-    }
-    columns, rows = ratio_table(comparison)
+    tables = [ratio_table(comparison)]
+    data = {role: experiment_data(side, analysis) for role, side in sides.items()}
+    data |= analysis_data(analysis) | verdict_data(comparison)
+    for section in (_differences, _per_run_measures, _published):
+        more_tables, more_data = section(comparison)
+        tables += more_tables
+        data |= more_data
+    sentence, claim = describe_verdict(comparison), one_sided_claim(comparison)
     return Document(
-        columns=columns,
-        rows=rows,
+        lead=(sentence,),
+        tables=tables,
         notes=[
+            *([claim] if claim and claim not in sentence else []),
+            *verdict_notes(comparison),
             *(
                 f"{role.capitalize()} {side.name}: {describe_effort(side.summary(analysis))}."
                 for role, side in sides.items()
             ),
-            f"{level(analysis.confidence)} intervals. A ratio above 1 favours the candidate.",
-            describe_verdict(comparison),
-            *verdict_notes(comparison),
+            f"{describe_analysis(analysis)} Only the verdict allows for watching and for other "
+            "comparisons.",
         ],
         data=data,
         records=[data],
     )
 
 
-def ratio_table(comparison: Comparison) -> tuple[list[str], list[list[str]]]:
-    """The headings, and a row for each ratio. Where the cost units differ, both are given."""
-    costs = list(Cost) if comparison.costs_differ else [comparison.analysis.cost]
+def verdict_data(comparison: Comparison[Sample]) -> dict[str, Any]:
+    return {
+        **{measure.value: interval_data(comparison.interval(measure)) for measure in Measure},
+        "verdict": comparison.verdict.finding,
+        "measure": comparison.verdict.measure,
+        "guarded": interval_data(comparison.verdict.guarded),
+        "provisional": comparison.provisional,
+        "family_size": comparison.family_size,
+        "sentence": describe_verdict(comparison),
+        "one_sided": one_sided_claim(comparison),
+        "notes": verdict_notes(comparison),
+    }
+
+
+def ratio_table(comparison: ExperimentComparison) -> Table:
+    """Where the cost units differ, the chosen one stands beside another."""
+    costs = [comparison.analysis.cost]
+    if comparison.baseline.settings.stages or comparison.candidate.settings.stages:
+        costs = [Cost.INDIVIDUALS, Cost.ADJUSTED if costs == [Cost.INDIVIDUALS] else costs[0]]
     rows = [
         [
             MEASURE_NAMES[measure].capitalize(),
             *(with_limits(comparison.interval(measure, cost), ratio) for cost in costs),
         ]
-        for measure in (Measure.EFFORT, Measure.SUCCESS_EFFORT, Measure.EFFICIENCY)
+        for measure in RATIOS
     ]
-    return ["Measure", *(f"In {COST_NAMES[cost]}" for cost in costs)], rows
+    columns = ["Measure", *(f"In {COST_NAMES[cost]}" for cost in costs)]
+    return Table("Ratios: above 1 favours the candidate", columns, rows)
+
+
+def _differences(comparison: ExperimentComparison) -> Section:
+    pair, analysis = comparison.outcomes(), comparison.analysis
+    options = analysis.model_dump(include={"z", "confidence", "round_up"})
+    effort = effort_difference(*pair, method=analysis.method_for_pairs, **options)
+    cost = success_effort_difference(*pair, confidence=analysis.confidence)
+    share = success_difference(*pair, confidence=analysis.confidence)
+    rows = [
+        ["Effort saved", with_limits(effort, amount)],
+        ["Success effort saved", with_limits(cost, amount)],
+        ["Success gained, in points", with_limits(share, percent)],
+    ]
+    table = Table("Differences: above 0 favours the candidate", ["Measure", "Difference"], rows)
+    return [table], _as_data(
+        effort_difference=effort, success_effort_difference=cost, success_difference=share
+    )
+
+
+def _per_run_measures(comparison: ExperimentComparison) -> Section:
+    confidence, means, ranks, data = comparison.analysis.confidence, [], [], {}
+    for field, label in PER_RUN.items():
+        if field == "best_fitness" and not comparison.same_goal:
+            continue
+        theirs, ours = comparison.baseline.runs[field], comparison.candidate.runs[field]
+        difference = mean_difference(theirs, ours, confidence=confidence)
+        chance = chance_of_lower(theirs, ours, confidence=confidence)
+        medians = [median(values, confidence=confidence) for values in (theirs, ours)]
+        tests = p_value(difference.p_value), p_value(chance.p_value)
+        means.append([label, with_limits(difference, precise), *tests])
+        ranks.append([label, *(with_limits(each, amount) for each in medians), proportion(chance)])
+        data[field] = _as_data(
+            mean_difference=difference,
+            chance_of_lower=chance,
+            baseline_median=medians[0],
+            candidate_median=medians[1],
+        )
+    tables = [
+        Table("Means", ["Measure", "Baseline less candidate", "Welch p", "Mann-Whitney p"], means),
+        Table("Medians", ["Measure", "Baseline", "Candidate", "Candidate lower (A12)"], ranks),
+    ]
+    return tables, data
+
+
+def _published(comparison: ExperimentComparison) -> Section:
+    pair, analysis = comparison.outcomes(), comparison.analysis
+    options = analysis.model_dump(include={"z", "confidence", "round_up"})
+    effort = effort_ratio(*pair, method="beta", **options)
+    efficiency = beta_efficiency_ratio(*pair, confidence=analysis.confidence)
+    rows = [
+        ["Effort ratio", with_limits(effort, ratio)],
+        ["Efficiency ratio", with_limits(efficiency, ratio)],
+    ]
+    title = "Walker's published intervals, which can be too narrow"
+    data = _as_data(published_effort_ratio=effort, published_efficiency_ratio=efficiency)
+    return [Table(title, ["Measure", "From Beta draws"], rows)], data
+
+
+def _as_data(**intervals: Interval) -> dict[str, Any]:
+    return {key: interval_data(interval) for key, interval in intervals.items()}

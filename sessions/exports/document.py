@@ -1,24 +1,36 @@
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import isfinite
 from typing import Any
 
-from gpengine.stats import Interval
+from gpengine.stats import Analysis, Interval
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]  # The first cell of a row is its label.
+    is_drawing: bool = False  # Drawn in characters, so it needs a font of fixed width.
 
 
 @dataclass(frozen=True)
 class Document:
-    """One result twice over: as a table of text for people, and as exact values for programs."""
+    """One result twice over: as text for people, and as exact values for programs."""
 
-    columns: list[str]
-    rows: list[list[str]]  # The first cell of a row is its label.
+    tables: list[Table]
     notes: list[str]
     data: dict[str, Any]
     records: list[dict[str, Any]]  # The part of the data that makes the rows of a CSV file.
+    lead: tuple[str, ...] = ()  # The answer, which stands before the tables.
+
+
+def finite(value: float | None) -> float | None:
+    return value if value is None or isfinite(value) else None
 
 
 def interval_data(interval: Interval) -> dict[str, Any]:
-    values = {"estimate": interval.estimate, "low": interval.low, "high": interval.high}
-    return {
-        key: value if value is not None and isfinite(value) else None
-        for key, value in values.items()
-    }
+    return {key: finite(value) for key, value in asdict(interval).items()}
+
+
+def analysis_data(analysis: Analysis) -> dict[str, Any]:
+    return analysis.model_dump(mode="json")

@@ -1,4 +1,4 @@
-from sessions.exports.document import Document
+from sessions.exports.document import Document, Table
 
 _ESCAPES = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
@@ -18,22 +18,30 @@ _ESCAPES = str.maketrans(
 
 
 def to_latex(document: Document) -> str:
-    caption = " ".join(document.notes).translate(_ESCAPES)
-    lines = [
-        r"% Needs \usepackage{booktabs}",
+    """A float for each table. The first has the document's words in its caption."""
+    lines, words = [r"% Needs \usepackage{booktabs}"], [*document.lead, *document.notes]
+    for table in document.tables:
+        if not table.is_drawing:
+            title = [f"{table.title}."] if table.title else []
+            lines += _float(table, " ".join([*title, *words]))
+            words = []
+    return "\n".join(lines) + "\n"
+
+
+def _float(table: Table, caption: str) -> list[str]:
+    return [
         r"\begin{table}",
         r"\centering\small",
-        rf"\caption{{{caption}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(document.columns) - 1)}}}",
+        rf"\caption{{{caption.translate(_ESCAPES)}}}",
+        rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}",
         r"\toprule",
-        _row(document.columns),
+        _row(table.columns),
         r"\midrule",
-        *map(_row, document.rows),
+        *map(_row, table.rows),
         r"\bottomrule",
         r"\end{tabular}",
         r"\end{table}",
     ]
-    return "\n".join(lines) + "\n"
 
 
 def _row(cells: list[str]) -> str:

@@ -1,12 +1,18 @@
 import re
 
-from sessions.exports.document import Document
+from sessions.exports.document import Document, Table
 
 
 def to_markdown(document: Document) -> str:
-    rule = "|---|" + "--:|" * (len(document.columns) - 1)
-    table = "\n".join([_row(document.columns), rule, *map(_row, document.rows)])
-    return "\n\n".join([table, *map(_paragraph, document.notes)]) + "\n"
+    tables = (_table(table) for table in document.tables if not table.is_drawing)
+    blocks = [*map(_paragraph, document.lead), *tables, *map(_paragraph, document.notes)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(table: Table) -> str:
+    title = [f"**{_escape(table.title)}**", ""] if table.title else []
+    rule = "|---|" + "--:|" * (len(table.columns) - 1)
+    return "\n".join([*title, _row(table.columns), rule, *map(_row, table.rows)])
 
 
 def _row(cells: list[str]) -> str:

@@ -1,11 +1,13 @@
 """Every experiment's measures."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gpengine.stats.analysis import Analysis
 from gpengine.stats.effort import FEW_SUCCESSES
-from sessions.exports.document import Document, interval_data
+from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import ABSENT, amount, proportion, with_limits
+from sessions.sample import Sample
 from sessions.sentences import describe_analysis
 from sessions.stored import Experiments, StoredExperiment
 
@@ -14,23 +16,22 @@ COLUMNS = ["Experiment", "Solved", "P", "E", "j", "By j", "Success effort"]
 
 def report_document(experiments: Experiments, analysis: Analysis) -> Document:
     stored = list(experiments.values())
-    notes = [describe_analysis(analysis)]
-    if any(each.summary(analysis).effort.rests_on_few for each in stored):
-        notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
-    if not all(each.finished for each in stored):
-        notes.append("† Provisional: the planned runs are not all done.")
     records = [experiment_data(each, analysis) for each in stored]
     return Document(
-        columns=COLUMNS,
-        rows=[_row(each, analysis) for each in stored],
-        notes=notes,
+        tables=[Table("", COLUMNS, [summary_row(each, analysis) for each in stored])],
+        notes=summary_notes(stored, analysis),
         data={**analysis_data(analysis), "experiments": records},
         records=records,
     )
 
 
-def analysis_data(analysis: Analysis) -> dict[str, Any]:
-    return {"cost": analysis.cost, "confidence": analysis.confidence, "z": analysis.z}
+def summary_notes(samples: Sequence[Sample], analysis: Analysis) -> list[str]:
+    notes = [describe_analysis(analysis)]
+    if any(each.summary(analysis).effort.rests_on_few for each in samples):
+        notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
+    if not all(each.finished for each in samples):
+        notes.append("† Provisional: the planned runs are not all done.")
+    return notes
 
 
 def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, Any]:
@@ -48,13 +49,12 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
         "individuals": int(stored.runs["individuals"].sum()),
         "cpu_seconds": float(stored.runs["cpu_seconds"].sum()),
         "success_proportion": interval_data(summary.proportion),
-        "effort": interval_data(effort)
-        | {"generation": effort.generation, "successes": effort.successes},
+        "effort": interval_data(effort),
         "success_effort": interval_data(summary.success_effort),
     }
 
 
-def _row(stored: StoredExperiment, analysis: Analysis) -> list[str]:
+def summary_row(stored: Sample, analysis: Analysis) -> list[str]:
     summary = stored.summary(analysis)
     effort, solved = summary.effort, summary.effort.estimate is not None
     return [

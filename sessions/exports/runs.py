@@ -6,7 +6,7 @@ from typing import TextIO
 from sessions.exports.csv_format import spreadsheet_text
 from sessions.stored import Experiments
 
-FIELDS = ["individuals", "adjusted", "best_fitness", "best_hits", "best_size"]
+FIELDS = ["individuals", "adjusted", "goal_only", "best_fitness", "best_hits", "best_size"]
 
 
 def write_runs(experiments: Experiments, stream: TextIO) -> None:

@@ -3,39 +3,53 @@ from io import StringIO
 from shutil import get_terminal_size
 
 from rich import box
-from rich.console import Console
-from rich.table import Column, Table
+from rich.console import Console, Group, RenderableType
+from rich.table import Column
+from rich.table import Table as RichTable
 from rich.text import Text
 
-from sessions.exports.document import Document
+from sessions.exports.document import Document, Table
 
 UNLIMITED_WIDTH = 10_000
 
 
 def to_table(document: Document) -> str:
     """Fitted to a terminal, and one line to a row for a file or a pipe."""
-    text, table = StringIO(), _table(document, before_limits=" ")
-    console = Console(file=text, width=UNLIMITED_WIDTH)
-    if sys.stdout.isatty():
-        if console.measure(table).maximum > get_terminal_size().columns:
-            table = _table(document, before_limits="\n")
-        console.width = get_terminal_size().columns
-    console.print(table, "", *map(Text, document.notes), sep="\n")
+    text, width = (
+        StringIO(),
+        get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED_WIDTH,
+    )
+    Console(file=text, width=width).print(laid_out(document, width))
     return text.getvalue()
 
 
-def _table(document: Document, before_limits: str) -> Table:
-    first, *headings = map(Text, document.columns)
-    table = Table(
+def laid_out(document: Document, width: int) -> Group:
+    measurer = Console(width=UNLIMITED_WIDTH)
+    parts: list[RenderableType] = [Text(sentence, "bold") for sentence in document.lead]
+    parts += [""] if parts else []
+    for table in document.tables:
+        grid = _grid(table, before_limits=" ")
+        if measurer.measure(grid).maximum > width:
+            grid = _grid(table, before_limits="\n")
+        parts += [Text(table.title, "bold underline"), grid, ""] if table.title else [grid, ""]
+    return Group(*parts, *map(Text, document.notes))
+
+
+def _grid(table: Table, before_limits: str) -> RichTable:
+    first, *headings = map(Text, table.columns)
+    grid = RichTable(
         Column(first, overflow="fold"),
-        *(Column(heading, justify="right", overflow="fold") for heading in headings),
+        *(
+            Column(heading, justify="left" if table.is_drawing else "right", overflow="fold")
+            for heading in headings
+        ),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
     )
-    for label, *cells in document.rows:
-        table.add_row(
+    for label, *cells in table.rows:
+        grid.add_row(
             Text(label), *(Text(cell.replace(" (", f"{before_limits}(")) for cell in cells)
         )
-    return table
+    return grid

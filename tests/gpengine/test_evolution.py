@@ -91,7 +91,7 @@ def test_cost_of_a_hand_over_at_generation_3_and_an_end_at_10():
     experiment = small(problem="even-5-parity", stages=[stage], generations=10, population=100)
     runs = Batch(experiment, 1, range(1, 2)).run()
     assert runs.histories[0]["stage"].tolist() == [0] * 3 + [1] * 8
-    assert runs.outcomes[["individuals", "adjusted"]].tolist() == [(1100, 1000.0)]
+    assert runs.outcomes[["individuals", "adjusted", "goal_only"]].tolist() == [(1100, 1000, 800)]
 
 
 def test_a_stage_that_is_passed_at_once_gives_the_greatest_adjusted_cost():

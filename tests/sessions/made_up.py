@@ -17,7 +17,8 @@ def session_with(*entries, path=None):
         outcomes["run"] = np.arange(1, done + 1)
         outcomes["solved"][:solved] = True
         outcomes["generation"] = np.where(outcomes["solved"], 5, 10)
-        outcomes["individuals"] = outcomes["adjusted"] = 100 * (outcomes["generation"] + 1)
+        for cost in ("individuals", "adjusted", "goal_only"):
+            outcomes[cost] = 100 * (outcomes["generation"] + 1)
         outcomes["best_fitness"] = ~outcomes["solved"]
         session.save_runs([PackedRuns(name, outcomes, [b""] * done, [b""] * done)])
     return session

@@ -2,7 +2,7 @@ import pytest
 
 from gpengine import InputError
 from sessions import compare
-from sessions.sentences import describe_verdict, verdict_notes
+from sessions.verdict_text import describe_verdict, verdict_notes
 from tests.sessions.made_up import session_with
 
 A = ("a", 100, 500, {})
@@ -19,7 +19,7 @@ def words(candidate, baseline=A):
         (("b", 250, 500, {}), "b needs 3.11x less effort than a (95%: 2."),
         (("b", 25, 500, {}), "b needs 4.35x more effort than a (95%: 2."),
         (("b", 100, 500, {}), "Inconclusive: the effort ratio of b against a is between 0."),
-        (("b", 0, 500, {}), "x more success effort than a (95%)."),
+        (("b", 0, 500, {}), "x more success effort than a, at 95%."),
         (("b", 0, 500, {}), "b has no solution in 500 runs"),
         (("b", 5, 500, {}), "E for b rests on under 10 successes."),
         (("b", 50, 100, {"runs": 500}), "Provisional. "),
@@ -51,7 +51,12 @@ def test_the_family_is_all_who_declare_the_baseline_or_else_everyone():
     assert families == [2, 2, 4, 4]
 
 
-@pytest.mark.parametrize(("other", "message"), [("a", "with itself"), ("aa", 'did you mean "a"')])
+@pytest.mark.parametrize(("other", "message"), [("a", "with itself"), ("A", 'did you mean "a"')])
 def test_a_pair_must_be_two_known_experiments(other, message):
     with pytest.raises(InputError, match=message):
         compare(session_with(A), "a", other)
+
+
+def test_final_errors_of_different_goals_give_no_verdict():
+    other = ("b", 0, 50, {"problem": "even-6-parity"})
+    assert words(other, baseline=("a", 0, 50, {})).startswith("No verdict: the final errors")

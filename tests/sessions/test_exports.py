@@ -1,16 +1,21 @@
 import csv
 import json
+import re
 from io import StringIO
+from itertools import permutations
 
 import pytest
 
 from gpengine.stats import Interval
 from gpengine.stats.analysis import Analysis
-from sessions import compare, figures
+from sessions import Session, compare, figures, run
 from sessions.exports import FORMATS
 from sessions.exports.comparison import comparison_document
+from sessions.exports.measures import measures_document
 from sessions.exports.report import report_document
 from sessions.exports.runs import write_runs
+from sessions.exports.sweep import sweep_document
+from tests.helpers import small
 from tests.sessions.made_up import session_with
 
 
@@ -93,3 +98,50 @@ def test_figures(form, value, text):
 def test_an_interval_with_no_estimate_reads_as_a_bound():
     assert figures.with_limits(Interval(None, 2.5, float("inf")), figures.ratio) == "over 2.50"
     assert figures.with_limits(Interval(None, 0, 0.5), figures.ratio) == "under 0.50"
+
+
+EXTREMES = [
+    small("no success", problem="even-6-parity", runs=12),
+    small("s[all=1]", problem="even-2-parity", runs=12, baseline="no success"),
+    small("s[at=0]", problem={"name": "even-2-parity", "first_cases": 1}, generations=0, runs=12),
+    small("single", runs=1),
+]
+
+
+def test_extreme_experiments_give_true_statements_in_every_document():
+    analysis = Analysis()
+    with Session.in_memory() as session:
+        session.add(EXTREMES)
+        run(session)
+        session.add([small("not run")])
+        names = list(session.experiments)
+        documents = [measures_document(session, name, analysis) for name in names]
+        documents += [
+            comparison_document(compare(session, *pair)) for pair in permutations(names, 2)
+        ]
+        documents += [sweep_document(session.experiments, "s", "effort_ratio", analysis)]
+    for document in documents:
+        for write in FORMATS.values():
+            assert not re.search(r"\b(nan|inf|None)\b", write(document))
+    leads = [document.lead[0] for document in documents]
+    assert leads[0] == "no success: no solution in 12 runs, P under 24.2%."
+    assert leads[2] == "s[at=0]: E 100 (100–433), j = 0, 12/12 solved by j."
+    assert leads[4] == "Provisional. not run: no runs yet."
+
+
+def test_measures_by_generation_come_from_every_runs_history():
+    with Session.in_memory() as session:
+        session.add([small(runs=250)])
+        run(session)
+        last = measures_document(session, "small", Analysis()).data["generations"][-1]
+        runs = session.experiments["small"].runs
+    assert last["best_of_run_fitness"]["estimate"] == pytest.approx(runs["best_fitness"].mean())
+    assert last["running"] == (runs["generation"] == 10).sum()
+
+
+def test_a_one_sided_claim_is_rounded_down():
+    assert [figures.rounded_down(value) for value in (1.599, 0.999, 2.0)] == [
+        "1.59",
+        "0.99",
+        "2.00",
+    ]

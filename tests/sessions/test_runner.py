@@ -107,3 +107,14 @@ def test_experiments_advance_together_and_each_run_is_handed_out_once():
         left = 400 - sum(map(len, handed_out.values()))
         assert schedule.work_left() == (left, pytest.approx(0.03 * left))
     assert handed_out == {name: list(range(1, runs + 1)) for name, runs in planned.items()}
+
+
+def test_workers_retire_when_a_new_experiment_needs_the_memory(monkeypatch):
+    with Session.in_memory() as session, Runner(session, workers=3) as runner:
+        session.add([small(runs=10**6)])
+        runner.start()
+        assert runner.progress().workers == 3
+        monkeypatch.setattr("sessions.crew.workers_that_fit", lambda experiment: 1)
+        runner.start()
+        wait_until(lambda: runner.progress().workers == 1)
+        assert runner.progress().saved < 10**6

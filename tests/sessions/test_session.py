@@ -182,3 +182,21 @@ def test_save_as_goes_on_in_the_copy_and_replaces_no_file():
     with Session.write(PATH) as original, Session.read("copy") as copy:
         assert (original.outcomes("small").runs, copy.outcomes("small").runs) == (40, 45)
     assert Path("taken").read_text() == "precious"
+
+
+def test_a_deleted_session_can_be_saved_under_its_own_name():
+    with Session.write(finished_session(PATH, small())) as session:
+        PATH.unlink()
+        session.save_as(PATH)
+        with pytest.raises(InputError, match="is open in another gptui"):
+            Session.write(PATH)
+    with Session.write(PATH) as session:
+        assert session.outcomes("small").runs == 40
+
+
+def test_only_an_empty_file_with_the_suffix_becomes_a_session():
+    for path in (PATH, Path("notes.txt")):
+        path.touch()
+    Session.write(PATH).close()
+    with pytest.raises(InputError, match="is not a gptui session"):
+        Session.write("notes.txt")

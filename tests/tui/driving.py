@@ -4,13 +4,25 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
 from tui.app import GptuiApp
 
 
 class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
-        self.press = pilot.press
+
+    async def press(self, *keys):
+        """All at once, as a slow link delivers them."""
+        for key in keys:
+            character = key if len(key) == 1 else None
+            self.app.post_message(Key(_character_to_key(key) if character else key, character))
+        arrived = asyncio.Event()
+        self.app.call_later(arrived.set)
+        await arrived.wait()
+        await self.app.waiting_keys.join()
 
     @property
     def screen(self):
@@ -21,13 +33,14 @@ class User:
 
     async def sees(self, *texts):
         """Wait for them all. A sentence may be wrapped over lines."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 25
         while not all(text in " ".join(self.screen.split()) for text in texts):
             assert time.monotonic() < deadline, f"{texts} never came:\n{self.screen}"
             await asyncio.sleep(0.02)
 
     async def fill(self, **fields):
         for key, text in fields.items():
+            assert self.app.screen.query(f"#{key}"), f"no field {key}:\n{self.screen}"
             while self.app.focused.id != key:
                 await self.press("down")
             await self.press("ctrl+e", "ctrl+u", *text)

@@ -24,11 +24,13 @@ async def test_the_whole_job_by_keyboard():
         await user.press("enter")
         await user.sees("staged", "runs/s", "left", "P(50)", "of 500")
         await user.sees("all 1,000 runs done")
+        await user.pilot.pause()
         live = user.screen
         await user.press("3")
         await user.sees("Verdict", "staged", "●")
+        await user.pilot.pause()
         compared = user.screen
-        await user.press("q")
+        await user.pilot.press("q")
     assert user.app.return_code == 0
 
     with Session.read("parity.gpsession") as session:
@@ -180,3 +182,67 @@ async def test_a_failed_save_is_shown_and_save_as_recovers():
         await user.sees("Save as")
         await user.press(*"rescued", "enter")
         await user.sees("rescued.gpsession", "saved all 30 runs done")
+
+
+async def test_keys_that_arrive_in_one_burst_are_taken_in_order():
+    async with using() as user:
+        await user.press(
+            *("n", "enter", "enter", "p", "n", *"quick w"),
+            *["down"] * 8,
+            *("3", "0", "1", "backspace", "0", "down", "1", "2", "backspace", "down", "4", "0"),
+            *("enter", "j", "a", "1", "9", "backspace", "0", "enter"),
+        )
+        await user.sees("2 experiments")
+        settings = user.app.workbench.session.experiments["quick w"].settings
+        assert (settings.runs, settings.population, settings.generations) == (310, 1, 40)
+
+
+async def test_the_analyses_by_keyboard():
+    members = [small(f"s[tournament={n}]", tournament=n, baseline="a") for n in (3, 7, 15)]
+    async with using(Session.write(finished_session("s", small("a"), *members))) as user:
+        await user.sees("all 160 runs done")
+        await user.press("enter")
+        await user.sees("Measures of a", "Mean generation", "wilson (Walker)")
+        await user.press("end")
+        await user.sees("keeps its last values")
+        await user.press("escape", "t")
+        await user.sees("a is not a member of a sweep")
+        await user.press("x")
+        await user.sees("Plan: how many more runs")
+        await user.press("o")
+        await user.fill(confidence="95")
+        await user.sees("must be at most 0.999999")
+        await user.fill(confidence="0.9", method="wilson")
+        await user.press("enter")
+        await user.sees("90% intervals; E's limits by wilson")
+        await user.press("3", "d")
+        await user.sees("s[tournament=3] against a", "Effort saved")
+        await user.press("escape", "l", "enter")
+        await user.sees("Effort ratio within 1.2x", "Detect a ratio of 1.5")
+        await user.press("escape", "t")
+        await user.sees("Trend in tournament", "s (pooled)")
+        await user.press("escape", "u")
+        await user.fill(margin="1.1", cap="2000")
+        await user.press("enter")
+        await user.sees("more effort than a", "runs added after a result", "runs done")
+        await user.press("f")
+        await user.sees("This row's baseline, a (fresh)", "runs done")
+        await user.press("R")
+        await user.fill(curve="0 0.1 0.05")
+        await user.sees("never falling")
+        await user.fill(curve="0 0.1 0.2")
+        await user.press("enter")
+        await user.sees("True E is 31.0k", "20 replicates")
+
+
+async def test_the_calculator_from_the_start_screen():
+    async with using() as user:
+        await user.press("i")
+        await user.sees("Intervals for a paper's figures")
+        await user.fill(runs="500", population="500", generation="4", effort="2,870")
+        await user.sees("E is 2,870 (2,500–3,400), by Walker's published 95% interval")
+        await user.fill(second_successes="600")
+        await user.sees("cannot be more than the 500 runs")
+        await user.fill(second_successes="250")
+        await user.press("enter")
+        await user.sees("The effort ratio is 0.17", "491/500", "can be too narrow")

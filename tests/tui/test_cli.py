@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from gpengine import InputError
+from gpengine.stats import computational_effort
 from sessions import Session
 from tests.helpers import everything_in, finished_session, small, wait_until
+from tui.cli import commands
 
 COMMAND = [sys.executable, "-m", "tui"]
 STUDY = """
@@ -105,6 +108,9 @@ def saved_runs_at_exit(process):
         (["new.gpsession"], "the app needs a terminal"),
         (["compare", "s", "small", "big"], 'there is no experiment "big"'),
         (["export", "s"], "--runs"),
+        (["reprot", "s"], 'the first word must be a command, not "reprot"'),
+        (["report", "s", "--confidence", "95"], "confidence: must be at most 0.999999"),
+        (["decide", "s", "small", " small"], "cannot be compared with itself"),
     ],
     ids=str,
 )
@@ -118,3 +124,37 @@ def test_bad_input_gets_one_message_and_changes_nothing(arguments, message):
     [line] = result.stderr.splitlines()
     assert message in line
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def json_of(*arguments):
+    result = CliRunner().invoke(commands, [*arguments, "--format", "json"])
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_the_analyses_from_the_command_line():
+    members = [small(f"t[tournament={n}]", tournament=n, baseline="a") for n in (2, 7)]
+    finished_session("s", small("a"), *members)
+    with Session.read("s") as session:
+        chosen = computational_effort(session.outcomes("a"), method="beta", z=0.9, confidence=0.8)
+    options = ["--method", "beta", "--z", "0.9", "--confidence", "0.8"]
+    assert json_of("report", "s", *options)["experiments"][0]["effort"]["low"] == chosen.low
+    assert (
+        json_of("measures", "s", "a", *options)["effort_by_method"]["beta"]["high"] == chosen.high
+    )
+    assert json_of("sweep", "s", "t")["apparent_best"] == "t[tournament=7]"
+    assert json_of("plan", "s", "a", "--precision", "1.1")["aims"][0]["more"] > 0
+    assert len(json_of("reliability", "--curve", "0.1,0.3")["sizes"]) == 5
+    decided = json_of("decide", "s", "a", "t[tournament=2]")
+    assert (decided["verdict"], "at least" in decided["one_sided"]) == ("worse", True)
+    assert json_of("confirm", "s", "t", "--runs", "25")["candidate"]["runs"] == 25
+    quoted = ["--runs", "50", "--population", "9", "--generation", "4"]
+    ratio = json_of("calc", *quoted, "--successes", "25", "--successes", "25")["effort_ratio"]
+    assert ratio["low"] < ratio["estimate"] == 1 < ratio["high"]
+
+
+def test_output_that_cannot_be_written_gets_a_message():
+    finished_session("s", small())
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([*COMMAND, "report", "s"], stdout=full, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)

@@ -4,30 +4,26 @@ from rich.text import Text
 
 from gpengine.stats.measures import Measure
 from gpengine.stats.verdict import Finding
-from sessions.comparison import Comparison, compare_pairs, declared_pairs, pairs_against
+from sessions.comparison import ExperimentComparison, compare_pairs, declared_pairs, pairs_against
 from sessions.exports.comparison import ratio_table
 from sessions.figures import level, proportion, ratio, with_limits
+from sessions.forest import Axis
 from sessions.runner import Progress
-from sessions.sentences import (
-    COST_NAMES,
-    MEASURE_NAMES,
-    describe_effort,
-    describe_verdict,
-    verdict_notes,
-)
+from sessions.sentences import COST_NAMES, MEASURE_NAMES, describe_effort, unusual_choices
 from sessions.stored import Experiments
-from tui.views.forest import Axis
+from sessions.verdict_text import describe_verdict, verdict_notes
 from tui.views.page import Choices, Column, Page, Row, fitted, lines, selection
 
 FIGURE_WIDTH = 21
 VERDICT_WIDTH = 13
 LEAST_PLOT_WIDTH = 21
 COLOURS = {Finding.BETTER: "green3", Finding.WORSE: "indian_red1"}
+STAND_INS = {Measure.SUCCESS_EFFORT: "success effort", Measure.FINAL_ERROR: "final error"}
 
 
 class CompareView:
     def __init__(self) -> None:
-        self._known: dict[Comparison, Comparison] = {}
+        self._known: dict[ExperimentComparison, ExperimentComparison] = {}
 
     def __call__(self, progress: Progress, choices: Choices) -> Page:
         if len(progress.experiments) < 2:
@@ -43,7 +39,7 @@ class CompareView:
         if choices.measure is not Measure.FINAL_ERROR:
             axis = Axis.around((each.wanted_interval for each in comparisons), axis.width)
         return Page(
-            caption=_caption(chosen, choices),
+            caption=_caption(chosen, choices, len({each.baseline.name for each in comparisons})),
             columns=(
                 Column("Candidate", name_width),
                 Column("Ratio" if axis.reach else "Chance", FIGURE_WIDTH, right=True),
@@ -51,12 +47,12 @@ class CompareView:
                 Column("Verdict", VERDICT_WIDTH),
             ),
             rows=tuple(_row(each, name_width, axis) for each in comparisons),
-            selected=chosen.candidate.name,
-            concerned=(chosen.baseline.name, chosen.candidate.name),
             detail=_detail(chosen),
         )
 
-    def _comparisons(self, experiments: Experiments, choices: Choices) -> list[Comparison]:
+    def _comparisons(
+        self, experiments: Experiments, choices: Choices
+    ) -> list[ExperimentComparison]:
         """A pair with no new runs keeps its comparison, and so what has been computed for it."""
         pairs = [] if choices.baseline else declared_pairs(experiments)
         pairs = pairs or pairs_against(experiments, choices.baseline or next(iter(experiments)))
@@ -65,48 +61,55 @@ class CompareView:
         return list(self._known.values())
 
 
-def _caption(chosen: Comparison, choices: Choices) -> Text:
+def _caption(chosen: ExperimentComparison, choices: Choices, baselines: int) -> Text:
     measure, analysis = choices.measure, choices.analysis
     has_cost = measure in (Measure.EFFORT, Measure.SUCCESS_EFFORT)
     unit = f" in {COST_NAMES[analysis.cost]}" if has_cost else ""
     even = "50%" if measure is Measure.FINAL_ERROR else "1"
     return lines(
         Text.assemble(
-            "Baseline ",
+            "Baseline " if baselines == 1 else "This row's baseline, ",
             (fitted(chosen.baseline.name, max(choices.width - 64, 12)), "bold"),
             f": {describe_effort(chosen.baseline.summary(analysis))}",
         ),
         f"{MEASURE_NAMES[measure].capitalize()}{unit}, {level(analysis.confidence)}; "
-        f"above {even} favours the candidate",
+        f"above {even} favours the candidate{unusual_choices(analysis)}"
+        + ("" if baselines == 1 else f"; {baselines} baselines"),
     )
 
 
-def _row(comparison: Comparison, name_width: int, axis: Axis) -> Row:
+def _row(comparison: ExperimentComparison, name_width: int, axis: Axis) -> Row:
     interval, colour = comparison.wanted_interval, COLOURS.get(comparison.verdict.finding, "")
+    figure = with_limits(interval, ratio) if axis.reach else proportion(interval)
+    verdict = comparison.verdict
+    if verdict.finding is not Finding.NONE and verdict.measure is not comparison.wanted_measure:
+        figure = f"by {STAND_INS[verdict.measure]}"
     cells = (
         Text(fitted(comparison.candidate.name, name_width), "bold"),
-        Text(with_limits(interval, ratio) if axis.reach else proportion(interval)),
+        Text(figure),
         Text(axis.draw(interval), colour),
         Text(_short_verdict(comparison), colour),
     )
-    return Row(comparison.candidate.name, cells)
+    return Row((comparison.baseline.name, comparison.candidate.name), cells)
 
 
-def _short_verdict(comparison: Comparison) -> str:
+def _short_verdict(comparison: ExperimentComparison) -> str:
     finding = comparison.verdict.finding
     if not comparison.provisional:
         return finding
     if finding in COLOURS:
         return f"{finding} so far"
+    if finding is Finding.EQUIVALENT:
+        return "equiv. so far"
     behind = comparison.baseline if comparison.candidate.finished else comparison.candidate
     return f"{len(behind.runs)}/{behind.settings.runs}"
 
 
-def _detail(comparison: Comparison) -> Text:
-    headings, rows = ratio_table(comparison)
+def _detail(comparison: ExperimentComparison) -> Text:
+    ratios = ratio_table(comparison)
     table = [
         f"{label:<21}" + "".join(f"{cell:>25}" for cell in cells)
-        for label, *cells in [["", *headings[1:]], *rows]
+        for label, *cells in [["", *ratios.columns[1:]], *ratios.rows]
     ]
     return lines(
         Text(describe_verdict(comparison), "bold"),

@@ -23,8 +23,6 @@ def experiments_page(progress: Progress, choices: Choices) -> Page:
         columns=(Column("Experiment", width), Column("Runs", BAR_WIDTH, right=True)),
         rows=tuple(_row(stored, progress, width) for stored in experiments.values()),
         row_height=2,
-        selected=selected,
-        concerned=(selected,),
         detail=_detail(experiments[selected], progress),
     )
 
@@ -34,7 +32,7 @@ def _row(stored: StoredExperiment, progress: Progress, width: int) -> Row:
     filled = BAR_WIDTH * stored.saved // planned
     state = "failed  " if stored.name in progress.failures else "done  " if stored.finished else ""
     return Row(
-        stored.name,
+        (stored.name,),
         (
             Text.assemble(
                 (fitted(stored.name, width), "bold"), "\n", (describe_setup(stored.settings), "dim")
@@ -52,7 +50,7 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
     return lines(
-        Text.assemble((stored.name, "bold"), f": {describe_setup(settings)}"),
+        Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
         f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
         f"tournament {settings.tournament}, crossover {settings.crossover:g}, "
         f"depth {settings.max_depth}",

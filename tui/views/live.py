@@ -6,8 +6,8 @@ from gpengine.stats import success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.figures import ABSENT, amount, level, percent, percentage, point, span, with_limits
 from sessions.runner import Progress
-from sessions.sentences import COST_NAMES, describe_effort
-from sessions.stored import Experiments, StoredExperiment
+from sessions.sentences import COST_NAMES, describe_effort, unusual_choices
+from sessions.stored import StoredExperiment
 from tui.views.page import (
     NO_EXPERIMENTS,
     Choices,
@@ -23,7 +23,8 @@ from tui.views.page import (
 NAME_WIDTH = 17
 PROPORTION_WIDTH = 10
 EFFORT_WIDTH = 11
-MOST_PROPORTIONS = 10
+# By the number of columns that fit, the tenths of a run at which P is shown.
+TENTHS = {1: (10,), 2: (5, 10), 3: (2, 5, 10), 6: (2, 4, 6, 8, 10)}
 
 
 def live_page(progress: Progress, choices: Choices) -> Page:
@@ -31,10 +32,14 @@ def live_page(progress: Progress, choices: Choices) -> Page:
     if not experiments:
         return Page(Text(NO_EXPERIMENTS))
     digits = len(str(max(stored.settings.runs for stored in experiments.values())))
+    last = max(stored.settings.generations for stored in experiments.values())
+    j_width = max(digits + 1, len(str(last)), len("by j"))
     before = (Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True))
-    after = (Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", digits + 1, right=True))
+    after = (Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True))
     room = choices.width - sum(column.width + 1 for column in before + after)
-    generations = _generations(experiments, choices, (room - NAME_WIDTH) // PROPORTION_WIDTH)
+    fitting = max((room - NAME_WIDTH) // PROPORTION_WIDTH, 1)
+    wanted = choices.generations or _spread_over(last, fitting)
+    generations = wanted[-fitting:]
     name_width = max(room - PROPORTION_WIDTH * len(generations), NAME_WIDTH)
     proportions = [Column(f"P({each})", PROPORTION_WIDTH - 1, right=True) for each in generations]
     selected = selection(list(experiments), choices)
@@ -42,24 +47,18 @@ def live_page(progress: Progress, choices: Choices) -> Page:
     return Page(
         caption=Text(
             f"Share solved by generation, and effort in {COST_NAMES[analysis.cost]}; "
-            f"{level(analysis.confidence)} intervals"
+            f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}"
+            + (f"; no room for {len(wanted) - fitting} more of P" if wanted[fitting:] else "")
         ),
         columns=(Column("Experiment", name_width), *before, *proportions, *after),
         rows=tuple(_row(each, generations, name_width, choices) for each in experiments.values()),
         row_height=2,
-        selected=selected,
-        concerned=(selected,),
         detail=_detail(experiments[selected], choices),
     )
 
 
-def _generations(experiments: Experiments, choices: Choices, room: int) -> tuple[int, ...]:
-    if choices.generations:
-        return choices.generations
-    last = max(stored.settings.generations for stored in experiments.values())
-    tenths = (
-        (2, 4, 6, 8, 10) if room >= 6 else ((10,), (5, 10), (2, 5, 10))[min(max(room, 1), 3) - 1]
-    )
+def _spread_over(last: int, fitting: int) -> tuple[int, ...]:
+    tenths = TENTHS[max(count for count in TENTHS if count <= fitting)]
     return tuple(sorted({last * tenth // 10 for tenth in tenths}))
 
 
@@ -82,7 +81,7 @@ def _row(
         *(_proportion(stored, generation, choices) for generation in generations),
         *efforts,
     )
-    return Row(stored.name, cells)
+    return Row((stored.name,), cells)
 
 
 def _proportion(stored: StoredExperiment, generation: int, choices: Choices) -> Text:

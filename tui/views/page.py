@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Text
 
-from gpengine.stats.analysis import Analysis
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
 from sessions.runner import Progress
 
@@ -18,7 +18,7 @@ NO_EXPERIMENTS = "No experiments yet. Press n to set one up."
 class Choices:
     width: int = 80
     selected: str | None = None
-    analysis: Analysis = field(default_factory=Analysis)
+    analysis: Analysis = DEFAULT_ANALYSIS
     generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
     baseline: str | None = None  # None compares each experiment with its declared baseline.
     measure: Measure = Measure.EFFORT
@@ -31,8 +31,12 @@ class Column(NamedTuple):
 
 
 class Row(NamedTuple):
-    experiment: str
+    concerned: tuple[str, ...]  # Its experiment, after that experiment's baseline if it is a pair.
     cells: tuple[Text, ...]
+
+    @property
+    def experiment(self) -> str:
+        return self.concerned[-1]
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,6 @@ class Page:
     columns: tuple[Column, ...] = ()
     rows: tuple[Row, ...] = ()
     row_height: int = 1
-    selected: str | None = None
-    concerned: tuple[str, ...] = ()  # The experiments that the selected row is about.
     detail: Text = field(default_factory=Text)
 
 

@@ -3,7 +3,7 @@ from math import inf
 import pytest
 
 from gpengine.stats import Interval
-from tui.views.forest import Axis
+from sessions.forest import Axis
 
 AXIS = Axis(width=21, reach=4)
 

@@ -1,5 +1,6 @@
 """A forest plot as rows of text."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf, log
@@ -53,6 +54,15 @@ class Axis:
         for column, arrow in ((0, "◂"), (last, "▸")):
             if column in (low, high):
                 line[column] = arrow
+        return "".join(line)
+
+    def scatter(self, values: Iterable[float]) -> str:
+        """A dot for each value, or a digit where several fall in one column."""
+        counts = Counter(map(self._column, values))
+        line = [" "] * self.width
+        line[self._last_column // 2] = "│"
+        for column, count in counts.items():
+            line[column] = "●" if count == 1 else str(count) if count < 10 else "#"
         return "".join(line)
 
     @property

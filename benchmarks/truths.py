@@ -1,0 +1,64 @@
+"""The true distributions that the simulation studies draw experiments from."""
+
+import numpy as np
+from scipy.stats import lognorm, norm
+
+from gpengine import Experiment
+from gpengine.stats import RunModel
+from sessions import Session, run
+
+POPULATION = 500
+GENERATIONS = np.arange(51)
+REAL_RUNS = 5_000
+
+
+def curve(proportions):
+    return RunModel.of_curve(proportions, POPULATION)
+
+
+def log_normal(ceiling, mu, sigma):
+    return ceiling * lognorm.cdf(GENERATIONS, sigma, scale=np.exp(mu))
+
+
+FORMULAS = {
+    "ant-like": curve(log_normal(0.15, 2.4, 0.75)),
+    "rare success": curve(log_normal(0.05, 3, 0.7)),
+    "flat I(i)": curve(1 - np.exp(-0.002 * (GENERATIONS + 1))),
+    "1,000 generations": curve(0.2 * norm.cdf((np.arange(1001) - 150) / 50)),
+}
+
+# The least effort is at generation 0, where most experiments see no success.
+HIDDEN_MINIMA = {
+    "hidden minimum, P(0) = 0.005": curve(0.005 + log_normal(0.05, 3, 0.7)),
+    "hidden minimum, P(0) = 0.02": curve(0.02 + log_normal(0.3, 3.2, 0.4)),
+}
+
+REAL = {
+    "even-4 runs": ({"problem": "even-4-parity"}, "individuals"),
+    "even-3 runs (98% solved)": ({"problem": "even-3-parity"}, "individuals"),
+    "figure 8.3 runs (99.9% solved)": (
+        {"problem": {"name": "even-4-parity", "first_cases": 4}, "adfs": True},
+        "individuals",
+    ),
+    "staged runs, adjusted cost": (
+        {
+            "problem": "even-4-parity",
+            "adfs": True,
+            "stages": [{"cases": 5, "generations": 10}, {"cases": 11, "generations": 20}],
+        },
+        "adjusted",
+    ),
+}
+
+
+def real_runs():
+    """Each is a large experiment, to be resampled."""
+    with Session.in_memory() as session:
+        session.add(
+            Experiment(name=name, runs=REAL_RUNS, **setup) for name, (setup, _) in REAL.items()
+        )
+        run(session)
+        return {
+            name: RunModel.resampling(session.outcomes(name, cost))
+            for name, (_, cost) in REAL.items()
+        }

@@ -1,0 +1,89 @@
+"""What several runs achieve between them: Luke's and Christensen's measures."""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpengine.errors import InputError
+from gpengine.stats.effort_limits import SIMULATION_SEED
+from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.proportion import success_proportion
+
+DRAWS = 4_000
+MOST_LEVELS = 500
+
+
+def expected_best(
+    values: ArrayLike,
+    runs: float,
+    *,
+    worst: float | None = None,
+    best: float | None = None,
+    lower_is_better: bool = False,
+    confidence: float = CONFIDENCE,
+) -> Interval:
+    """The expected best value among so many runs.
+
+    The limits come from a Bayesian bootstrap that adds one run at the `worst` possible value, or
+    at the `best`. For values of 0 and 1 that is the Clopper-Pearson interval. A limit whose bound
+    is not given is infinite.
+
+    >>> expected_best([1, 2, 3, 4], 2).estimate
+    3.125
+    """
+    if not 0 < runs < inf:
+        raise InputError(f"the number of runs must be above 0, not {runs}")
+    sign, tail = -1 if lower_is_better else 1, tail_of(confidence)
+    levels, counts = np.unique(sign * np.asarray(values, np.float64), return_counts=True)
+    if not len(levels):
+        return Interval(None, -inf, inf)
+    # Very many levels are merged, each limit taking the end of a group that widens it.
+    firsts = np.arange(0, len(levels), -(-len(levels) // MOST_LEVELS))
+    lasts, sizes = np.append(firsts[1:], len(levels)) - 1, np.add.reduceat(counts, firsts)
+    poor, good = -inf, inf
+    if worst is not None:
+        poor = _quantile(np.append(sign * worst, levels[firsts]), np.append(1, sizes), runs, tail)
+    if best is not None:
+        good = _quantile(np.append(levels[lasts], sign * best), np.append(sizes, 1), runs, 1 - tail)
+    estimate = float(_expected_greatest(levels, counts, runs))
+    low, high = sorted((sign * min(poor, estimate), sign * max(good, estimate)))
+    return Interval(sign * estimate + 0.0, low + 0.0, high + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+
+
+def effective_success(
+    outcomes: Outcomes, budget: float, *, confidence: float = CONFIDENCE
+) -> Interval:
+    """The chance of a success if the budget is spent on whole-length runs: 1 - (1 - P)^(W/w)."""
+    share, runs = success_proportion(outcomes, confidence=confidence), _runs_in(budget, outcomes)
+    low, high = (1 - (1 - limit) ** runs for limit in (share.low, share.high))
+    return Interval(None if share.estimate is None else 1 - (1 - share.estimate) ** runs, low, high)
+
+
+def effective_best_fitness(
+    outcomes: Outcomes, budget: float, *, worst: float | None = None, confidence: float = CONFIDENCE
+) -> Interval:
+    """The expected least final error of the W/w runs that the budget buys."""
+    errors = np.zeros(0) if outcomes.final_error is None else outcomes.final_error
+    runs = _runs_in(budget, outcomes)
+    return expected_best(
+        errors, runs, worst=worst, best=0, lower_is_better=True, confidence=confidence
+    )
+
+
+def _runs_in(budget: float, outcomes: Outcomes) -> float:
+    if not 0 < budget < inf:
+        raise InputError(f"the budget must be above 0, not {budget}")
+    return budget / outcomes.greatest_cost
+
+
+def _quantile(levels: NDArray[Any], counts: NDArray[Any], runs: float, share: float) -> float:
+    weights = np.random.default_rng(SIMULATION_SEED).gamma(counts, size=(DRAWS, len(counts)))
+    return float(np.quantile(_expected_greatest(levels, weights, runs), share))
+
+
+def _expected_greatest(levels: NDArray[Any], weights: NDArray[Any], runs: float) -> Any:
+    at_most = np.cumsum(weights, axis=-1)
+    return np.diff((at_most / at_most[..., -1:]) ** runs, prepend=0) @ levels

@@ -1,0 +1,46 @@
+"""Differences between two experiments. Above 0 always means that the candidate is better."""
+
+from math import hypot
+
+from gpengine.stats.arms import effort_join, subtract
+from gpengine.stats.effort import computational_effort
+from gpengine.stats.interval import CONFIDENCE, Interval
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.proportion import success_proportion
+from gpengine.stats.restarts import Z
+from gpengine.stats.success_effort import success_effort
+
+
+def effort_difference(
+    baseline: Outcomes,
+    candidate: Outcomes,
+    *,
+    method: str = "robust",
+    z: float = Z,
+    confidence: float = CONFIDENCE,
+    round_up: bool = False,
+) -> Interval:
+    """The baseline's minimum computational effort less the candidate's."""
+    efforts = [
+        computational_effort(side, method=method, z=z, confidence=confidence, round_up=round_up)
+        for side in (baseline, candidate)
+    ]
+    return subtract(efforts[0], efforts[1], effort_join(*efforts, round_up=round_up))
+
+
+def success_effort_difference(
+    baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
+) -> Interval:
+    """The baseline's success effort less the candidate's."""
+    theirs, ours = (success_effort(side, confidence=confidence) for side in (baseline, candidate))
+    return subtract(theirs, ours, hypot)
+
+
+def success_difference(
+    baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
+) -> Interval:
+    """The candidate's final success proportion less the baseline's, by Newcombe's method."""
+    theirs, ours = (
+        success_proportion(each, confidence=confidence) for each in (baseline, candidate)
+    )
+    return subtract(ours, theirs, hypot)

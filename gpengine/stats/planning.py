@@ -1,0 +1,74 @@
+"""How many runs it takes to pin down E or an effort ratio, found by simulation."""
+
+from collections.abc import Callable, Sequence
+from math import ceil, sqrt
+
+import numpy as np
+
+from gpengine import limits
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
+from gpengine.stats.arms import divide, effort_join
+from gpengine.stats.effort import effort_of
+from gpengine.stats.effort_limits import LIMITS, SIMULATION_SEED
+from gpengine.stats.interval import Interval
+from gpengine.stats.model import RunModel
+
+POWER = 0.9
+TRIALS = 400
+TOLERANCE = 1.03
+
+
+def runs_for_precision(
+    models: Sequence[RunModel], factor: float, analysis: Analysis = DEFAULT_ANALYSIS
+) -> int | None:
+    """The runs at which a typical interval reaches this factor either side of its centre.
+
+    The interval is that of E for one model, and of the effort ratio for two. None means more
+    runs than an experiment may have.
+    """
+
+    def is_enough(runs: int) -> bool:
+        intervals = _simulate(models, runs, analysis.tail, analysis, TRIALS // 4)
+        return 2 * sum(each.high <= each.low * factor**2 for each in intervals) >= len(intervals)
+
+    return _fewest_runs(is_enough)
+
+
+def runs_to_detect(
+    baseline: RunModel,
+    candidate: RunModel,
+    error_rate: Callable[[int], float],
+    analysis: Analysis = DEFAULT_ANALYSIS,
+) -> int | None:
+    """The runs a side that show, nine times in ten, that the candidate is better.
+
+    `error_rate` gives the two-sided error rate of the interval that is used at so many runs.
+    """
+    models = baseline, candidate
+
+    def is_enough(runs: int) -> bool:
+        intervals = _simulate(models, runs, error_rate(runs) / 2, analysis, TRIALS)
+        return sum(each.low > 1 for each in intervals) >= POWER * len(intervals)
+
+    return _fewest_runs(is_enough)
+
+
+def _simulate(
+    models: Sequence[RunModel], runs: int, tail: float, analysis: Analysis, trials: int
+) -> list[Interval]:
+    random, method = np.random.default_rng(SIMULATION_SEED), LIMITS[analysis.method_for_pairs]
+    intervals: list[Interval] = []
+    for _ in range(trials):
+        curves = (model.draw_curve(runs, random) for model in models)
+        first, *second = (effort_of(curve, analysis.restarts, tail, method) for curve in curves)
+        join = effort_join(first, *second, round_up=analysis.round_up)
+        intervals.append(divide(first, second[0], join) if second else first)
+    return intervals
+
+
+def _fewest_runs(is_enough: Callable[[int], bool]) -> int | None:
+    too_few, enough = 1, limits.RUNS
+    while enough > max(too_few * TOLERANCE, too_few + 1):
+        middle = min(ceil(sqrt(too_few * enough)), enough - 1)
+        too_few, enough = (too_few, middle) if is_enough(middle) else (middle, enough)
+    return enough if enough < limits.RUNS or is_enough(enough) else None

@@ -1,0 +1,49 @@
+"""Walker's intervals for ratios, from independent Beta draws of each success proportion.
+
+They are here to be set beside published figures. They cover less often than they claim.
+"""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpengine.stats.effort import Effort
+from gpengine.stats.effort_limits import SIMULATION_SEED
+from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.restarts import Restarts
+
+DRAWS = 10_000
+
+
+def beta_effort_ratio(
+    baseline: Effort, candidate: Effort, restarts: Restarts, tail: float
+) -> Interval:
+    if not (baseline.estimate and baseline.cost and candidate.estimate and candidate.cost):
+        return Interval(None, 0.0, inf)  # Without a success there is no j to draw at.
+    theirs, ours = _draw_shares(baseline, candidate)
+    draws = restarts.effort(baseline.cost, theirs) / restarts.effort(candidate.cost, ours)
+    return Interval(baseline.estimate / candidate.estimate, *_quantiles(draws, tail))
+
+
+def beta_efficiency_ratio(
+    baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
+) -> Interval:
+    theirs, ours = _draw_shares(baseline, candidate)
+    estimate = None
+    if baseline.successes and candidate.runs:
+        estimate = candidate.successes / candidate.runs / (baseline.successes / baseline.runs)
+    return Interval(estimate, *_quantiles(ours / theirs, tail_of(confidence)))
+
+
+def _draw_shares(*sides: Effort | Outcomes) -> list[NDArray[Any]]:
+    random = np.random.default_rng(SIMULATION_SEED)
+    return [
+        random.beta(side.successes + 1, side.runs - side.successes + 1, DRAWS) for side in sides
+    ]
+
+
+def _quantiles(draws: NDArray[Any], tail: float) -> list[float]:
+    return np.quantile(draws, [tail, 1 - tail]).tolist()

@@ -1,0 +1,101 @@
+"""Every measure of one experiment."""
+
+from typing import Any
+
+from gpengine.stats import (
+    Analysis,
+    Interval,
+    effective_best_fitness,
+    effective_success,
+    expected_best,
+    individuals_to_process,
+    mean_generation,
+    median,
+)
+from gpengine.stats.effort import FEW_SUCCESSES
+from gpengine.stats.effort_limits import Method
+from sessions.exports.by_generation import generation_records, generation_tables
+from sessions.exports.document import Document, Table, analysis_data, interval_data
+from sessions.exports.report import experiment_data
+from sessions.figures import amount, precise, proportion, with_limits
+from sessions.sentences import METHOD_NAMES, describe_analysis, describe_effort, describe_setup
+from sessions.session import Session
+from sessions.stored import StoredExperiment
+
+
+def measures_document(session: Session, name: str, analysis: Analysis) -> Document:
+    stored = session.experiments[name]
+    summary = stored.summary(analysis)
+    overall = _overall(stored, analysis)
+    efforts = {
+        method: analysis.model_copy(update={"method": method}).effort(summary.outcomes)
+        for method in Method
+    }
+    generations = generation_records(stored, session.histories(stored), analysis)
+    costs, to_process = individuals_to_process(
+        summary.outcomes, z=analysis.z, round_up=analysis.round_up
+    )
+    data: dict[str, Any] = {
+        **analysis_data(analysis),
+        **experiment_data(stored, analysis),
+        **{key: interval_data(interval) for key, (_, _, interval) in overall.items()},
+        "effort_by_method": {method: interval_data(effort) for method, effort in efforts.items()},
+        "effort_by_cost": list(zip(costs.tolist(), to_process.tolist(), strict=True)),
+        "generations": generations,
+    }
+    by_method = [[METHOD_NAMES[each], with_limits(efforts[each], amount)] for each in Method]
+    provisional = "" if stored.finished else "Provisional. "
+    return Document(
+        lead=(f"{provisional}{stored.name}: {describe_effort(summary)}.",),
+        tables=[
+            Table("", ["Measure", "Value"], [[label, text] for label, text, _ in overall.values()]),
+            Table("E by each interval method", ["Method", "E"], by_method),
+            *generation_tables(generations),
+        ],
+        notes=[
+            f"{describe_setup(stored.settings)}.",
+            describe_analysis(analysis),
+            "In the means, a run that has ended keeps its last values.",
+            *(
+                [f"* With under {FEW_SUCCESSES} successes this interval covers poorly."]
+                if summary.outcomes.successes < FEW_SUCCESSES
+                else []
+            ),
+        ],
+        data=data,
+        records=generations,
+    )
+
+
+def _overall(stored: StoredExperiment, analysis: Analysis) -> dict[str, tuple[str, str, Interval]]:
+    """By key: a label, the figure as text, and the interval."""
+    summary, worst = stored.summary(analysis), stored.settings.problem.cases
+    outcomes, errors = summary.outcomes, stored.runs["best_fitness"]
+    confidence, budget = analysis.confidence, analysis.budget
+    few = "*" if outcomes.successes < FEW_SUCCESSES else ""
+    best_of = expected_best(
+        errors, analysis.best_of, worst=worst, best=0, lower_is_better=True, confidence=confidence
+    )
+
+    def share(label: str, interval: Interval) -> tuple[str, str, Interval]:
+        return label, proportion(interval), interval
+
+    def figure(label: str, interval: Interval) -> tuple[str, str, Interval]:
+        return label, with_limits(interval, amount), interval
+
+    generation = mean_generation(outcomes, confidence=confidence)
+    return {
+        "success_proportion": share("Success proportion", summary.proportion),
+        "success_effort": figure("Success effort", summary.success_effort),
+        "mean_generation": (f"Mean generation{few}", with_limits(generation, precise), generation),
+        "median_final_error": figure("Median final error", median(errors, confidence=confidence)),
+        "expected_best": figure(f"Expected least error of {analysis.best_of:,} runs", best_of),
+        "effective_success": share(
+            f"Effective success at a cost of {amount(budget)}",
+            effective_success(outcomes, budget, confidence=confidence),
+        ),
+        "effective_best_fitness": figure(
+            f"Effective best error at a cost of {amount(budget)}",
+            effective_best_fitness(outcomes, budget, worst=worst, confidence=confidence),
+        ),
+    }

@@ -1,0 +1,51 @@
+"""The runs and the time that a plan calls for."""
+
+from dataclasses import asdict
+
+from gpengine import limits
+from gpengine.stats import Analysis
+from gpengine.stats.effort import FEW_SUCCESSES
+from gpengine.stats.planning import POWER
+from sessions.exports.document import Document, Table, analysis_data
+from sessions.figures import ABSENT, count, duration, level
+from sessions.plan import Need, Plan
+from sessions.sentences import describe_analysis
+
+
+def plan_document(plan: Plan, analysis: Analysis) -> Document:
+    aims, is_pair = plan.aims, len(plan.sides) == 2
+    rows = [
+        _row(
+            f"{'Effort ratio' if is_pair else 'E'} within {aims.precision:g}x", plan.for_precision
+        ),
+        _row(f"Detect a ratio of {aims.detect:g}", plan.to_detect),
+    ]
+    rival = "" if is_pair else " It counts a new candidate's runs too."
+    notes = [
+        f"Detecting is a verdict, {level(POWER)} of the time, for a candidate that much better "
+        f"than {plan.sides[0].name}, with the allowance for added runs.{rival}",
+        f"Simulated from the runs so far. Times are for {count(plan.workers, 'worker')}.",
+        describe_analysis(analysis),
+    ]
+    if any(side.summary(analysis).effort.rests_on_few for side in plan.sides):
+        notes.insert(0, f"This is rough: it rests on under {FEW_SUCCESSES} successes.")
+    needs = {"precision": plan.for_precision, "detect": plan.to_detect}
+    absent = dict.fromkeys(("runs", "more", "seconds"))
+    records = [
+        {"aim": aim, "factor": getattr(aims, aim), **(asdict(need) if need else absent)}
+        for aim, need in needs.items()
+    ]
+    done = " and ".join(f"{side.name} has {count(side.saved, 'run')}" for side in plan.sides)
+    return Document(
+        lead=(f"{done}.",),
+        tables=[Table("", ["Aim", "Runs each", "More in all", "Time"], rows)],
+        notes=notes,
+        data={**analysis_data(analysis), "workers": plan.workers, "aims": records},
+        records=records,
+    )
+
+
+def _row(aim: str, need: Need | None) -> list[str]:
+    if need is None:
+        return [aim, f"over {limits.RUNS:,}", ABSENT, ABSENT]
+    return [aim, f"{need.runs:,}", f"{need.more:,}", duration(need.seconds)]

@@ -1,0 +1,57 @@
+"""A sweep as a whole."""
+
+from gpengine.stats import Analysis
+from gpengine.stats.measures import Measure
+from sessions.confirmation import apparent_best
+from sessions.exports.comparison import verdict_data
+from sessions.exports.document import Document, Table, analysis_data, interval_data
+from sessions.exports.report import COLUMNS, summary_notes, summary_row
+from sessions.pooling import analyse_sweep
+from sessions.sample import Sample
+from sessions.stored import Experiments
+from sessions.verdict_text import describe_verdict, verdict_notes
+
+
+def sweep_document(
+    experiments: Experiments, name: str, measure: Measure | str, analysis: Analysis
+) -> Document:
+    sweep = analyse_sweep(experiments, name, measure, analysis)
+    questions = {"pool": sweep.against_baseline} if sweep.against_baseline else {}
+    questions |= {f"trend in {key}": trend for key, trend in sweep.trends.items()}
+    pools: list[Sample] = [
+        side for each in questions.values() for side in (each.baseline, each.candidate)
+    ]
+    pools = pools if sweep.against_baseline else [sweep.whole, *pools]
+    records = [
+        {"question": question, "baseline": each.baseline.name, "candidate": each.candidate.name}
+        | verdict_data(each)
+        for question, each in questions.items()
+    ]
+    best = apparent_best(experiments, name, analysis)
+    notes = [
+        *(
+            f"On the {key}: {' '.join(verdict_notes(each))}"
+            for key, each in questions.items()
+            if verdict_notes(each)
+        ),
+        "A pool takes equally many runs of each member, as if one were picked at random. A trend "
+        "puts the highest third of a key's values against the lowest third.",
+        *([f"The apparent best is {best.name}. Confirm it on fresh seeds."] if best else []),
+        *summary_notes(pools, analysis),
+    ]
+    return Document(
+        lead=tuple(
+            f"{question[0].upper()}{question[1:]}. {describe_verdict(each)}"
+            for question, each in questions.items()
+        ),
+        tables=[Table("", ["Pool", *COLUMNS[1:]], [summary_row(each, analysis) for each in pools])],
+        notes=notes,
+        data={
+            **analysis_data(analysis),
+            "members": [member.name for member in sweep.whole.members],
+            "effort": interval_data(sweep.whole.summary(analysis).effort),
+            "apparent_best": best.name if best else None,
+            "comparisons": records,
+        },
+        records=records,
+    )

@@ -1,0 +1,79 @@
+"""How many more runs an answer takes, and how long."""
+
+from dataclasses import dataclass
+
+from loky import cpu_count
+from pydantic import Field
+
+from gpengine.errors import InputError
+from gpengine.settings import Settings
+from gpengine.stats import RunModel
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
+from gpengine.stats.measures import Measure
+from gpengine.stats.planning import runs_for_precision, runs_to_detect
+from gpengine.stats.verdict import error_rate
+from sessions.comparison import compare
+from sessions.session import Session
+from sessions.stored import StoredExperiment
+
+
+class Aims(Settings):
+    precision: Factor = Field(
+        1.2, description="How far the interval may reach either side of its centre, as a factor."
+    )
+    detect: Factor = Field(
+        1.5, description="The effort ratio that should get a verdict nine times in ten."
+    )
+
+
+@dataclass(frozen=True)
+class Need:
+    runs: int  # For each side, those done included.
+    more: int  # Over all sides.
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A need is None if it is more than an experiment may have."""
+
+    sides: list[StoredExperiment]
+    aims: Aims
+    workers: int
+    for_precision: Need | None
+    to_detect: Need | None
+
+
+def plan(
+    session: Session,
+    names: list[str],
+    aims: Aims,
+    analysis: Analysis = DEFAULT_ANALYSIS,
+    workers: int | None = None,
+) -> Plan:
+    """For one experiment, or a baseline and a candidate. The runs so far stand for the truth."""
+    sides, workers = [session.experiments[name] for name in names], workers or cpu_count()
+    family_size = compare(session, names[0], names[1]).family_size if names[1:] else 1
+    for side in sides:
+        if not side.runs["solved"].any():
+            raise InputError(
+                f'"{side.name}" has no success yet, so there is no effort to plan from'
+            )
+    models = [RunModel.resampling(side.outcomes(analysis.cost)) for side in sides]
+
+    def need(runs: int | None, new_candidate: bool = False) -> Need | None:
+        if runs is None:
+            return None
+        to_do = [(max(runs - side.saved, 0), side) for side in sides]
+        to_do += [(runs, sides[0])] if new_candidate else []
+        cpu_seconds = sum(more * side.runs["cpu_seconds"].mean() for more, side in to_do)
+        return Need(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
+
+    def rate_with_added_runs(runs: int) -> float:
+        return error_rate(runs, False, family_size, Measure.EFFORT, analysis)
+
+    precise = runs_for_precision(models, aims.precision, analysis)
+    telling = runs_to_detect(
+        models[0], models[0].improved(aims.detect), rate_with_added_runs, analysis
+    )
+    return Plan(sides, aims, workers, need(precise), need(telling, new_candidate=len(sides) == 1))

@@ -1,0 +1,148 @@
+"""A verdict as a sentence, and what a reader needs to know besides."""
+
+from math import inf, isinf
+
+from gpengine.stats import Interval
+from gpengine.stats.analysis import Cost
+from gpengine.stats.effort import FEW_SUCCESSES
+from gpengine.stats.measures import Measure
+from gpengine.stats.verdict import Finding
+from sessions.comparison import Comparison
+from sessions.figures import count, level, percentage, ratio, rounded_down
+from sessions.sample import Sample
+from sessions.sentences import MEASURE_NAMES
+
+# What the candidate does, when it is better and when it is worse.
+_CLAIMS = {
+    Measure.EFFORT: ("needs {} less {}effort than", "needs {} more {}effort than"),
+    Measure.SUCCESS_EFFORT: (
+        "needs {} less {}success effort than",
+        "needs {} more {}success effort than",
+    ),
+    Measure.EFFICIENCY: ("succeeds {} more often than", "succeeds {} less often than"),
+}
+_UNITS = {Cost.INDIVIDUALS: "", Cost.ADJUSTED: "adjusted ", Cost.GOAL_ONLY: "goal-only "}
+
+
+def describe_verdict(comparison: Comparison[Sample]) -> str:
+    verdict = comparison.verdict
+    if verdict.finding is Finding.NONE:
+        if all(side.runs for side in comparison.outcomes()):
+            return "No verdict: the final errors of different goals cannot be compared."
+        return "No verdict: both sides need finished runs."
+    if verdict.measure is Measure.FINAL_ERROR:
+        sentence = _on_final_error(comparison)
+    elif verdict.finding in (Finding.BETTER, Finding.WORSE):
+        sentence = _on_a_winner(comparison)
+    else:
+        sentence = _on_no_winner(comparison)
+    return f"Provisional. {sentence}" if comparison.provisional else sentence
+
+
+def one_sided_claim(comparison: Comparison[Sample]) -> str | None:
+    """The winner's least advantage. It quotes the two-sided limit, as the direction was open."""
+    verdict = comparison.verdict
+    if verdict.finding not in (Finding.BETTER, Finding.WORSE) or verdict.measure not in _CLAIMS:
+        return None
+    least = f"at least {rounded_down(_advantage(comparison).low)}x"
+    return f"{_claim(comparison, least)}, at {level(comparison.analysis.confidence)}."
+
+
+def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
+    verdict, baseline, candidate = comparison.verdict, comparison.baseline, comparison.candidate
+    if verdict.finding is Finding.NONE:
+        return []
+    notes = [_on_allowances(comparison)]
+    if (race := comparison.race) and verdict.finding is Finding.INCONCLUSIVE:
+        if comparison.provisional:
+            notes.append(f"It is being run until decided, up to {race.cap:,} runs a side.")
+        elif min(side.runs for side in comparison.outcomes()) >= race.cap:
+            notes.append(f"It reached its cap of {race.cap:,} runs a side.")
+    if not comparison.same_goal:
+        notes.append(f"The goals differ: {baseline.goal} against {candidate.goal}.")
+    for side in (baseline, candidate):
+        effort = side.summary(comparison.analysis).effort
+        if verdict.measure is Measure.EFFORT and effort.rests_on_few:
+            notes.append(f"E for {side.name} rests on under {FEW_SUCCESSES} successes.")
+        if verdict.measure is Measure.SUCCESS_EFFORT and effort.estimate is None:
+            notes.append(f"{side.name} has no solution in {count(effort.runs, 'run')}, so no E.")
+    return notes
+
+
+def _on_allowances(comparison: Comparison[Sample]) -> str:
+    verdict, margin = comparison.verdict, comparison.analysis.margin
+    allowances = "runs added after a result" if comparison.extended else "watching"
+    if comparison.family_size > 1:
+        allowances += f" and {comparison.family_size} comparisons (Bonferroni)"
+    form = percentage if verdict.measure is Measure.FINAL_ERROR else ratio
+    if verdict.finding is not Finding.INCONCLUSIVE:
+        return f"The verdict allows for {allowances}."
+    if verdict.measure.even not in verdict.interval:
+        near_miss = f"excludes {form(verdict.measure.even)}"
+    elif margin and 1 / margin < verdict.interval.low and verdict.interval.high < margin:
+        near_miss = "is within the margin"
+    else:
+        return f"The verdict allows for {allowances}."
+    widened = f"{form(verdict.guarded.low)} to {form(verdict.guarded.high)}"
+    return f"The interval {near_miss}, but allowing for {allowances} widens it to {widened}."
+
+
+def _on_a_winner(comparison: Comparison[Sample]) -> str:
+    factor, confidence = _advantage(comparison), level(comparison.analysis.confidence)
+    if factor.estimate is None:
+        return one_sided_claim(comparison) or ""
+    limits = f"{confidence}: {ratio(factor.low)}x to {ratio(factor.high)}x"
+    return f"{_claim(comparison, f'{ratio(factor.estimate)}x')} ({limits})."
+
+
+def _on_no_winner(comparison: Comparison[Sample]) -> str:
+    verdict, analysis = comparison.verdict, comparison.analysis
+    low, high = verdict.interval.low, verdict.interval.high
+    if isinf(high):
+        bounds = f"at least {rounded_down(low)}x"
+    else:
+        bounds = f"between {ratio(low)}x and {ratio(high)}x" if low else f"under {ratio(high)}x"
+    is_equivalent = verdict.finding is Finding.EQUIVALENT
+    lead = f"Equivalent within {analysis.margin:g}x" if is_equivalent else "Inconclusive"
+    unit = "" if verdict.measure is Measure.EFFICIENCY else _UNITS[analysis.cost]
+    return (
+        f"{lead}: the {unit}{MEASURE_NAMES[verdict.measure]} of {comparison.candidate.name} "
+        f"against {comparison.baseline.name} is {bounds} ({level(analysis.confidence)})."
+    )
+
+
+def _on_final_error(comparison: Comparison[Sample]) -> str:
+    verdict, chance = comparison.verdict, comparison.verdict.interval
+    candidate = comparison.candidate.name
+    lead = {
+        Finding.BETTER: f"{candidate} ends with less error than",
+        Finding.WORSE: f"{candidate} ends with more error than",
+        Finding.INCONCLUSIVE: f"Inconclusive on the final error of {candidate} against",
+    }[verdict.finding]
+    sentence = (
+        f"{lead} {comparison.baseline.name}: its chance of the lower error is "
+        f"{percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
+        f"{percentage(chance.low)} to {percentage(chance.high)})."
+    )
+    if any(side.successes for side in comparison.outcomes()):
+        return sentence
+    return f"{sentence} No run was solved, so this says nothing of effort."
+
+
+def _claim(comparison: Comparison[Sample], size: str) -> str:
+    verdict = comparison.verdict
+    claim = _CLAIMS[verdict.measure][verdict.finding is Finding.WORSE]
+    deed = claim.format(size, _UNITS[comparison.analysis.cost])
+    return f"{comparison.candidate.name} {deed} {comparison.baseline.name}"
+
+
+def _advantage(comparison: Comparison[Sample]) -> Interval:
+    """The ratio, turned so that it is above 1."""
+    interval = comparison.verdict.interval
+    if comparison.verdict.finding is Finding.BETTER:
+        return interval
+    return Interval(
+        1 / interval.estimate if interval.estimate else None,
+        1 / interval.high,
+        1 / interval.low if interval.low else inf,
+    )

@@ -1,0 +1,15 @@
+from textual import on
+from textual_fspicker import FileOpen, Filters
+from textual_fspicker.parts import DirectoryNavigation
+
+from tui.paths import SUFFIX
+
+
+class SessionPicker(FileOpen):
+    def __init__(self) -> None:
+        super().__init__(filters=Filters(("Sessions", lambda path: path.suffix == SUFFIX)))
+
+    @on(DirectoryNavigation.Selected)
+    def _open_at_once(self, event: DirectoryNavigation.Selected) -> None:
+        event.prevent_default()
+        self.dismiss(event.path)
