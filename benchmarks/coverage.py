@@ -3,7 +3,7 @@
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from math import log
-from statistics import fmean, median
+from statistics import median
 
 import numpy as np
 
@@ -11,8 +11,11 @@ from benchmarks.truths import FORMULAS, HIDDEN_MINIMA, real_runs
 from gpengine.stats import (
     computational_effort,
     efficiency_ratio,
+    effort_difference,
     effort_ratio,
+    success_difference,
     success_effort,
+    success_effort_difference,
     success_effort_ratio,
 )
 from gpengine.stats.published import beta_efficiency_ratio
@@ -45,11 +48,19 @@ def two_experiments(baseline, candidate, runs, trials, seed):
     effort = baseline.effort(Restarts()) / candidate.effort(Restarts())
     cost = baseline.success_effort / candidate.success_effort
     efficiency = candidate.success_proportion / baseline.success_proportion
+    differences = {
+        effort_difference: baseline.effort(Restarts()) - candidate.effort(Restarts()),
+        success_effort_difference: baseline.success_effort - candidate.success_effort,
+        success_difference: candidate.success_proportion - baseline.success_proportion,
+    }
     for _ in range(trials):
         pair = baseline.draw(runs, random), candidate.draw(runs, random)
         covered["effort"].append(effort in effort_ratio(*pair))
         covered["success effort"].append(cost in success_effort_ratio(*pair))
         covered["efficiency"].append(efficiency in efficiency_ratio(*pair))
+        covered["least of the differences"].append(
+            [truth in difference(*pair) for difference, truth in differences.items()]
+        )
         covered["effort, `strict`"].append(effort in effort_ratio(*pair, method="strict"))
         covered["effort, Beta"].append(effort in effort_ratio(*pair, method="beta"))
         covered["efficiency, Beta"].append(efficiency in beta_efficiency_ratio(*pair))
@@ -57,7 +68,7 @@ def two_experiments(baseline, candidate, runs, trials, seed):
 
 
 def percentages(covered):
-    return {name: 100 * fmean(hits) for name, hits in covered.items()}
+    return {name: 100 * np.mean(hits, axis=0).min() for name, hits in covered.items()}
 
 
 def print_table(pool, study, cells):

@@ -38,6 +38,12 @@ class Progress:
     save_error: str | None
 
     @property
+    def is_deciding(self) -> bool:
+        """Whether more runs may be added to those planned, so that the time left is unknown."""
+        experiments = self.experiments
+        return any(not experiments[name].finished for pair in experiments.races for name in pair)
+
+    @property
     def saved(self) -> int:
         return sum(stored.saved for stored in self.experiments.values())
 

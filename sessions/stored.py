@@ -37,14 +37,18 @@ class StoredExperiment(Sample):
     def finished(self) -> bool:
         return self.saved == self.settings.runs
 
+    def greatest_cost(self, cost: Cost | str) -> float:
+        if cost == Cost.ADJUSTED:
+            return self.settings.greatest_adjusted
+        return self.settings.greatest_individuals
+
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
-        settings, adjusted = self.settings, Cost(cost) is Cost.ADJUSTED
         return Outcomes(
             self.runs["solved"],
             self.runs["generation"],
-            settings.population,
-            cost=self.runs[cost],
-            greatest_cost=settings.greatest_adjusted if adjusted else settings.greatest_individuals,
+            self.settings.population,
+            cost=self.runs[Cost(cost)],
+            greatest_cost=self.greatest_cost(cost),
             final_error=self.runs["best_fitness"],
         )
 

@@ -10,7 +10,5 @@ def describe_pace(progress: Progress) -> str:
     workers = count(progress.workers, "worker")
     if progress.runs_per_second is None or progress.seconds_left is None:
         return workers
-    return (
-        f"{workers}  {amount(progress.runs_per_second)} runs/s  "
-        f"{duration(progress.seconds_left)} left"
-    )
+    left = "until decided" if progress.is_deciding else f"{duration(progress.seconds_left)} left"
+    return f"{workers}  {amount(progress.runs_per_second)} runs/s  {left}"

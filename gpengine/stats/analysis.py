@@ -47,8 +47,11 @@ class Analysis(Settings):
         "factor of 1, such as 1.25.",
     )
     best_of: Count = Field(10, le=10**9, description="N, for the expected best of N runs.")
-    budget: Real = Field(
-        1_000_000, ge=1, description="The cost at which the effective measures are stated."
+    budget: Real | None = Field(
+        None,
+        ge=1,
+        description="The cost at which the effective measures are stated. By default, the most "
+        "that a run of any experiment in the session can cost.",
     )
 
     @property

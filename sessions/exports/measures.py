@@ -26,7 +26,10 @@ from sessions.stored import StoredExperiment
 def measures_document(session: Session, name: str, analysis: Analysis) -> Document:
     stored = session.experiments[name]
     summary = stored.summary(analysis)
-    overall = _overall(stored, analysis)
+    budget = analysis.budget or max(
+        each.greatest_cost(analysis.cost) for each in session.experiments.values()
+    )
+    overall = _overall(stored, analysis, budget)
     efforts = {
         method: analysis.model_copy(update={"method": method}).effort(summary.outcomes)
         for method in Method
@@ -37,6 +40,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     )
     data: dict[str, Any] = {
         **analysis_data(analysis),
+        "budget": budget,
         **experiment_data(stored, analysis),
         **{key: interval_data(interval) for key, (_, _, interval) in overall.items()},
         "effort_by_method": {method: interval_data(effort) for method, effort in efforts.items()},
@@ -67,11 +71,13 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     )
 
 
-def _overall(stored: StoredExperiment, analysis: Analysis) -> dict[str, tuple[str, str, Interval]]:
+def _overall(
+    stored: StoredExperiment, analysis: Analysis, budget: float
+) -> dict[str, tuple[str, str, Interval]]:
     """By key: a label, the figure as text, and the interval."""
     summary, worst = stored.summary(analysis), stored.settings.problem.cases
     outcomes, errors = summary.outcomes, stored.runs["best_fitness"]
-    confidence, budget = analysis.confidence, analysis.budget
+    confidence = analysis.confidence
     few = "*" if outcomes.successes < FEW_SUCCESSES else ""
     best_of = expected_best(
         errors, analysis.best_of, worst=worst, best=0, lower_is_better=True, confidence=confidence

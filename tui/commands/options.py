@@ -47,7 +47,7 @@ ANALYSIS_OPTIONS = {
     "round_up": Annotated[bool | None, typer.Option("--round-up", help="Round R up, as Koza did.")],
     "margin": optional(float, "Call a pair equivalent within this factor, such as 1.25."),
     "best_of": optional(int, "N, for the expected best of N runs. [default: 10]"),
-    "budget": optional(float, "The cost at which effective measures are stated. [default: 1e6]"),
+    "budget": optional(float, "The cost at which effective measures are stated."),
 }
 USUAL = ("cost", "confidence", "z", "method", "round_up")
 

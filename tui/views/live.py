@@ -21,6 +21,7 @@ from tui.views.page import (
 )
 
 NAME_WIDTH = 17
+LONG_NAME_WIDTH = 24
 PROPORTION_WIDTH = 10
 EFFORT_WIDTH = 11
 # By the number of columns that fit, the tenths of a run at which P is shown.
@@ -37,7 +38,10 @@ def live_page(progress: Progress, choices: Choices) -> Page:
     before = (Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True))
     after = (Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True))
     room = choices.width - sum(column.width + 1 for column in before + after)
-    fitting = max((room - NAME_WIDTH) // PROPORTION_WIDTH, 1)
+    has_long_names = max(map(len, experiments)) > LONG_NAME_WIDTH and not choices.generations
+    fitting = max(
+        (room - (LONG_NAME_WIDTH if has_long_names else NAME_WIDTH)) // PROPORTION_WIDTH, 1
+    )
     wanted = choices.generations or _spread_over(last, fitting)
     generations = wanted[-fitting:]
     name_width = max(room - PROPORTION_WIDTH * len(generations), NAME_WIDTH)
