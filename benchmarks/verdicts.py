@@ -36,7 +36,7 @@ def until_decided(baseline, candidate, random, measure=Measure.EFFORT, cap=CAP):
     pair, runs = (baseline.draw(cap, random), candidate.draw(cap, random)), FIRST_LOOK
     while True:
         verdict = judge(*first(pair, runs), at_planned_end=runs == FIRST_LOOK, measure=measure)
-        if verdict.finding != "inconclusive" or runs == cap:
+        if verdict.answers(measure) or runs == cap:
             return verdict.finding, runs
         runs = next_look(runs, cap)
 
@@ -92,10 +92,7 @@ def print_runs_needed(pool, models):
     print("|---|---" + "|--:" * 4 + "|")
     jobs = {}
     for name, model in models.items():
-        candidates = {"half the cost": half_the_cost(model)}
-        # Where one run is nearly enough already, more successes cannot halve E.
-        if model.success_proportion < 0.9:
-            candidates["more successes"] = model.improved(2)
+        candidates = {"more successes": model.improved(2), "half the cost": half_the_cost(model)}
         for kind, candidate in candidates.items():
             jobs[name, kind] = pool.submit(against_a_fixed_design, model, candidate, TRIALS, 0)
     for labels, job in jobs.items():

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from typing import Generic, TypeVar
 
 from gpengine.stats import Interval, Outcomes
@@ -94,9 +95,12 @@ def compare_pairs(
     comparisons = []
     for names in pairs:
         baseline, candidate = experiments.pair(*names)
-        # A pair picked on the spot could have been any experiment against this baseline.
-        planned = candidate.settings.baseline == baseline.name
-        family_size = declared[baseline.name] if planned else len(experiments) - 1
+        if candidate.settings.baseline == baseline.name:
+            family_size = declared[baseline.name]
+        elif baseline.name in declared or baseline.name == next(iter(experiments)):
+            family_size = len(experiments) - 1  # Any candidate could have been picked.
+        else:
+            family_size = comb(len(experiments), 2)  # And so could any baseline.
         race, terms = experiments.races.get((baseline.name, candidate.name)), analysis
         if race and not analysis.margin:
             terms = analysis.model_copy(update={"margin": race.analysis.margin})

@@ -1,6 +1,6 @@
 """Run until decided: adding runs to a pair until it has a verdict, or reaches its cap."""
 
-from gpengine.stats.verdict import Finding, next_look
+from gpengine.stats.verdict import next_look
 from sessions.comparison import compare
 from sessions.session import Session
 
@@ -13,14 +13,16 @@ def extend_undecided(session: Session) -> bool:
     wanted: dict[str, int] = {}
     for names, race in session.experiments.races.items():
         comparison = compare(session, *names, race.measure, race.analysis)
-        if comparison.provisional:
+        if race.is_over or comparison.provisional:
             continue
-        if comparison.verdict.finding in (Finding.INCONCLUSIVE, Finding.NONE):
-            sides = comparison.baseline, comparison.candidate
-            runs = next_look(min(side.saved for side in sides), race.cap)
-            for side in sides:
-                if runs > wanted.get(side.name, side.saved):
-                    wanted[side.name] = runs
+        sides = comparison.baseline, comparison.candidate
+        done = min(side.saved for side in sides)
+        if done >= race.cap or comparison.verdict.answers(race.measure):
+            session.set_race(*names, race.model_copy(update={"is_over": True}))
+            continue
+        for side in sides:
+            if (runs := next_look(done, race.cap)) > wanted.get(side.name, side.saved):
+                wanted[side.name] = runs
     if wanted:
         session.extend(wanted)
     return bool(wanted)

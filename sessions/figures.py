@@ -1,7 +1,7 @@
 """Numbers as people read them. The screen and the text exports share these."""
 
 from collections.abc import Callable
-from decimal import ROUND_FLOOR, Context
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import floor, inf, isinf, log10
 
 from gpengine.stats import Interval
@@ -29,8 +29,7 @@ def ratio(value: float) -> str:
 
 def rounded_down(value: float) -> str:
     """A ratio that stays true after the words "at least"."""
-    context = Context(prec=3 if value >= 1 else 2, rounding=ROUND_FLOOR)
-    return ratio(float(context.create_decimal(repr(value))))
+    return ratio(_rounded(value, ROUND_FLOOR))
 
 
 def precise(value: float) -> str:
@@ -78,8 +77,8 @@ def with_limits(interval: Interval, form: Format) -> str:
     if has_low and has_high:
         return span(interval, form)
     if has_low:
-        return f"over {form(interval.low)}"
-    return f"under {form(interval.high)}" if has_high else ABSENT
+        return f"over {form(_rounded(interval.low, ROUND_FLOOR))}"
+    return f"under {form(_rounded(interval.high, ROUND_CEILING))}" if has_high else ABSENT
 
 
 def proportion(interval: Interval) -> str:
@@ -96,6 +95,11 @@ def duration(seconds: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _rounded(value: float, direction: str) -> float:
+    context = Context(prec=3 if abs(value) >= 1 else 2, rounding=direction)
+    return float(context.create_decimal(str(value)))
 
 
 def _significant(value: float, figures: int) -> str:

@@ -74,6 +74,9 @@ def plan(
 
     precise = runs_for_precision(models, aims.precision, analysis)
     telling = runs_to_detect(
-        models[0], models[0].improved(aims.detect), rate_with_added_runs, analysis
+        models[0],
+        models[0].improved(aims.detect, analysis.restarts),
+        rate_with_added_runs,
+        analysis,
     )
     return Plan(sides, aims, workers, need(precise), need(telling, new_candidate=len(sides) == 1))

@@ -68,11 +68,13 @@ def sweep_members(experiments: Experiments, name: str) -> list[StoredExperiment]
 def analyse_sweep(
     experiments: Experiments,
     name: str,
-    measure: Measure | str = Measure.EFFORT,
+    measure: Measure | str = Measure.SUCCESS_EFFORT,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> SweepAnalysis:
     """The family of each verdict is every pooled comparison and trend in the session."""
     members = sweep_members(experiments, name)
+    # E would give all members one cut-off, and could make the pool look worse than any of them.
+    measure = Measure.SUCCESS_EFFORT if measure == Measure.EFFORT else Measure(measure)
     family_size = sum(
         bool(_contenders(each)) + len(_swept_numbers(each))
         for each in find_sweeps(experiments).values()

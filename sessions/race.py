@@ -15,3 +15,4 @@ class Race(Settings):
     )
     measure: Measure = Measure.EFFORT
     analysis: Analysis = DEFAULT_ANALYSIS
+    is_over: bool = False

@@ -40,8 +40,7 @@ class Progress:
     @property
     def is_deciding(self) -> bool:
         """Whether more runs may be added to those planned, so that the time left is unknown."""
-        experiments = self.experiments
-        return any(not experiments[name].finished for pair in experiments.races for name in pair)
+        return not all(race.is_over for race in self.experiments.races.values())
 
     @property
     def saved(self) -> int:

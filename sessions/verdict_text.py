@@ -54,7 +54,7 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
         return []
     notes = [_on_allowances(comparison)]
     if (race := comparison.race) and verdict.finding is Finding.INCONCLUSIVE:
-        if comparison.provisional:
+        if not race.is_over:
             notes.append(f"It is being run until decided, up to {race.cap:,} runs a side.")
         elif min(side.runs for side in comparison.outcomes()) >= race.cap:
             notes.append(f"It reached its cap of {race.cap:,} runs a side.")

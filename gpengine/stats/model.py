@@ -1,6 +1,6 @@
 """A known truth to draw simulated experiments from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from gpengine import limits
 from gpengine.experiment import Count
 from gpengine.settings import SettingError, Settings
 from gpengine.stats.outcomes import Outcomes, SuccessCurve
-from gpengine.stats.restarts import Restarts
+from gpengine.stats.restarts import DEFAULT_RESTARTS, Restarts
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,21 @@ class RunModel:
     def effort(self, restarts: Restarts) -> float:
         return float(restarts.effort(self.endings.success_curve.cost, self._solved_by_cost).min())
 
-    def improved(self, factor: float) -> "RunModel":
-        """A model that needs this factor fewer runs at every cost, or just one."""
-        solved_by_cost = 1 - (1 - self._solved_by_cost) ** factor
+    def improved(self, factor: float, restarts: Restarts = DEFAULT_RESTARTS) -> "RunModel":
+        """A model with this factor less effort.
+
+        It succeeds more often at every cost. Once a single run is enough, its runs cost less too.
+        """
         curve, greatest = self.endings.success_curve, self.endings.greatest_cost
+        solved_by_cost = 1 - (1 - self._solved_by_cost) ** factor
+        achieved = self.effort(restarts) / restarts.effort(curve.cost, solved_by_cost).min()
         endings = Outcomes(
             [True] * len(curve.cost) + [False],
             [*curve.generation, self.endings.generation.max()],
             self.endings.population,
-            cost=[*curve.cost, greatest],
+            cost=np.append(curve.cost, greatest) * achieved / factor,
         )
-        return replace(self, endings=endings, chances=np.diff(solved_by_cost, prepend=0, append=1))
+        return RunModel(endings, np.diff(solved_by_cost, prepend=0, append=1))
 
     def draw(self, runs: int, random: np.random.Generator) -> Outcomes:
         return self.endings.select(random.choice(len(self.chances), runs, p=self.chances))

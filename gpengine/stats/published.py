@@ -35,7 +35,10 @@ def beta_efficiency_ratio(
     estimate = None
     if baseline.successes and candidate.runs:
         estimate = candidate.successes / candidate.runs / (baseline.successes / baseline.runs)
-    return Interval(estimate, *_quantiles(ours / theirs, tail_of(confidence)))
+    low, high = _quantiles(ours / theirs, tail_of(confidence))
+    return Interval(
+        estimate, low if candidate.successes else 0.0, high if baseline.successes else inf
+    )
 
 
 def _draw_shares(*sides: Effort | Outcomes) -> list[NDArray[Any]]:

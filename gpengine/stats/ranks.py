@@ -11,6 +11,9 @@ from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
 from gpengine.stats.means import TestedInterval, variance_of_mean
 from gpengine.stats.proportion import wilson
 
+# With fewer values on a side, the normal approximation gives p-values that cannot occur.
+LEAST_FOR_P_VALUE = 8
+
 
 def chance_of_lower(
     baseline: ArrayLike, candidate: ArrayLike, *, confidence: float = CONFIDENCE
@@ -32,7 +35,7 @@ def chance_of_lower(
         trials = min(chance * (1 - chance) / variance, 0.25 / variance_if_equal)
     limits = wilson(chance * trials, trials, tail)
     p_value = None
-    if variance_if_equal:
+    if variance_if_equal and min(len(theirs), len(ours)) >= LEAST_FOR_P_VALUE:
         p_value = 2 * float(ndtr(-abs(chance - 0.5) / sqrt(variance_if_equal)))
     return TestedInterval(chance, limits.low, limits.high, p_value)
 

@@ -29,3 +29,6 @@ class Restarts:
     def effort(self, cost: ArrayLike, proportion: ArrayLike) -> NDArray[Any]:
         """The cost of enough runs, if each is cut off at this cost and succeeds this often."""
         return np.multiply(cost, runs_needed(proportion, self.z, self.round_up))
+
+
+DEFAULT_RESTARTS = Restarts()

@@ -34,6 +34,12 @@ class Verdict:
     interval: Interval  # At the analysis's confidence.
     guarded: Interval  # Widened for watching and for the family. The finding rests on this.
 
+    def answers(self, wanted: Measure) -> bool:
+        """Final error stands in while nothing is solved, but answers no question of effort."""
+        if self.measure is Measure.FINAL_ERROR and wanted is not Measure.FINAL_ERROR:
+            return False
+        return self.finding not in (Finding.INCONCLUSIVE, Finding.NONE)
+
 
 def judge(
     baseline: Outcomes,

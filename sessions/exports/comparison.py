@@ -1,5 +1,6 @@
 """One comparison: its verdict, its ratios and differences, and the tests on other measures."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from gpengine.stats import (
@@ -59,9 +60,11 @@ def comparison_document(comparison: ExperimentComparison) -> Document:
     )
 
 
-def verdict_data(comparison: Comparison[Sample]) -> dict[str, Any]:
+def verdict_data(
+    comparison: Comparison[Sample], measures: Iterable[Measure] = Measure
+) -> dict[str, Any]:
     return {
-        **{measure.value: interval_data(comparison.interval(measure)) for measure in Measure},
+        **{measure.value: interval_data(comparison.interval(measure)) for measure in measures},
         "verdict": comparison.verdict.finding,
         "measure": comparison.verdict.measure,
         "guarded": interval_data(comparison.verdict.guarded),

@@ -33,6 +33,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     efforts = {
         method: analysis.model_copy(update={"method": method}).effort(summary.outcomes)
         for method in Method
+        if summary.outcomes.successes
     }
     generations = generation_records(stored, session.histories(stored), analysis)
     costs, to_process = individuals_to_process(
@@ -47,13 +48,13 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         "effort_by_cost": list(zip(costs.tolist(), to_process.tolist(), strict=True)),
         "generations": generations,
     }
-    by_method = [[METHOD_NAMES[each], with_limits(efforts[each], amount)] for each in Method]
+    by_method = [[METHOD_NAMES[each], with_limits(efforts[each], amount)] for each in efforts]
     provisional = "" if stored.finished else "Provisional. "
     return Document(
         lead=(f"{provisional}{stored.name}: {describe_effort(summary)}.",),
         tables=[
             Table("", ["Measure", "Value"], [[label, text] for label, text, _ in overall.values()]),
-            Table("E by each interval method", ["Method", "E"], by_method),
+            *([Table("E by each interval method", ["Method", "E"], by_method)] if efforts else []),
             *generation_tables(generations),
         ],
         notes=[

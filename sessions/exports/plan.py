@@ -13,6 +13,7 @@ from sessions.sentences import describe_analysis
 
 
 def plan_document(plan: Plan, analysis: Analysis) -> Document:
+    analysis = analysis.model_copy(update={"method": analysis.method_for_pairs})
     aims, is_pair = plan.aims, len(plan.sides) == 2
     rows = [
         _row(

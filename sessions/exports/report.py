@@ -1,13 +1,11 @@
 """Every experiment's measures."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from gpengine.stats.analysis import Analysis
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import ABSENT, amount, proportion, with_limits
-from sessions.sample import Sample
 from sessions.sentences import describe_analysis
 from sessions.stored import Experiments, StoredExperiment
 
@@ -18,14 +16,14 @@ def report_document(experiments: Experiments, analysis: Analysis) -> Document:
     stored = list(experiments.values())
     records = [experiment_data(each, analysis) for each in stored]
     return Document(
-        tables=[Table("", COLUMNS, [summary_row(each, analysis) for each in stored])],
-        notes=summary_notes(stored, analysis),
+        tables=[Table("", COLUMNS, [_row(each, analysis) for each in stored])],
+        notes=_notes(stored, analysis),
         data={**analysis_data(analysis), "experiments": records},
         records=records,
     )
 
 
-def summary_notes(samples: Sequence[Sample], analysis: Analysis) -> list[str]:
+def _notes(samples: list[StoredExperiment], analysis: Analysis) -> list[str]:
     notes = [describe_analysis(analysis)]
     if any(each.summary(analysis).effort.rests_on_few for each in samples):
         notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
@@ -54,7 +52,7 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
     }
 
 
-def summary_row(stored: Sample, analysis: Analysis) -> list[str]:
+def _row(stored: StoredExperiment, analysis: Analysis) -> list[str]:
     summary = stored.summary(analysis)
     effort, solved = summary.effort, summary.effort.estimate is not None
     return [

@@ -5,11 +5,15 @@ from gpengine.stats.measures import Measure
 from sessions.confirmation import apparent_best
 from sessions.exports.comparison import verdict_data
 from sessions.exports.document import Document, Table, analysis_data, interval_data
-from sessions.exports.report import COLUMNS, summary_notes, summary_row
+from sessions.figures import amount, proportion, with_limits
 from sessions.pooling import analyse_sweep
 from sessions.sample import Sample
+from sessions.sentences import describe_analysis
 from sessions.stored import Experiments
 from sessions.verdict_text import describe_verdict, verdict_notes
+
+COLUMNS = ["Pool", "Solved", "P", "Success effort"]
+MEASURES = [measure for measure in Measure if measure is not Measure.EFFORT]
 
 
 def sweep_document(
@@ -24,7 +28,7 @@ def sweep_document(
     pools = pools if sweep.against_baseline else [sweep.whole, *pools]
     records = [
         {"question": question, "baseline": each.baseline.name, "candidate": each.candidate.name}
-        | verdict_data(each)
+        | verdict_data(each, MEASURES)
         for question, each in questions.items()
     ]
     best = apparent_best(experiments, name, analysis)
@@ -36,22 +40,33 @@ def sweep_document(
         ),
         "A pool takes equally many runs of each member, as if one were picked at random. A trend "
         "puts the highest third of a key's values against the lowest third.",
-        *([f"The apparent best is {best.name}. Confirm it on fresh seeds."] if best else []),
-        *summary_notes(pools, analysis),
+        *([f"The apparent best, by E, is {best.name}. Confirm it on fresh seeds."] if best else []),
+        describe_analysis(analysis),
     ]
     return Document(
         lead=tuple(
             f"{question[0].upper()}{question[1:]}. {describe_verdict(each)}"
             for question, each in questions.items()
         ),
-        tables=[Table("", ["Pool", *COLUMNS[1:]], [summary_row(each, analysis) for each in pools])],
+        tables=[Table("", COLUMNS, [_row(each, analysis) for each in pools])],
         notes=notes,
         data={
             **analysis_data(analysis),
             "members": [member.name for member in sweep.whole.members],
-            "effort": interval_data(sweep.whole.summary(analysis).effort),
+            "success_effort": interval_data(sweep.whole.summary(analysis).success_effort),
             "apparent_best": best.name if best else None,
             "comparisons": records,
         },
         records=records,
     )
+
+
+def _row(pool: Sample, analysis: Analysis) -> list[str]:
+    summary = pool.summary(analysis)
+    solved = f"{summary.outcomes.successes}/{summary.outcomes.runs}"
+    return [
+        pool.name,
+        solved,
+        proportion(summary.proportion),
+        with_limits(summary.success_effort, amount),
+    ]

@@ -18,7 +18,9 @@ def session_with(*entries, path=None):
         outcomes["solved"][:solved] = True
         outcomes["generation"] = np.where(outcomes["solved"], 5, 10)
         for cost in ("individuals", "adjusted", "goal_only"):
-            outcomes[cost] = 100 * (outcomes["generation"] + 1)
+            outcomes[cost] = session.experiments[name].settings.population * (
+                outcomes["generation"] + 1
+            )
         outcomes["best_fitness"] = ~outcomes["solved"]
         session.save_runs([PackedRuns(name, outcomes, [b""] * done, [b""] * done)])
     return session

@@ -44,11 +44,11 @@ def test_adding_runs_after_a_result_counts_as_watching():
     assert "excludes 1.00, but allowing for runs added after" in verdict_notes(comparison)[0]
 
 
-def test_the_family_is_all_who_declare_the_baseline_or_else_everyone():
+def test_the_family_is_all_who_declare_the_baseline_or_else_all_that_could_have_been_picked():
     declaring = [(name, 1, 5, {"baseline": "a"}) for name in "bc"]
     session = session_with(A, *declaring, ("d", 1, 5, {}), ("e", 1, 5, {}))
     families = [compare(session, *pair).family_size for pair in ("ab", "ac", "ad", "ba")]
-    assert families == [2, 2, 4, 4]
+    assert families == [2, 2, 4, 10]
 
 
 @pytest.mark.parametrize(("other", "message"), [("a", "with itself"), ("A", 'did you mean "a"')])

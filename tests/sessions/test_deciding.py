@@ -58,3 +58,23 @@ def test_a_plan_counts_the_runs_still_needed_and_their_time():
 def test_a_plan_needs_a_success():
     with pytest.raises(InputError, match='"a" has no success yet'):
         plan(session_with(("a", 0, 9, {})), ["a"], Aims())
+
+
+def test_a_difference_in_final_error_does_not_end_a_question_of_effort():
+    hard = {"problem": "even-6-parity", "runs": 40}
+    with Session.in_memory() as session:
+        session.add([small("a", **hard), small("b", population=3, **hard)])
+        session.set_race("a", "b", Race(cap=90))
+        run(session)
+        comparison = compare(session, "a", "b")
+    assert (comparison.verdict.finding, comparison.verdict.measure) == ("worse", "final_error")
+    assert comparison.candidate.saved == 90
+
+
+def test_a_decided_pair_stays_put_when_its_family_grows():
+    runs = decide(small("b", runs=10, tournament=2), Race()).candidate.saved
+    with Session.write(PATH) as session:
+        session.add(small(f"other {n}", runs=1) for n in range(200))
+        run(session)
+        comparison = compare(session, "a", "b")
+    assert (comparison.verdict.finding, comparison.candidate.saved) == ("inconclusive", runs)

@@ -96,7 +96,7 @@ def test_figures(form, value, text):
 
 
 def test_an_interval_with_no_estimate_reads_as_a_bound():
-    assert figures.with_limits(Interval(None, 2.5, float("inf")), figures.ratio) == "over 2.50"
+    assert figures.with_limits(Interval(None, 2.509, float("inf")), figures.ratio) == "over 2.50"
     assert figures.with_limits(Interval(None, 0, 0.5), figures.ratio) == "under 0.50"
 
 

@@ -65,3 +65,17 @@ def test_confirming_reruns_the_best_and_its_baseline_on_fresh_seeds():
 def test_with_no_success_there_is_no_best():
     with pytest.raises(InputError, match="none is best"):
         confirm(sweep_with([0, 0]), "s")
+
+
+def test_members_as_good_as_the_baseline_do_not_pool_to_something_worse():
+    # Eight times the cost, and 1 - 0.9^8 of the runs solved, is the same E.
+    base, large = {"baseline": "base"}, {"baseline": "base", "population": 800}
+    session = session_with(
+        ("base", 200, 2000, {}), ("s[m=1]", 200, 2000, base), ("s[m=8]", 1139, 2000, large)
+    )
+    pooled = analyse_sweep(session.experiments, "s", "effort_ratio").against_baseline.verdict
+    members = [
+        compare(session, "base", name).interval(pooled.measure) for name in ("s[m=8]", "s[m=1]")
+    ]
+    assert pooled.measure == "success_effort_ratio"
+    assert members[0].estimate < pooled.interval.estimate < members[1].estimate

@@ -1,6 +1,6 @@
 """The commands that read a session's results."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -74,7 +74,10 @@ def sweep(
     session: SessionPath,
     sweep: SweepName,
     analysis: "Analysis",
-    measure: MeasureOption = "effort_ratio",
+    measure: Annotated[
+        Literal["success_effort_ratio", "efficiency_ratio", "final_error"],
+        typer.Option(help="What the verdicts rest on."),
+    ] = "success_effort_ratio",
     format: FormatOption = "table",
 ) -> None:
     """Pool a sweep's members, and look for a trend across them."""

@@ -75,8 +75,9 @@ def test_equivalence_is_found_only_within_the_margin():
     assert "equivalent" not in {finding(ANT.improved(1.5), 3_000) for _ in range(50)}
 
 
-def test_an_improved_model_has_the_stated_effort_ratio():
-    assert ANT.effort(Restarts()) / ANT.improved(2).effort(Restarts()) == pytest.approx(2)
+@pytest.mark.parametrize("model", TRUTHS.values(), ids=TRUTHS)
+def test_an_improved_model_has_the_stated_effort_ratio(model):
+    assert model.effort(Restarts()) / model.improved(2).effort(Restarts()) == pytest.approx(2)
 
 
 def test_planned_runs_give_the_precision_that_was_asked_for():
