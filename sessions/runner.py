@@ -78,7 +78,7 @@ class Runner:
             self._session.require_writable()
             if self._crew.is_stopped:
                 self._save()  # Or the new crew would do these runs again.
-                self._crew = self._new_crew()
+                self._crew, self._save_error = self._new_crew(), None
             extend_undecided(self._session)
             self._crew.take_on(self._session, self._workers)
             if self._idle.is_set():
@@ -135,7 +135,7 @@ class Runner:
                     if not self._crew.is_stopped and extend_undecided(self._session):
                         self._crew.take_on(self._session, self._workers)
                         working = True
-                except InputError as error:
+                except Exception as error:  # Whatever it is, those who wait must hear of it.
                     self._save_error = str(error)
                     self._crew.stop()
                     working = False
@@ -152,7 +152,7 @@ class Runner:
                 raise
             for _ in batches:
                 self._unsaved.popleft()
-        self._save_error = None
+            self._save_error = None
 
 
 def run(session: Session, workers: int | None = None) -> None:

@@ -1,37 +1,28 @@
 """A session: experiments and their finished runs, kept in one file."""
 
-import sqlite3
-import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import repeat
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Self, TypeVar
-
-import numpy as np
-from pydantic import ValidationError
+from typing import Self
 
 from gpengine import limits
 from gpengine.errors import InputError
 from gpengine.experiment import DEFAULT_SEED, Experiment
-from gpengine.records import ENGINE_VERSION, OUTCOME, Records
-from gpengine.settings import Settings, faults
+from gpengine.records import ENGINE_VERSION, Records
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
 from sessions.admission import check_additions, check_engine
-from sessions.database import Database, SessionError
-from sessions.details import PackedRuns, RunDetails, pack_language, unpack_details, unpack_history
+from sessions.database import Database
+from sessions.details import PackedRuns, RunDetails
 from sessions.race import Race
 from sessions.run_table import RunTable
+from sessions.store import Store
 from sessions.stored import Experiments, StoredExperiment
 
 HISTORIES_AT_ONCE = 200
-
-Model = TypeVar("Model", bound=Settings)
-_OUTCOME_COLUMNS = OUTCOME.names or ()
 
 
 class Session:
@@ -41,16 +32,18 @@ class Session:
     """
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._store = Store(database)
         self._mutex = RLock()
-        self._ids: dict[str, int] = {}
-        self._tables: dict[str, RunTable] = {}
+        self._tables: dict[str, RunTable] = defaultdict(RunTable)
         self.experiments = Experiments()
         try:
-            self._load()
+            experiments, outcomes, races = self._store.load()
         except BaseException:
             database.close()
             raise
+        for name, rows in outcomes.items():
+            self._tables[name].enter(rows)
+        self._publish(experiments, races)
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
@@ -73,42 +66,29 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        self._database.close()
+        self._store.database.close()
 
     @property
     def path(self) -> Path | None:
-        return self._database.path
+        return self._store.database.path
 
     def require_writable(self) -> None:
-        self._database.require_writable()
+        self._store.database.require_writable()
 
     def outcomes(self, name: str, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         return self.experiments[name].outcomes(cost)
 
     def details(self, name: str, run: int) -> RunDetails:
         """The history and the best program of a run. Runs are numbered from 1."""
-        with self._database.transaction() as connection:
-            row = connection.execute(
-                "SELECT history, program, language FROM detail JOIN experiment ON id = experiment"
-                " WHERE id = ? AND run = ?",
-                (self._ids[self.experiments[name].name], int(run)),
-            ).fetchone()
-        if row is None:
-            raise InputError(f'experiment "{name}" has no finished run {run}')
-        with self._naming_damage(name):
-            return unpack_details(*row)
+        if details := self._store.details(self.experiments[name].name, int(run)):
+            return details
+        raise InputError(f'experiment "{name}" has no finished run {run}')
 
     def histories(self, stored: StoredExperiment) -> Iterator[Records]:
         """Those of the runs that count. They are read a few at a time, so the writer can go on."""
-        for first in range(1, len(stored.runs) + 1, HISTORIES_AT_ONCE):
-            last = min(first + HISTORIES_AT_ONCE - 1, len(stored.runs))
-            with self._database.transaction() as connection:
-                rows = connection.execute(
-                    "SELECT history FROM detail WHERE experiment = ? AND run BETWEEN ? AND ?",
-                    (self._ids[stored.name], first, last),
-                ).fetchall()
-            with self._naming_damage(stored.name):
-                yield from (unpack_history(packed) for [packed] in rows)
+        runs = range(1, len(stored.runs) + 1)
+        for start in range(0, len(runs), HISTORIES_AT_ONCE):
+            yield from self._store.histories(stored.name, runs[start : start + HISTORIES_AT_ONCE])
 
     def missing_runs(self, name: str) -> list[range]:
         with self._mutex:
@@ -150,26 +130,13 @@ class Session:
             pair = self.experiments.pair(baseline, candidate)
             for stored in pair:
                 check_engine(stored)
-            with self._database.transaction(write=True) as connection:
-                row = (*(self._ids[stored.name] for stored in pair), race.model_dump_json())
-                connection.execute("REPLACE INTO race VALUES (?, ?, ?)", row)
-            self._publish([], {(pair[0].name, pair[1].name): race})
+            names = pair[0].name, pair[1].name
+            self._store.put_race(names, race)
+            self._publish([], {names: race})
 
     def save_runs(self, batches: Sequence[PackedRuns]) -> None:
-        marks = ", ?" * len(_OUTCOME_COLUMNS)
         with self._mutex:
-            with self._database.transaction(write=True) as connection:
-                for name, outcomes, histories, programs in batches:
-                    key = self._ids[name]
-                    connection.executemany(
-                        f"INSERT INTO outcome (experiment, {', '.join(_OUTCOME_COLUMNS)})"
-                        f" VALUES (?{marks})",
-                        [(key, *outcome) for outcome in outcomes.tolist()],
-                    )
-                    connection.executemany(
-                        "INSERT INTO detail VALUES (?, ?, ?, ?)",
-                        zip(repeat(key), outcomes["run"].tolist(), histories, programs),
-                    )
+            self._store.put_runs(batches)
             for batch in batches:
                 self._tables[batch.experiment].enter(batch.outcomes)
             self._publish(self.experiments[batch.experiment] for batch in batches)
@@ -177,61 +144,13 @@ class Session:
     def save_as(self, path: str | PathLike[str]) -> None:
         """Copy the session to a new file, and go on there."""
         with self._mutex:
-            original, self._database = self._database, self._database.copy_to(Path(path))
+            original = self._store.database
+            self._store = Store(original.copy_to(Path(path)))
             original.close()
 
     def _save_experiments(self, changes: Sequence[StoredExperiment]) -> None:
-        with self._database.transaction(write=True) as connection:
-            ids = {stored.name: self._put_experiment(connection, stored) for stored in changes}
-        self._ids |= ids
+        self._store.put_experiments(changes)
         self._publish(changes)
-
-    def _put_experiment(self, connection: sqlite3.Connection, stored: StoredExperiment) -> int:
-        settings = stored.settings.model_dump_json()
-        if key := self._ids.get(stored.name):
-            connection.execute(
-                "UPDATE experiment SET settings = ?, extended = ? WHERE id = ?",
-                (settings, stored.extended, key),
-            )
-            return key
-        language = pack_language(stored.settings.language)
-        row = (stored.name, settings, stored.seed, stored.engine_version, stored.extended, language)
-        cursor = connection.execute("INSERT INTO experiment VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
-        return cursor.lastrowid or 0
-
-    def _load(self) -> None:
-        loaded = []
-        with self._database.transaction() as connection:
-            for key, text, seed, engine, extended in connection.execute(
-                "SELECT id, settings, seed, engine_version, extended FROM experiment ORDER BY id"
-            ):
-                settings, table = self._parse(Experiment, text), RunTable()
-                rows = connection.execute(
-                    f"SELECT {', '.join(_OUTCOME_COLUMNS)} FROM outcome WHERE experiment = ?", [key]
-                )
-                table.enter(np.fromiter(rows, OUTCOME))
-                self._ids[settings.name], self._tables[settings.name] = key, table
-                loaded.append(StoredExperiment(settings, seed, engine, bool(extended)))
-            names = {key: name for name, key in self._ids.items()}
-            races = {
-                (names[baseline], names[candidate]): self._parse(Race, text)
-                for baseline, candidate, text in connection.execute("SELECT * FROM race")
-            }
-        self._publish(loaded, races)
-
-    @contextmanager
-    def _naming_damage(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except zlib.error:
-            raise SessionError(f'{self.path} is damaged in the runs of "{name}"') from None
-
-    def _parse(self, model: type[Model], text: str) -> Model:
-        try:
-            return model.model_validate_json(text)
-        except ValidationError as error:
-            cause = faults(error)[0]
-            raise SessionError(f"{self.path} has settings that cannot be read: {cause}") from None
 
     def _publish(
         self, changes: Iterable[StoredExperiment], races: dict[tuple[str, str], Race] | None = None
@@ -239,7 +158,7 @@ class Session:
         experiments = Experiments(self.experiments)
         experiments.races = {**self.experiments.races, **(races or {})}
         for stored in changes:
-            table = self._tables.setdefault(stored.name, RunTable())
+            table = self._tables[stored.name]
             experiments[stored.name] = replace(stored, runs=table.counted(), saved=table.saved)
         self.experiments = experiments
 

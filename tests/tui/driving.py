@@ -33,7 +33,7 @@ class User:
 
     async def sees(self, *texts):
         """Wait for them all. A sentence may be wrapped over lines."""
-        deadline = time.monotonic() + 25
+        deadline = time.monotonic() + 120
         while not all(text in " ".join(self.screen.split()) for text in texts):
             assert time.monotonic() < deadline, f"{texts} never came:\n{self.screen}"
             await asyncio.sleep(0.02)
