@@ -6,7 +6,8 @@ from statistics import fmean, median
 import numpy as np
 
 from benchmarks.truths import FORMULAS, real_runs
-from gpengine.stats import Analysis, Outcomes, RunModel, effort_ratio, judge
+from gpengine.stats import Outcomes, RunModel, effort_ratio, judge
+from gpengine.stats.interval import CONFIDENCE
 from gpengine.stats.measures import Measure
 from gpengine.stats.planning import runs_to_detect
 from gpengine.stats.verdict import next_look
@@ -77,7 +78,7 @@ def half_the_cost(model):
 def against_a_fixed_design(baseline, candidate, trials, seed):
     """The median runs until decided and the share found better; a fixed design's runs and power."""
     random = np.random.default_rng(seed)
-    fixed = runs_to_detect(baseline, candidate, lambda _: 1 - Analysis().confidence)
+    fixed = runs_to_detect(baseline, candidate, lambda _: 1 - CONFIDENCE, trials=4 * trials)
     power = fmean(
         effort_ratio(baseline.draw(fixed, random), candidate.draw(fixed, random)).low > 1
         for _ in range(trials)

@@ -88,7 +88,7 @@ class Store:
             )
 
     def put_runs(self, batches: Sequence[PackedRuns]) -> None:
-        marks = ", ?" * len(OUTCOME)
+        marks = ", ?" * len(OUTCOME.names or ())
         with self.database.transaction(write=True) as connection:
             for name, outcomes, histories, programs in batches:
                 [key] = connection.execute(f"SELECT {_ID}", [name]).fetchone()

@@ -39,6 +39,7 @@ def runs_to_detect(
     candidate: RunModel,
     error_rate: Callable[[int], float],
     analysis: Analysis = DEFAULT_ANALYSIS,
+    trials: int = TRIALS,
 ) -> int | None:
     """The runs a side that show, nine times in ten, that the candidate is better.
 
@@ -47,7 +48,7 @@ def runs_to_detect(
     models = baseline, candidate
 
     def is_enough(runs: int) -> bool:
-        intervals = _simulate(models, runs, error_rate(runs) / 2, analysis, TRIALS)
+        intervals = _simulate(models, runs, error_rate(runs) / 2, analysis, trials)
         return sum(each.low > 1 for each in intervals) >= POWER * len(intervals)
 
     return _fewest_runs(is_enough)
