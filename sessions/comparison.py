@@ -82,9 +82,8 @@ def compare(
     measure: Measure | str = Measure.EFFORT,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> ExperimentComparison:
-    return compare_pairs(session.experiments, [(baseline, candidate)], Measure(measure), analysis)[
-        0
-    ]
+    pairs = [(baseline, candidate)]
+    return compare_pairs(session.experiments, pairs, Measure(measure), analysis)[0]
 
 
 def compare_pairs(

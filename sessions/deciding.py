@@ -12,8 +12,10 @@ def extend_undecided(session: Session) -> bool:
     """
     wanted: dict[str, int] = {}
     for names, race in session.experiments.races.items():
+        if race.is_over:
+            continue
         comparison = compare(session, *names, race.measure, race.analysis)
-        if race.is_over or comparison.provisional:
+        if comparison.provisional:
             continue
         sides = comparison.baseline, comparison.candidate
         done = min(side.saved for side in sides)

@@ -15,10 +15,6 @@ class Engine:
         self._lock = Lock()
         self.is_compiling = False
 
-    @property
-    def is_loading(self) -> bool:
-        return self._lock.locked()
-
     def prepare(
         self, experiment: Experiment, seed: int, runs: range, cancellation: Cancellation
     ) -> "Batch":

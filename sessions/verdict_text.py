@@ -75,11 +75,10 @@ def _on_allowances(comparison: Comparison[Sample]) -> str:
     if comparison.family_size > 1:
         allowances += f" and {comparison.family_size} comparisons (Bonferroni)"
     form = percentage if verdict.measure is Measure.FINAL_ERROR else ratio
-    if verdict.finding is not Finding.INCONCLUSIVE:
-        return f"The verdict allows for {allowances}."
-    if verdict.measure.even not in verdict.interval:
+    is_open = verdict.finding is Finding.INCONCLUSIVE
+    if is_open and verdict.measure.even not in verdict.interval:
         near_miss = f"excludes {form(verdict.measure.even)}"
-    elif margin and 1 / margin < verdict.interval.low and verdict.interval.high < margin:
+    elif is_open and margin and verdict.interval.is_within(margin):
         near_miss = "is within the margin"
     else:
         return f"The verdict allows for {allowances}."

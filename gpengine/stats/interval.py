@@ -21,6 +21,10 @@ class Interval:
         slack = 1e-12 * abs(value)
         return self.low - slack <= value <= self.high + slack
 
+    def is_within(self, factor: float) -> bool:
+        """Whether a ratio is surely less than this factor from 1."""
+        return 1 / factor < self.low and self.high < factor
+
 
 def tail_of(confidence: float) -> float:
     """The error rate that each limit of a two-sided interval is allowed."""

@@ -93,6 +93,6 @@ def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Findi
     if guarded.high < measure.even:
         return Finding.WORSE
     is_ratio = measure is not Measure.FINAL_ERROR
-    if margin and is_ratio and 1 / margin < guarded.low and guarded.high < margin:
+    if margin and is_ratio and guarded.is_within(margin):
         return Finding.EQUIVALENT
     return Finding.INCONCLUSIVE

@@ -34,9 +34,9 @@ def sweep_document(
     best = apparent_best(experiments, name, analysis)
     notes = [
         *(
-            f"On the {key}: {' '.join(verdict_notes(each))}"
+            f"On the {key}: {' '.join(remarks)}"
             for key, each in questions.items()
-            if verdict_notes(each)
+            if (remarks := verdict_notes(each))
         ),
         "A pool takes equally many runs of each member, as if one were picked at random. A trend "
         "puts the highest third of a key's values against the lowest third.",
