@@ -18,11 +18,18 @@ import numba
 from numba.core import event
 from numba.extending import overload_method, register_jitable
 
+from gpengine.evolution.kernel_compiler import KernelCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=type)
 
 # Kernels inherit `_nrt` from the entry. Set here, it would let a counting caller corrupt the heap.
-_KERNEL_OPTIONS = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL_OPTIONS = {
+    "forceinline": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": KernelCompiler,
+}
 _ENTRY_OPTIONS = {"nogil": True, "cache": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 _method_names: set[str] = set()

@@ -1,0 +1,31 @@
+"""Compiling a kernel only as far as the entry needs, which halves the wait.
+
+Left alone, numba optimises each kernel together with all that it calls, and makes machine code
+for it. Only the entry's machine code ever runs. This leans on the internals of numba's pinned
+version.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class KernelCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = True
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__name__)
+        # Numba finds a function's code by its Python entry point. Any unique built-in will do.
+        result = super().compile_extra(function)._replace(entry_point=[].copy)
+        result.target_context.insert_user_function(
+            result.entry_point, result.fndesc, [result.library]
+        )
+        return result
+
+
+class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
