@@ -40,7 +40,7 @@ class DeapParity:
             "nand": lambda a, b: a & b ^ ones,
             "nor": lambda a, b: (a | b) ^ ones,
         }
-        self.adfs = experiment.language.adfs
+        self.adfs = experiment.language.phases[0].adfs
 
     def run(self):
         """Do one run, and return the individuals that it processed."""

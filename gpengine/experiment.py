@@ -2,89 +2,40 @@
 
 import hashlib
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter, field_validator, model_validator
 
 from gpengine import limits
+from gpengine.conflicts import conflicts
 from gpengine.errors import InputError
-from gpengine.primitives import Language
-from gpengine.problems import find_problem
-from gpengine.problems.boolean import BooleanProblem
-from gpengine.settings import NUMBER, SettingError, Settings
+from gpengine.goal import Problem
+from gpengine.language import Language
+from gpengine.methods import Search, Selection
+from gpengine.primitives import Constants, Primitive
+from gpengine.problems.regression import RegressionProblem
+from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
+from gpengine.stage import Stage, Subproblem
 
 DEFAULT_SEED = 1
+MOST_AUTOMATIC_ARGUMENTS = 6
 
-Count = Annotated[int, NUMBER, Field(ge=1)]
 Seed = Annotated[int, NUMBER, Field(ge=0, le=2**63 - 1)]
+Chance = Annotated[Real, Field(ge=0, le=1)]
 
 _ADF_ARITIES = TypeAdapter[tuple[int, ...]](
     Annotated[
-        tuple[Annotated[Count, Field(le=limits.ADF_ARGUMENTS)], ...], Field(max_length=limits.ADFS)
+        tuple[Annotated[Count, Field(le=limits.ARGUMENTS)], ...], Field(max_length=limits.ADFS)
     ]
 )
+_RANGE = TypeAdapter[tuple[float, ...]](tuple[Annotated[Real, Field(allow_inf_nan=False)], ...])
+_language_of = lru_cache(maxsize=256)(Language.of)
 
 
 def tidy_name(name: str) -> str:
     """One spelling for names that look the same."""
     return unicodedata.normalize("NFC", name.replace("\N{NO-BREAK SPACE}", " ").strip())
-
-
-class Problem(Settings):
-    """The goal of a run."""
-
-    name: str = Field(
-        description="even-N-parity or majority-N, with N from 2 to 20, "
-        "or multiplexer-3, -6, -11 or -20."
-    )
-    first_cases: Count | None = Field(
-        None,
-        description="Make the first few cases the whole goal, in counting order. "
-        "To train on a subset and then move on to all cases, use a stage.",
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
-
-    @field_validator("name")
-    @classmethod
-    def _known(cls, name: str) -> str:
-        name = name.strip().lower()
-        find_problem(name)
-        return name
-
-    @model_validator(mode="after")
-    def _cases_exist(self) -> Self:
-        if self.cases > self.definition.cases:
-            raise SettingError("first_cases", f"{self.name} has only {self.definition.cases} cases")
-        return self
-
-    @property
-    def definition(self) -> BooleanProblem:
-        return find_problem(self.name)
-
-    @property
-    def cases(self) -> int:
-        return self.first_cases or self.definition.cases
-
-    def __str__(self) -> str:
-        return f"first {self.first_cases} cases of {self.name}" if self.first_cases else self.name
-
-
-class Stage(Settings):
-    """An early stage, which scores the population on the first cases of the goal."""
-
-    cases: Count = Field(
-        description="An early stage scores on only this many of the goal's cases, and ends "
-        "as soon as an individual passes them all."
-    )
-    generations: Annotated[int, NUMBER] = Field(
-        ge=0,
-        description="The most generations that the stage may breed. "
-        "Those it does not use go to the next stage.",
-    )
 
 
 class Experiment(Settings):
@@ -96,10 +47,18 @@ class Experiment(Settings):
 
     name: str = Field(description="How tables and commands refer to this experiment.")
     problem: Problem
+    functions: tuple[str, ...] | None = Field(
+        None, description="The functions that programs may use, in place of the problem's own."
+    )
+    constants: tuple[float, float] | bool | None = Field(
+        None,
+        description="Random constants for regression: a range such as -5, 5, or no for none, or "
+        "yes for the problem's own (-1 to 1 if it has none).",
+    )
     adfs: tuple[int, ...] | Literal[True] = Field(
         (),
-        description="Automatically defined functions: the number of arguments of each, up to 6. "
-        "True means two, with one argument fewer than the problem has inputs.",
+        description="Automatically defined functions: the number of arguments of each. "
+        "True means two, with one argument fewer than the problem has inputs, up to 6.",
     )
     nested_adfs: bool = Field(True, description="Whether an ADF may call the ADFs before it.")
     stages: tuple[Stage, ...] = Field((), max_length=limits.STAGES)
@@ -119,22 +78,59 @@ class Experiment(Settings):
         le=limits.GENERATIONS,
         description="The last generation, over all stages. Generation 0 is the random population.",
     )
+    give_up_after: Count | None = Field(
+        None,
+        le=limits.GENERATIONS,
+        description="Early termination: end a run after this many generations with no gain.",
+    )
+    search: Search = Field(
+        Search.GENERATIONAL,
+        description="generational replaces the whole population at once, and steady-state one "
+        "individual at a time. random draws every generation afresh, as a baseline.",
+    )
+    selection: Selection = Field(
+        Selection.TOURNAMENT,
+        description="How parents are chosen: tournament, proportionate (to fitness), "
+        "over-selection (Koza's greedy form of that), lexicase or epsilon-lexicase.",
+    )
     tournament: Count = Field(
         7,
         le=limits.POPULATION,
-        description="Individuals drawn, with replacement, to choose each parent.",
+        description="Individuals drawn, with replacement, to choose each parent. In steady "
+        "state as many are drawn to choose the one that a child replaces.",
     )
-    crossover: Annotated[float, NUMBER] = Field(
+    elitism: Annotated[int, NUMBER] = Field(
+        0, ge=0, description="How many of the fittest are copied into the next generation."
+    )
+    crossover: Chance = Field(
         0.9,
-        ge=0,
-        le=1,
-        description="The chance that a breeding event is crossover. The rest are reproduction.",
+        description="The chance that a breeding event is crossover. Whatever crossover and the "
+        "mutations leave is reproduction.",
+    )
+    subtree_mutation: Chance = Field(
+        0, description="The chance that a breeding event replaces a subtree with a random one."
+    )
+    point_mutation: Chance = Field(
+        0, description="The chance that a breeding event changes one node, keeping its children."
+    )
+    shrink_mutation: Chance = Field(
+        0, description="The chance that a breeding event replaces a subtree with a terminal."
     )
     max_depth: Annotated[int, NUMBER] = Field(
         17,
         ge=2,
         le=limits.DEPTH,
         description="The deepest tree allowed, in nodes: a lone terminal has depth 1.",
+    )
+    max_size: Count = Field(
+        limits.TREE_NODES, le=limits.TREE_NODES, description="The most nodes allowed in a tree."
+    )
+    parsimony: Real = Field(
+        0,
+        ge=0,
+        le=1e9,
+        description="Selection adds this much error for each node. Where errors are whole "
+        "numbers, a tiny value such as 1e-7 only breaks ties.",
     )
 
     @field_validator("name", "baseline")
@@ -149,6 +145,26 @@ class Experiment(Settings):
             raise InputError("must be one line, with no control characters")
         return name
 
+    @field_validator("functions")
+    @classmethod
+    def _as_a_set(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if names is None:
+            return None
+        names = tuple(sorted(name.strip().lower() for name in names))
+        if not names or len(set(names)) < len(names):
+            raise InputError("must list at least one function, and each only once")
+        return names
+
+    @field_validator("constants", mode="before")
+    @classmethod
+    def _range_or_flag(cls, constants: Any) -> Any:
+        if constants is None or isinstance(constants, bool):
+            return constants
+        ends = _RANGE.validate_python(constants) if isinstance(constants, list | tuple) else ()
+        if len(ends) != 2 or ends[0] > ends[1]:
+            raise InputError("must be true, false or a range from low to high, such as [-5, 5]")
+        return ends
+
     @field_validator("adfs", mode="before")
     @classmethod
     def _arities_or_flag(cls, adfs: Any) -> tuple[int, ...] | Literal[True]:
@@ -159,44 +175,44 @@ class Experiment(Settings):
         return _ADF_ARITIES.validate_python(adfs)
 
     @model_validator(mode="after")
-    def _stages_fit(self) -> Self:
-        allocated = 0
-        for position, stage in enumerate(self.stages):
-            allocated += stage.generations
-            if stage.cases > self.problem.cases:
-                message = f"the goal has only {self.problem.cases} cases"
-                raise SettingError(f"stages.{position}.cases", message)
-            if allocated > self.generations:
-                message = f"stages take {allocated} generations; a run has {self.generations}"
-                raise SettingError(f"stages.{position}.generations", message)
+    def _makes_sense(self) -> Self:
+        if fault := next(conflicts(self), None):
+            raise SettingError(*fault)
         return self
 
-    @model_validator(mode="after")
-    def _not_its_own_baseline(self) -> Self:
-        if self.baseline == self.name:
-            raise SettingError("baseline", "must be another experiment")
-        return self
+    @property
+    def function_set(self) -> tuple[Primitive, ...]:
+        definition = self.problem.definition
+        if self.functions is None:
+            return definition.functions
+        return tuple(each for each in definition.all_functions if each.name in self.functions)
+
+    @property
+    def constant_set(self) -> Constants | None:
+        definition = self.problem.definition
+        if self.constants is False or not isinstance(definition, RegressionProblem):
+            return None
+        if isinstance(self.constants, tuple):
+            return Constants.between(*self.constants)
+        return definition.constants or (Constants.between(-1, 1) if self.constants else None)
 
     @property
     def adf_arities(self) -> tuple[int, ...]:
+        return self.adf_arities_for(len(self.problem.definition.inputs))
+
+    def adf_arities_for(self, inputs: int) -> tuple[int, ...]:
         if self.adfs is True:
-            return (min(len(self.problem.definition.inputs) - 1, limits.ADF_ARGUMENTS),) * 2
+            return (max(1, min(inputs - 1, MOST_AUTOMATIC_ARGUMENTS)),) * 2
         return self.adfs
 
     @property
+    def simpler_problems(self) -> list[Subproblem]:
+        """They come before all other stages."""
+        return [each for stage in self.stages for each in stage.simpler_problems(self.problem)]
+
+    @property
     def language(self) -> Language:
-        problem = self.problem.definition
-        return Language.of(problem.inputs, problem.functions, self.adf_arities, self.nested_adfs)
-
-    @property
-    def greatest_individuals(self) -> int:
-        return (self.generations + 1) * self.population
-
-    @property
-    def greatest_adjusted(self) -> float:
-        """The cost of a run that hands over every stage in generation 0, and then fails."""
-        early_cases = sum(stage.cases for stage in self.stages)
-        return self.greatest_individuals + self.population * early_cases / self.problem.cases
+        return _language_of(self)
 
     def seed(self, study_seed: int) -> int:
         """The name goes into the seed, so that identical set-ups get independent runs."""

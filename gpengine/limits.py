@@ -12,5 +12,6 @@ STAGES = 1_000
 DEPTH = 1_000
 TREE_NODES = 1_000_000
 ADFS = 16
-# The truth table of an ADF has to fit one 64-bit word.
-ADF_ARGUMENTS = 6
+ARGUMENTS = 10  # Of an ADF or a frozen function.
+PARTS = 64
+ANT_STEPS = 1_000_000

@@ -6,7 +6,11 @@ from math import ceil
 import psutil
 
 from gpengine.experiment import Experiment
+from gpengine.problems.boolean import BooleanProblem
 from gpengine.settings import SettingError
+from gpengine.stage import Pick
+
+WORD_BITS = 64
 
 
 @dataclass(frozen=True)
@@ -17,14 +21,17 @@ class Room:
     value_bytes: int = 64 * 2**20
     least_value_words: int = 8  # Less than a cache line for each node saves little and is slow.
     program_codes: int = 2**16
+    sample_bytes: int = 8 * 2**20
 
     def arena_nodes(self, experiment: Experiment) -> int:
         return min(self.nodes_per_individual * experiment.population, 2**23)
 
     def value_words(self, experiment: Experiment, nodes: int) -> int:
-        """How many 64-bit words of cases each node keeps its value on."""
+        """How many 64-bit words each node keeps its value in: a word is 64 truths, or a number."""
         affordable = max(self.value_bytes // (8 * nodes), self.least_value_words)
-        return min(affordable, ceil(experiment.problem.cases / 64))
+        if not isinstance(experiment.problem.definition, BooleanProblem):
+            return min(affordable, experiment.problem.cases)
+        return max(min(affordable, words_for(experiment.problem.cases)), table_words(experiment))
 
 
 DEFAULT_ROOM = Room()
@@ -34,9 +41,29 @@ PEAK_NODES_PER_TREE = 100
 BASE_BYTES = 2**25
 
 
+def words_for(cases: int) -> int:
+    return ceil(cases / WORD_BITS)
+
+
+def table_words(experiment: Experiment) -> int:
+    """The length of the longest truth table of an ADF or a frozen function."""
+    return words_for(2 ** len(experiment.language.arguments))
+
+
+def cases_kept(experiment: Experiment) -> int:
+    """On how many cases each individual's errors are kept, for lexicase selection."""
+    if not experiment.selection.is_lexicase:
+        return 0
+    stages, phases = experiment.stages, experiment.language.phases
+    counts = [phase.problem.cases for phase in phases[:-1]] + [each.cases or 0 for each in stages]
+    stays_small = stages and stages[-1].pick is Pick.REDRAWN and stages[-1].generations is None
+    grows = not stays_small or any(each.pick is Pick.AUTOMATIC for each in stages)
+    return max([*counts, experiment.problem.cases if grows else 0])
+
+
 def workers_that_fit(experiment: Experiment) -> int:
     """How many workers can run the experiment at once. Refuse it if not even one can."""
-    trees = experiment.population * (1 + len(experiment.adf_arities))
+    trees = experiment.population * experiment.language.most_branches
     return _times_available(experiment, PEAK_NODES_PER_TREE * trees)
 
 
@@ -45,10 +72,10 @@ def check_arena_fits(experiment: Experiment, nodes: int) -> None:
 
 
 def _times_available(experiment: Experiment, nodes: int) -> int:
-    arity = max(primitive.arity for primitive in experiment.language.primitives)
-    # A node takes 36 bytes, and then its children and its value.
-    needed = nodes * (36 + 4 * arity + 8 * DEFAULT_ROOM.value_words(experiment, nodes))
-    needed += BASE_BYTES
+    # A node takes 44 bytes, and then its children and its value.
+    node_bytes = 44 + 4 * experiment.language.greatest_arity
+    node_bytes += 8 * DEFAULT_ROOM.value_words(experiment, nodes)
+    needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
     available = psutil.virtual_memory().available
     if needed > available:
         raise SettingError(

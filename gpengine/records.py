@@ -22,12 +22,14 @@ OUTCOME = np.dtype(
         ("best_fitness", "<f8"),
         ("best_hits", "<i8"),
         ("best_size", "<i8"),
+        ("best_test_error", "<f8"),  # The mean over the test set, or NaN if there is none.
         ("cpu_seconds", "<f8"),
     ],
     align=True,
 )
 
-# One generation, measured on the goal's cases. `stage` is the one in force when it ends.
+# One generation, measured on all cases of the goal, or of a simplified stage's problem. `stage`
+# is the one in force when it ends.
 HISTORY = np.dtype(
     [
         ("best_fitness", "<f8"),
@@ -40,8 +42,10 @@ HISTORY = np.dtype(
     ]
 )
 
-# A program is the codes of its primitives in prefix order, one tree after another.
+# A program is the codes of its primitives in prefix order, one tree after another. A constant's
+# code is followed by its value.
 CODE = np.dtype("<u2")
+CODES_IN_A_NUMBER = 4
 
 
 class FinishedRuns(NamedTuple):

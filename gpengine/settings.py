@@ -1,9 +1,9 @@
 """How settings are validated, and how a fault in one is put into words."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from gpengine.errors import InputError, suggestion
@@ -30,6 +30,11 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise SettingError(*faults(error)[0]) from None
 
+    def first_changed(self, *keys: str) -> str | None:
+        """The first of these settings that does not have its default."""
+        fields = type(self).model_fields
+        return next((key for key in keys if getattr(self, key) != fields[key].default), None)
+
 
 def _refuse_truth_value(value: Any) -> Any:
     if isinstance(value, bool):
@@ -39,6 +44,8 @@ def _refuse_truth_value(value: Any) -> Any:
 
 # Pydantic would read `runs = true` as one run.
 NUMBER = BeforeValidator(_refuse_truth_value)
+Count = Annotated[int, NUMBER, Field(ge=1)]
+Real = Annotated[float, NUMBER]
 
 
 class Fault(NamedTuple):

@@ -63,9 +63,15 @@ def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_see
     before, after = (each.model_dump(exclude={"runs"}) for each in (stored.settings, experiment))
     for key in before:
         if before[key] != after[key]:
-            old, new = (json.dumps(each[key], ensure_ascii=False) for each in (before, after))
+            old, new = (_as_written(each, key) for each in (stored.settings, experiment))
             raise SettingError(key, f"the session has {old}, not {new}; {advice}")
     if experiment.seed(study_seed) != stored.seed:
         raise SettingError("seed", f"the session's runs come from another seed; {advice}")
     if experiment.runs > stored.settings.runs:
         check_engine(stored)
+
+
+def _as_written(experiment: Experiment, key: str) -> str:
+    """Without the parts that have their defaults."""
+    values = experiment.model_dump() | experiment.model_dump(exclude_defaults=True)
+    return json.dumps(values[key], ensure_ascii=False)

@@ -62,8 +62,8 @@ class Comparison(Generic[Side]):
     def outcomes(self, cost: Cost | None = None) -> tuple[Outcomes, Outcomes]:
         if (cost := cost or self.analysis.cost) not in self._outcomes:
             theirs, ours = self.baseline.outcomes(cost), self.candidate.outcomes(cost)
-            if not self.same_goal:
-                theirs.final_error = ours.final_error = None  # They are on different scales.
+            if not self.same_goal:  # The errors are on different scales.
+                ours.final_error = ours.test_error = None
             self._outcomes[cost] = theirs, ours
         return self._outcomes[cost]
 

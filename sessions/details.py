@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpengine.primitives import Language, Primitive
+from gpengine.language import Language
+from gpengine.primitives import Primitive
 from gpengine.program import Program
 from gpengine.records import CODE, HISTORY, FinishedRuns, Records
 

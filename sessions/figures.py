@@ -17,7 +17,7 @@ def amount(value: float) -> str:
     """Three significant figures: 512, 2,870, 41.3k, 3.90M."""
     rounded = float(f"{value:.3g}")
     for letter, (size, least) in _LETTERS.items():
-        if least <= abs(rounded) < inf:
+        if least <= abs(rounded) < 1e15:
             return ratio(rounded / size) + letter
     return ratio(rounded)
 
@@ -103,10 +103,10 @@ def _rounded(value: float, direction: str) -> float:
 
 
 def _significant(value: float, figures: int) -> str:
-    if isinf(value):
+    rounded = float(f"{value:.{figures}g}")
+    if isinf(rounded):
         return "∞" if value > 0 else "-∞"
     if value == 0:
         return "0"
-    rounded = float(f"{value:.{figures}g}")
     decimals = figures - 1 - floor(log10(abs(rounded)))
     return f"{rounded:,.{max(decimals, 0)}f}" if -9 < decimals < 9 else f"{rounded:.{figures}g}"

@@ -1,8 +1,7 @@
 from pydantic import Field
 
 from gpengine import limits
-from gpengine.experiment import Count
-from gpengine.settings import Settings
+from gpengine.settings import Count, Settings
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
 

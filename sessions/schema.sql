@@ -9,17 +9,18 @@ CREATE TABLE experiment (
 );
 
 CREATE TABLE outcome (
-    experiment   INTEGER NOT NULL REFERENCES experiment,
-    run          INTEGER NOT NULL, -- from 1
-    solved       INTEGER NOT NULL,
-    generation   INTEGER NOT NULL,
-    individuals  INTEGER NOT NULL,
-    adjusted     REAL    NOT NULL,
-    goal_only    INTEGER NOT NULL,
-    best_fitness REAL    NOT NULL,
-    best_hits    INTEGER NOT NULL,
-    best_size    INTEGER NOT NULL,
-    cpu_seconds  REAL    NOT NULL,
+    experiment      INTEGER NOT NULL REFERENCES experiment,
+    run             INTEGER NOT NULL, -- from 1
+    solved          INTEGER NOT NULL,
+    generation      INTEGER NOT NULL,
+    individuals     INTEGER NOT NULL,
+    adjusted        REAL    NOT NULL,
+    goal_only       INTEGER NOT NULL,
+    best_fitness    REAL    NOT NULL,
+    best_hits       INTEGER NOT NULL,
+    best_size       INTEGER NOT NULL,
+    best_test_error REAL,             -- NULL if the problem has no test set
+    cpu_seconds     REAL    NOT NULL,
     PRIMARY KEY (experiment, run)
 ) WITHOUT ROWID;
 

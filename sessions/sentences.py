@@ -1,17 +1,21 @@
 """Experiments and analyses in words. The screen and the text exports share these."""
 
+from typing import Any
+
 from gpengine.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
 from sessions.figures import amount, count, level, percentage, with_limits
 from sessions.sample import Summary
+from sessions.stage_text import describe_stages
 
 MEASURE_NAMES = {
     Measure.EFFORT: "effort ratio",
     Measure.SUCCESS_EFFORT: "success-effort ratio",
     Measure.EFFICIENCY: "efficiency ratio",
     Measure.FINAL_ERROR: "chance of a lower final error",
+    Measure.TEST_ERROR: "chance of a lower test error",
 }
 COST_NAMES = {
     Cost.INDIVIDUALS: "individuals",
@@ -26,6 +30,7 @@ METHOD_NAMES = {
     Method.NORMAL: "normal",
     Method.BOOTSTRAP: "bootstrap (Keijzer et al.)",
 }
+_DESCRIBED_APART = ("name", "problem", "adfs", "nested_adfs", "stages", "baseline", "runs")
 
 
 def describe_setup(experiment: Experiment) -> str:
@@ -33,11 +38,25 @@ def describe_setup(experiment: Experiment) -> str:
     parts = [str(experiment.problem)]
     if arities := experiment.adf_arities:
         parts.append(f"ADFs {list(arities)}{'' if experiment.nested_adfs else ' not nested'}")
-    parts += [f"first {each.cases} cases for {each.generations} gens" for each in experiment.stages]
-    for key in ("population", "generations", "tournament", "crossover", "max_depth"):
-        if (value := getattr(experiment, key)) != Experiment.model_fields[key].default:
-            parts.append(f"{key.replace('_', ' ')} {value:,}")
+    if experiment.stages:
+        parts.append(describe_stages(experiment.stages))
+    parts += [
+        _describe_setting(key, getattr(experiment, key))
+        for key in Experiment.model_fields
+        if key not in _DESCRIBED_APART and experiment.first_changed(key)
+    ]
     return ", ".join(parts)
+
+
+def _describe_setting(key: str, value: Any) -> str:
+    label = key.replace("_", " ")
+    if isinstance(value, bool):
+        return label if value else f"no {label}"
+    if isinstance(value, str):
+        return f"{value} {label}"
+    if key == "constants":
+        return "constants {:.10g} to {:.10g}".format(*value)
+    return f"{label} {' '.join(value)}" if key == "functions" else f"{label} {value:,.10g}"
 
 
 def describe_effort(summary: Summary) -> str:

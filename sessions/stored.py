@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
+from gpengine.costs import CostRange, adjusted_range, individuals_range
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
 from gpengine.records import OUTCOME, Records
@@ -37,19 +38,25 @@ class StoredExperiment(Sample):
     def finished(self) -> bool:
         return self.saved == self.settings.runs
 
-    def greatest_cost(self, cost: Cost | str) -> float:
-        if cost == Cost.ADJUSTED:
-            return self.settings.greatest_adjusted
-        return self.settings.greatest_individuals
+    @property
+    def has_test_set(self) -> bool:
+        return self.settings.problem.definition.test_cases > 0
+
+    def cost_range(self, cost: Cost | str) -> CostRange:
+        return (adjusted_range if cost == Cost.ADJUSTED else individuals_range)(self.settings)
 
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
+        least, greatest = self.cost_range(cost)
         return Outcomes(
             self.runs["solved"],
             self.runs["generation"],
             self.settings.population,
             cost=self.runs[Cost(cost)],
-            greatest_cost=self.greatest_cost(cost),
+            greatest_cost=greatest,
+            least_cost=least,
             final_error=self.runs["best_fitness"],
+            test_error=self.runs["best_test_error"] if self.has_test_set else None,
+            ends_early=self.settings.give_up_after is not None,
         )
 
 

@@ -27,11 +27,14 @@ _UNITS = {Cost.INDIVIDUALS: "", Cost.ADJUSTED: "adjusted ", Cost.GOAL_ONLY: "goa
 def describe_verdict(comparison: Comparison[Sample]) -> str:
     verdict = comparison.verdict
     if verdict.finding is Finding.NONE:
-        if all(side.runs for side in comparison.outcomes()):
-            return "No verdict: the final errors of different goals cannot be compared."
-        return "No verdict: both sides need finished runs."
-    if verdict.measure is Measure.FINAL_ERROR:
-        sentence = _on_final_error(comparison)
+        if not all(side.runs for side in comparison.outcomes()):
+            return "No verdict: both sides need finished runs."
+        if comparison.same_goal:
+            return f"No verdict: {comparison.baseline.goal} has no test set."
+        name = _error_name(verdict.measure)
+        return f"No verdict: the {name}s of different goals cannot be compared."
+    if verdict.measure.is_error:
+        sentence = _on_error(comparison)
     elif verdict.finding in (Finding.BETTER, Finding.WORSE):
         sentence = _on_a_winner(comparison)
     else:
@@ -60,6 +63,12 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
             notes.append(f"It reached its cap of {race.cap:,} runs a side.")
     if not comparison.same_goal:
         notes.append(f"The goals differ: {baseline.goal} against {candidate.goal}.")
+    stands_in = (comparison.wanted_measure, verdict.measure) == (
+        Measure.EFFORT,
+        Measure.SUCCESS_EFFORT,
+    )
+    if stands_in and any(side.ends_early for side in comparison.outcomes()):
+        notes.append("E cannot credit giving runs up early, so this rests on success effort.")
     for side in (baseline, candidate):
         effort = side.summary(comparison.analysis).effort
         if verdict.measure is Measure.EFFORT and effort.rests_on_few:
@@ -74,7 +83,7 @@ def _on_allowances(comparison: Comparison[Sample]) -> str:
     allowances = "runs added after a result" if comparison.extended else "watching"
     if comparison.family_size > 1:
         allowances += f" and {comparison.family_size} comparisons (Bonferroni)"
-    form = percentage if verdict.measure is Measure.FINAL_ERROR else ratio
+    form = percentage if verdict.measure.is_error else ratio
     is_open = verdict.finding is Finding.INCONCLUSIVE
     if is_open and verdict.measure.even not in verdict.interval:
         near_miss = f"excludes {form(verdict.measure.even)}"
@@ -110,13 +119,18 @@ def _on_no_winner(comparison: Comparison[Sample]) -> str:
     )
 
 
-def _on_final_error(comparison: Comparison[Sample]) -> str:
+def _error_name(measure: Measure) -> str:
+    return measure.replace("_", " ")
+
+
+def _on_error(comparison: Comparison[Sample]) -> str:
     verdict, chance = comparison.verdict, comparison.verdict.interval
-    candidate = comparison.candidate.name
+    candidate, name = comparison.candidate.name, _error_name(verdict.measure)
+    error = name.removeprefix("final ")
     lead = {
-        Finding.BETTER: f"{candidate} ends with less error than",
-        Finding.WORSE: f"{candidate} ends with more error than",
-        Finding.INCONCLUSIVE: f"Inconclusive on the final error of {candidate} against",
+        Finding.BETTER: f"{candidate} ends with less {error} than",
+        Finding.WORSE: f"{candidate} ends with more {error} than",
+        Finding.INCONCLUSIVE: f"Inconclusive on the {name} of {candidate} against",
     }[verdict.finding]
     sentence = (
         f"{lead} {comparison.baseline.name}: its chance of the lower error is "

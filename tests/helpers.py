@@ -24,7 +24,7 @@ def everything_in(session):
         fields = [field for field in stored.runs.dtype.names if field != "cpu_seconds"]
         details = (session.details(name, number) for number in stored.runs["run"])
         contents[name] = (
-            stored.runs[fields].tolist(),
+            repr(stored.runs[fields].tolist()),  # As text, so that one NaN equals another.
             [(each.history.tolist(), each.program) for each in details],
         )
     return contents

@@ -53,7 +53,7 @@ def race_form(names: Sequence[str], measure: Measure, analysis: Analysis, cap: i
         {"margin": as_text(analysis.margin), "cap": str(cap)},
         read,
         preview,
-        field_of=lambda key: key.rpartition(".")[2],
+        place_fault=lambda fault: fault._replace(key=fault.key.rpartition(".")[2]),
     )
 
 

@@ -1,6 +1,7 @@
 """A form: a line for each field, errors beside them, and help for the one in focus."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -27,6 +28,7 @@ class FormField(NamedTuple):
     help: str
     when_empty: str = ""
     completions: Sequence[str] = ()
+    section: str = ""
 
     @classmethod
     def of(cls, model: type[Settings], key: str, label: str = "") -> "FormField":
@@ -52,29 +54,36 @@ class Form(Screen[Answer | None], Generic[Answer]):
         texts: Mapping[str, str],
         read: Callable[[Texts], Answer],
         preview: Callable[[Answer], str] = lambda _: "",
-        field_of: Callable[[str], str] = lambda key: key.split(".")[0],
+        place_fault: Callable[[Fault], Fault] = lambda it: it._replace(key=it.key.split(".")[0]),
     ) -> None:
-        """`read` raises for bad settings, and `field_of` finds the field for a setting's key."""
+        """`read` raises for bad settings, and `place_fault` gives a fault its field's key."""
         super().__init__()
         self._heading, self._fields, self._starting_texts = title, fields, texts
-        self._read, self._preview, self._field_of = read, preview, field_of
+        self._read, self._preview, self._place_fault = read, preview, place_fault
 
     def compose(self) -> ComposeResult:
         yield Static(self._heading, classes="bar", markup=False)
         with VerticalScroll(id="fields", can_focus=False):
-            for field in self._fields:
-                with Horizontal(classes="field"):
-                    yield Label(field.label)
-                    yield TextField(
-                        self._starting_texts.get(field.key, ""),
-                        id=field.key,
-                        placeholder=field.when_empty,
-                        suggester=SuggestFromList(field.completions),
-                    )
-                    yield Static(id=f"{field.key}-error", classes="error", markup=False)
+            for section, fields in groupby(self._fields, lambda field: field.section):
+                if section:
+                    yield Static(section, classes="section")
+                yield from map(self._row, fields)
         yield Static(id="preview", markup=False)
         yield Static(id="field-help", markup=False)
         yield Footer(compact=True)
+
+    def _row(self, field: FormField) -> Horizontal:
+        return Horizontal(
+            Label(field.label),
+            TextField(
+                self._starting_texts.get(field.key, ""),
+                id=field.key,
+                placeholder=field.when_empty,
+                suggester=SuggestFromList(field.completions),
+            ),
+            Static(id=f"{field.key}-error", classes="error", markup=False),
+            classes="field",
+        )
 
     def on_mount(self) -> None:
         self._check()
@@ -106,13 +115,16 @@ class Form(Screen[Answer | None], Generic[Answer]):
         except SettingError as error:
             wrong = [error.fault]
         found: dict[str, str] = {}
-        for key, message in wrong:
-            found.setdefault(self._field_of(key), message)
+        for key, message in map(self._place_fault, wrong):
+            found.setdefault(key, message)
         for field in self._fields:
             beside = self.query_one(f"#{field.key}-error", Static)
             if beside.content != found.get(field.key, ""):
                 beside.update(found.get(field.key, ""))
-        self.query_one("#preview", Static).update("" if answer is None else self._preview(answer))
+        # The field at fault may be scrolled out of sight.
+        faulty = ", ".join(field.label for field in self._fields if field.key in found)
+        preview = self.query_one("#preview", Static).set_class(answer is None, "error")
+        preview.update(f"To correct: {faulty}" if answer is None else self._preview(answer))
         return answer, found
 
 

@@ -16,13 +16,16 @@ from textual.widgets.option_list import Option
 
 from tui.dialogs import ask_for_new_file
 from tui.paths import recent_sessions, shortened, unused_path
+from tui.studies import built_in_studies, summary
 
-QUICK_START = "quick-start"
 CHOICES = [
-    ("s", "quick_start", "Quick start", "Compare four ways to evolve even-5-parity"),
     ("n", "new_session", "New session", "Set up experiments of your own"),
     ("o", "open_session", "Open", "Find a saved session"),
     ("i", "app.calculator", "Calculator", "Put an interval on a paper's figures"),
+]
+STUDIES = [
+    (key, f"run_study('{name}')", name, summary(text))
+    for key, (name, text) in zip("sabcdefgh", built_in_studies().items(), strict=False)
 ]
 
 
@@ -33,6 +36,7 @@ class OpenSession(Protocol):
 class StartScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, tooltip=tip) for key, action, label, tip in CHOICES),
+        *(Binding(key, action, "Quick start", show=key == "s") for key, action, *_ in STUDIES),
         *(Binding(str(n), f"open_recent({n - 1})", show=False) for n in range(1, 10)),
         Binding("q", "app.quit", "Quit"),
     ]
@@ -59,23 +63,26 @@ class StartScreen(Screen[None]):
     def on_screen_resume(self) -> None:
         self._recent = recent_sessions()
         menu = self.query_one(OptionList).clear_options()
-        for key, action, label, tip in CHOICES:
-            menu.add_option(_option(key, f"{label:<14}", tip, action))
+        menu.add_options(_option(key, f"{label:<20}", tip, it) for key, it, label, tip in CHOICES)
+        menu.add_option(_heading("Built-in studies"))
+        first_study = menu.option_count
+        menu.add_options(_option(key, f"{label:<20}", tip, it) for key, it, label, tip in STUDIES)
         if self._recent:
-            menu.add_option(Option(Content.styled("\n Recent sessions", "dim"), disabled=True))
+            menu.add_option(_heading("Recent sessions"))
+        first_recent = menu.option_count
         for index, path in enumerate(self._recent):
             saved = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
             name = shortened(path)
             label = f"{name if len(name) <= 48 else '…' + name[-47:]:<48} "
             menu.add_option(_option(str(index + 1), label, saved, f"open_recent({index})"))
-        menu.highlighted = len(CHOICES) + 1 if self._recent else 0
+        menu.highlighted = first_recent if self._recent else first_study
 
     @on(OptionList.OptionSelected)
     async def _run_choice(self, event: OptionList.OptionSelected) -> None:
         await self.run_action(event.option.id or "")
 
-    def action_quick_start(self) -> None:
-        self._open(unused_path(QUICK_START), QUICK_START)
+    def action_run_study(self, name: str) -> None:
+        self._open(unused_path(name), name)
 
     def action_open_recent(self, index: int) -> None:
         if index < len(self._recent):
@@ -104,6 +111,10 @@ class StartScreen(Screen[None]):
 
     def _show_engine_notice(self, notice: str) -> None:
         self.query_one("#engine-notice", Static).update(notice and f"{notice}; carry on meanwhile")
+
+
+def _heading(text: str) -> Option:
+    return Option(Content.styled(f"\n {text}", "dim"), disabled=True)
 
 
 def _option(key: str, label: str, remark: str, action: str) -> Option:

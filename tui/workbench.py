@@ -130,7 +130,8 @@ class Workbench(Screen[None]):
         self._board.choose(analysis=analysis.model_copy(update={"cost": cost}))
 
     def action_next_measure(self) -> None:
-        measures = [*Measure, Measure.EFFORT]
+        has_tests = any(each.has_test_set for each in self.session.experiments.values())
+        measures = [each for each in Measure if has_tests or each is not Measure.TEST_ERROR] * 2
         self._board.choose(measure=measures[measures.index(self._board.choices.measure) + 1])
 
     @on(DataTable.RowSelected)

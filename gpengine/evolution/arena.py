@@ -1,7 +1,8 @@
 """Trees as immutable nodes that individuals share.
 
 A node is a number. Nodes are only appended, so a child's number is below its parent's. The
-first nodes are the terminals, one for each, numbered by their codes.
+first nodes are the terminals, one for each, numbered by their codes. Only constants have a leaf
+for each use.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.evolution.kernel import kernel, record
-from gpengine.primitives import Language
+from gpengine.language import Language
+from gpengine.primitives import CONSTANT
 from gpengine.records import Records
 
 NODE = np.dtype(
@@ -29,14 +31,20 @@ PRIMITIVE = np.dtype([("arity", "u1"), ("adfs_needed", "u1")])
 class Arena(NamedTuple):
     primitives: Records
     terminals: int
+    constant_code: int
     nodes: Records
     children: Records
+    constants: Records  # By node, if the language has constants.
     used: Records
     new_numbers: Records  # Working space for compaction.
 
     @classmethod
     def allocate(cls, language: Language, capacity: int) -> "Arena":
-        adfs_needed = {adf: position + 1 for position, adf in enumerate(language.adfs)}
+        adfs_needed = {
+            adf: position + 1
+            for phase in language.phases
+            for position, adf in enumerate(phase.adfs)
+        }
         primitives = np.array(
             [(each.arity, adfs_needed.get(each, 0)) for each in language.primitives], PRIMITIVE
         )
@@ -46,8 +54,10 @@ class Arena(NamedTuple):
         return cls(
             primitives=primitives,
             terminals=terminals,
+            constant_code=language.codes.get(CONSTANT, -1),
             nodes=nodes,
-            children=np.empty((capacity, primitives["arity"].max()), np.uint32),
+            children=np.empty((capacity, language.greatest_arity), np.uint32),
+            constants=np.zeros(capacity if CONSTANT in language.codes else 0),
             used=np.array([terminals], np.uint32),
             new_numbers=np.empty(capacity, np.uint32),
         )
@@ -56,6 +66,7 @@ class Arena(NamedTuple):
         used = self.used[0] = smaller.used[0]
         self.nodes[:used] = smaller.nodes[:used]
         self.children[:used] = smaller.children[:used]
+        self.constants[:used] = smaller.constants[:used]
 
     @kernel
     def clear_nodes(self) -> None:
@@ -73,6 +84,19 @@ class Arena(NamedTuple):
     def set_next_child(self, position: int, child: int) -> None:
         """Give a child to the node that `add_node` will add next."""
         self.children[self.used[0], position] = child
+
+    @kernel
+    def copy_children(self, original: int) -> None:
+        for position in range(self.nodes[original].arity):
+            self.set_next_child(position, self.children[original, position])
+
+    @kernel
+    def add_constant(self, value: float) -> int:
+        number = self.used[0]
+        self.nodes[number] = self.nodes[self.constant_code]
+        self.constants[number] = value
+        self.used[0] = number + 1
+        return number
 
     @kernel
     def add_node(self, code: int) -> int:

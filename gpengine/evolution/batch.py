@@ -6,16 +6,19 @@ import numpy as np
 
 from gpengine.cancellation import Cancellation
 from gpengine.evolution.arena import Arena
-from gpengine.evolution.boolean_scorer import BooleanScorer
-from gpengine.evolution.crossover import SubtreeCrossover
+from gpengine.evolution.breeding import Breeding
+from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.entry import Ledger, do_runs
+from gpengine.evolution.grammar import Grammar
 from gpengine.evolution.initialisation import HalfAndHalf
 from gpengine.evolution.kernel import compiled
-from gpengine.evolution.population import Population
+from gpengine.evolution.population import Population, phase_table
 from gpengine.evolution.random import Random
-from gpengine.evolution.selection import Tournament
-from gpengine.evolution.staging import CaseSubsets
-from gpengine.evolution.state import ARENA_FULL, PROGRAMS_FULL, PROGRESS, RunState
+from gpengine.evolution.replacement import Replacement
+from gpengine.evolution.scoring import SCORERS
+from gpengine.evolution.selection import SELECTIONS
+from gpengine.evolution.stage_table import stage_table
+from gpengine.evolution.state import ARENA_FULL, PROGRAMS_FULL, PROGRESS, UNPREPARED, RunState
 from gpengine.experiment import Experiment
 from gpengine.memory import DEFAULT_ROOM, Room, check_arena_fits
 from gpengine.records import FinishedRuns
@@ -33,6 +36,7 @@ class Batch:
         room: Room = DEFAULT_ROOM,
     ) -> None:
         self._experiment = experiment
+        self._runs = runs
         self._room = room
         self.state = _allocate_state(experiment, cancellation or Cancellation(), room)
         self._ledger = Ledger.allocate(experiment, seed, runs, room.program_codes)
@@ -44,39 +48,55 @@ class Batch:
     def run(self) -> FinishedRuns:
         """Do the runs in order. If cancelled, return those that had finished."""
         entry = compiled(do_runs, self.state, self._ledger)
-        while True:
+        remedies = {
+            UNPREPARED: self._prepare_runs,
+            ARENA_FULL: self._grow_arena,
+            PROGRAMS_FULL: self._grow_ledger,
+        }
+        status = UNPREPARED
+        while status in remedies:
+            remedies[status]()
             status = entry(self.state, self._ledger)
-            if status == ARENA_FULL:
-                self._grow_arena()
-            elif status == PROGRAMS_FULL:
-                self._ledger = self._ledger.with_more_codes()
-            else:
-                return self._ledger.finished_runs()
+        return self._ledger.finished_runs()
+
+    def _prepare_runs(self) -> None:
+        prepared = self._ledger.cursor["prepared"]
+        waiting = self._runs[prepared[0] :]
+        prepared += self.state.scorer.prepare_runs(self._experiment, self._ledger.seed, waiting)
 
     def _grow_arena(self) -> None:
         capacity = 2 * len(self.state.arena.nodes)
         check_arena_fits(self._experiment, capacity)
         arena = Arena.allocate(self._experiment.language, capacity)
         arena.copy_from(self.state.arena)
-        scorer = BooleanScorer.allocate(self._experiment, capacity, self._room)
+        scorer = self.state.scorer.with_capacity(self._experiment, capacity, self._room)
         self.state = self.state._replace(arena=arena, scorer=scorer)
+
+    def _grow_ledger(self) -> None:
+        self._ledger = self._ledger.with_more_codes()
 
 
 def _allocate_state(experiment: Experiment, cancellation: Cancellation, room: Room) -> RunState:
-    language = experiment.language
-    initialiser = HalfAndHalf.allocate(language, experiment.population, experiment.max_depth)
-    nodes_per_event = max(len(initialiser.codes), 2 * experiment.max_depth)
+    language, grammar = experiment.language, Grammar.allocate(experiment)
+    nodes_per_event = len(grammar.draft) + 2 * experiment.max_depth
     capacity = room.arena_nodes(experiment) + len(language.terminals) + nodes_per_event
+    phases = phase_table(language)
     return RunState(
         last_generation=experiment.generations,
+        patience=experiment.give_up_after or experiment.generations + 1,
+        parsimony=float(experiment.parsimony),
+        goal_cases=experiment.problem.cases,
         nodes_per_event=nodes_per_event,
-        initialiser=initialiser,
-        scorer=BooleanScorer.allocate(experiment, capacity, room),
-        selection=Tournament(experiment.tournament),
-        variation=SubtreeCrossover.allocate(experiment.crossover, experiment.max_depth),
-        staging=CaseSubsets.of(experiment),
+        initialiser=HalfAndHalf.allocate(experiment, grammar),
+        scorer=SCORERS[type(experiment.problem.definition)](experiment, capacity, room),
+        selection=SELECTIONS[experiment.selection](experiment),
+        variation=Breeding.allocate(experiment, grammar),
+        replacement=Replacement.allocate(experiment),
+        stages=stage_table(experiment),
+        phases=phases,
+        cases=CaseSet.allocate(phases["cases"].max()),
         arena=Arena.allocate(language, capacity),
-        population=Population.allocate(experiment.population, len(language.branches)),
+        population=Population.allocate(experiment),
         random=Random.allocate(),
         progress=np.zeros(1, PROGRESS),
         cancelled=cancellation.flag,

@@ -20,6 +20,8 @@ def compact(arena: Arena, population: Population) -> None:
             for position in range(arena.nodes[node].arity):
                 arena.children[used, position] = new_numbers[arena.children[node, position]]
             arena.nodes[used] = arena.nodes[node]
+            if len(arena.constants):
+                arena.constants[used] = arena.constants[node]
             new_numbers[node] = used
             used += 1
     arena.used[0] = used

@@ -7,14 +7,12 @@ import numpy as np
 from gpengine.evolution.generations import evolve, start_run
 from gpengine.evolution.kernel import kernel, record
 from gpengine.evolution.machine import thread_seconds
-from gpengine.evolution.population import individual_size
 from gpengine.evolution.prefix import write_tree
-from gpengine.evolution.state import FINISHED, PROGRAMS_FULL, RunState
+from gpengine.evolution.state import FINISHED, PROGRAMS_FULL, UNPREPARED, RunState
 from gpengine.experiment import Experiment
-from gpengine.limits import ADF_ARGUMENTS
-from gpengine.records import CODE, HISTORY, OUTCOME, FinishedRuns, Records
+from gpengine.records import CODE, CODES_IN_A_NUMBER, HISTORY, OUTCOME, FinishedRuns, Records
 
-CURSOR = np.dtype([("started", "i8"), ("finished", "i8"), ("codes_used", "i8"), ("clock", "f8")])
+CURSOR = np.dtype([("prepared", "i8"), ("started", "i8"), ("finished", "i8"), ("clock", "f8")])
 
 
 @record
@@ -22,10 +20,10 @@ class Ledger(NamedTuple):
     """The runs to do, and their results so far."""
 
     seed: int
-    goal_cases: int
     outcomes: Records
     histories: Records
     codes: Records  # The best programs, end to end.
+    code_starts: Records
     cursor: Records
     stack: Records
     timespec: Records
@@ -36,12 +34,12 @@ class Ledger(NamedTuple):
         outcomes["run"] = runs
         return cls(
             seed=seed,
-            goal_cases=experiment.problem.cases,
             outcomes=outcomes,
             histories=np.empty((len(runs), experiment.generations + 1), HISTORY),
             codes=np.empty(codes, CODE),
+            code_starts=np.zeros(len(runs) + 1, np.int64),
             cursor=np.zeros(1, CURSOR),
-            stack=np.empty(experiment.max_depth * ADF_ARGUMENTS, np.uint32),
+            stack=np.empty(experiment.max_depth * experiment.language.greatest_arity, np.uint32),
             timespec=np.zeros(2, np.int64),
         )
 
@@ -54,7 +52,7 @@ class Ledger(NamedTuple):
         return FinishedRuns(
             outcomes=outcomes,
             histories=[self.histories[run, : last + 1] for run, last in enumerate(generations)],
-            programs=np.split(self.codes, np.cumsum(outcomes["best_size"]))[:-1],
+            programs=np.split(self.codes, self.code_starts[1 : len(outcomes) + 1])[:-1],
         )
 
 
@@ -62,6 +60,8 @@ def do_runs(state: RunState, ledger: Ledger) -> int:
     """Go on with the ledger's runs until they are done or have to stop, and say which."""
     cursor = ledger.cursor[0]
     while cursor.finished < len(ledger.outcomes):
+        if cursor.finished == cursor.prepared:
+            return UNPREPARED
         if cursor.started == cursor.finished:
             cursor.clock = thread_seconds(ledger.timespec)
             start_run(state, ledger.seed, ledger.outcomes[cursor.started].run)
@@ -69,26 +69,35 @@ def do_runs(state: RunState, ledger: Ledger) -> int:
         status = evolve(state, ledger.histories[cursor.finished])
         if status != FINISHED:
             return status
-        size = individual_size(state.arena, state.population.best, 0)
-        if cursor.codes_used + size > len(ledger.codes):
+        if not _enter_program(state, ledger):
             return PROGRAMS_FULL
-        _enter_run(state, ledger, size)
+        _enter_outcome(state, ledger)
         cursor.finished += 1
     return FINISHED
 
 
 @kernel
-def _enter_run(state: RunState, ledger: Ledger, best_size: int) -> None:
-    progress, cursor = state.progress[0], ledger.cursor[0]
+def _enter_program(state: RunState, ledger: Ledger) -> bool:
+    place, size = ledger.cursor[0].finished, 0
     for root in state.population.best.flat:
-        cursor.codes_used = write_tree(
-            state.arena, root, ledger.codes, cursor.codes_used, ledger.stack
-        )
+        size += state.arena.tree_size(root)
+    end = ledger.code_starts[place]
+    if end + size * (1 + CODES_IN_A_NUMBER) > len(ledger.codes):
+        return False
+    for root in state.population.best.flat:
+        end = write_tree(state.arena, root, ledger.codes, end, ledger.stack)
+    ledger.code_starts[place + 1], ledger.outcomes[place].best_size = end, size
+    return True
+
+
+@kernel
+def _enter_outcome(state: RunState, ledger: Ledger) -> None:
+    progress, cursor = state.progress[0], ledger.cursor[0]
     outcome = ledger.outcomes[cursor.finished]
     outcome.solved, outcome.generation = progress.solved, progress.generation
-    outcome.individuals = (progress.generation + 1) * len(state.population.roots)
-    outcome.goal_only = progress.goal_generations * len(state.population.roots)
-    outcome.adjusted = progress.cases_scored / ledger.goal_cases
+    outcome.individuals = progress.individuals
+    outcome.goal_only = progress.individuals - progress.early_individuals
+    outcome.adjusted = progress.cases_scored / state.goal_cases
     outcome.best_fitness, outcome.best_hits = progress.best_fitness, progress.best_hits
-    outcome.best_size = best_size
+    outcome.best_test_error = state.scorer.test_error(state.arena, state.population, state.cases)
     outcome.cpu_seconds = thread_seconds(ledger.timespec) - cursor.clock

@@ -1,11 +1,21 @@
-"""The generation loop: one run, from its random population to its end."""
+"""The generation loop: one run, from its random population to its end.
 
-import numpy as np
+Each turn adds a cohort to the population: a whole generation or, in steady state, one child.
+"""
 
 from gpengine.evolution.compaction import compact
 from gpengine.evolution.history import measure_generation
 from gpengine.evolution.kernel import kernel
-from gpengine.evolution.population import copy_individual
+from gpengine.evolution.population import Span
+from gpengine.evolution.scores import score_cohort
+from gpengine.evolution.stage_table import CHECK
+from gpengine.evolution.staging import (
+    enter_phase,
+    generation_is_complete,
+    is_early,
+    review_stage,
+    take_cases,
+)
 from gpengine.evolution.state import ARENA_FULL, CANCELLED, FINISHED, RunState
 from gpengine.records import Records
 
@@ -14,14 +24,13 @@ from gpengine.records import Records
 def start_run(state: RunState, seed: int, run: int) -> None:
     state.random.restart(seed, run)
     state.arena.clear_nodes()
-    state.population.clear_trees()
-    state.scorer.forget_values()
-    state.initialiser.forget_individuals()
+    state.population.best.fill(0)
+    state.scorer.begin_run(run)
     progress = state.progress[0]
-    progress.generation = progress.offspring_made = progress.stage = 0
-    progress.cases_scored = progress.goal_generations = 0
-    progress.best_fitness = np.inf
+    progress.generation = progress.offspring_made = progress.born = 0
+    progress.individuals = progress.early_individuals = progress.cases_scored = 0
     progress.solved = progress.ended = False
+    enter_phase(state, 0)
 
 
 @kernel
@@ -33,33 +42,49 @@ def evolve(state: RunState, history: Records) -> int:
             return CANCELLED
         if not _make_offspring(state):
             return ARENA_FULL
-        state.population.replace_with_offspring()
-        _score_and_hand_over(state)
-        _note_generation(state, history)
-        progress.solved = state.staging.is_goal(progress.stage) and state.population.any_passed()
-        progress.ended = progress.solved or progress.generation == state.last_generation
-        if not progress.ended:
-            progress.generation += 1
+        cohort = _admit_offspring(state)
+        while True:
+            score_cohort(state, cohort)
+            if not review_stage(state, cohort):
+                break
+            cohort = state.population.everyone()
+        if generation_is_complete(state) or progress.solved or progress.must_freeze:
+            history[progress.generation].stage = progress.stage
+            measure_generation(state.arena, state.population, history[progress.generation])
+            progress.ended = _is_over(state)
+            if not progress.ended:
+                _begin_next_generation(state)
     return FINISHED
 
 
 @kernel
 def _make_offspring(state: RunState) -> bool:
-    """Fill the next generation, unless the arena has to grow first."""
+    """Make the next cohort, unless the arena has to grow first."""
     progress, arena, population = state.progress[0], state.arena, state.population
-    while progress.offspring_made < len(population.offspring):
+    if progress.offspring_made == 0:
+        if progress.is_fresh:
+            state.initialiser.forget_individuals()
+        else:
+            state.selection.prepare(population)
+            progress.offspring_made = state.replacement.copy_elites(population)
+    wanted = 1 if _breeds_one_at_a_time(state) else population.everyone().stop
+    while progress.offspring_made < wanted:
         if arena.free_nodes() < state.nodes_per_event and not _free_room(state):
             return False
-        place = progress.offspring_made
-        if progress.generation == 0:
-            state.initialiser.create(arena, population, place, state.random)
+        if progress.is_fresh:
+            state.initialiser.create(arena, population, progress.offspring_made, state.random)
             progress.offspring_made += 1
         else:
+            places = Span(progress.offspring_made, wanted)
             progress.offspring_made += state.variation.breed(
-                arena, population, place, state.selection, state.random
+                arena, population, places, state.selection, state.random
             )
-    progress.offspring_made = 0
     return True
+
+
+@kernel
+def _breeds_one_at_a_time(state: RunState) -> bool:
+    return state.replacement.steady and not state.progress[0].is_fresh
 
 
 @kernel
@@ -71,27 +96,37 @@ def _free_room(state: RunState) -> bool:
 
 
 @kernel
-def _score_and_hand_over(state: RunState) -> None:
-    """Score the population, and score it again for each stage that it moves on to."""
-    progress, staging, population = state.progress[0], state.staging, state.population
-    while True:
-        cases = staging.stage_cases(progress.stage)
-        state.scorer.score(state.arena, population, cases)
-        progress.cases_scored += cases * len(population.roots)
-        if staging.is_goal(progress.stage):
-            progress.goal_generations += 1
-            return
-        if not staging.hands_over(progress.stage, progress.generation, population):
-            return
-        progress.stage += 1
+def _admit_offspring(state: RunState) -> Span:
+    progress = state.progress[0]
+    progress.born += progress.offspring_made
+    progress.individuals += progress.offspring_made
+    progress.offspring_made = 0
+    if _breeds_one_at_a_time(state):
+        return state.replacement.replace_one(state.population, state.random)
+    return state.replacement.replace_all(state.population)
 
 
 @kernel
-def _note_generation(state: RunState, history: Records) -> None:
-    progress, population = state.progress[0], state.population
-    entry = history[progress.generation]
-    entry.stage = progress.stage
-    best = measure_generation(state.arena, population, entry)
-    if entry.best_fitness < progress.best_fitness:
-        progress.best_fitness, progress.best_hits = entry.best_fitness, population.goal_hits[best]
-        copy_individual(population.roots, best, population.best, 0)
+def _is_over(state: RunState) -> bool:
+    progress = state.progress[0]
+    in_last_phase = state.population.phase[0].number == len(state.phases) - 1
+    return (
+        progress.solved
+        or progress.generation == state.last_generation
+        or state.stages[progress.stage].ends_run != 0
+        or (in_last_phase and progress.generation - progress.last_gain >= state.patience)
+    )
+
+
+@kernel
+def _begin_next_generation(state: RunState) -> None:
+    progress = state.progress[0]
+    if is_early(state):
+        progress.early_individuals = progress.individuals
+    progress.generation += 1
+    progress.born, progress.is_fresh = 0, state.replacement.always_fresh
+    if progress.must_freeze:
+        state.scorer.freeze(state.arena, state.population, state.cases)
+        enter_phase(state, progress.stage + 1)
+    elif state.stages[progress.stage].on_passing == CHECK:
+        take_cases(state, state.cases.size[0])

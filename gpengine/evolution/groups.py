@@ -6,6 +6,7 @@ import numpy as np
 
 from gpengine.evolution.hashing import EMPTY, allocate_table, find_slot
 from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.population import Span
 from gpengine.records import Records
 
 NOBODY = -1
@@ -27,14 +28,15 @@ class Groups(NamedTuple):
         return cls(leaders, follower, table, np.empty(len(table), np.int32))
 
     @kernel
-    def form(self, hashes: Records) -> int:
+    def form(self, hashes: Records, cohort: Span) -> int:
         """Group the individuals by their hashes, and return the number of groups."""
-        self.table.fill(EMPTY)
+        table = self.table[: 2 if cohort.stop - cohort.start == 1 else len(self.table)]
+        table.fill(EMPTY)
         groups = 0
-        for individual in range(len(hashes)):
-            slot = find_slot(self.table, hashes[individual])
-            if self.table[slot] == EMPTY:
-                self.table[slot], self.group_in_slot[slot] = hashes[individual], groups
+        for individual in range(cohort.start, cohort.stop):
+            slot = find_slot(table, hashes[individual])
+            if table[slot] == EMPTY:
+                table[slot], self.group_in_slot[slot] = hashes[individual], groups
                 self.leaders[groups] = NOBODY
                 groups += 1
             group = self.group_in_slot[slot]

@@ -46,6 +46,12 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def subroutine(function: Function) -> Function:
+    """A long kernel with several callers, which is compiled once and not inlined."""
+    register_jitable(**_KERNEL_OPTIONS | {"forceinline": False})(function)
+    return function
+
+
 def record(named_tuple: Record) -> Record:
     """Mark a NamedTuple that is passed to compiled code."""
     # Numba tells named tuples apart by name, so two with one name would run each other's code.
@@ -70,7 +76,7 @@ def compiled(
 
 
 def _expose_method(method: Callable[..., Any]) -> None:
-    """One overload serves every record with a method of this name, so they share a signature."""
+    """One overload serves every record: its methods share a signature, and hide such a field."""
     name = method.__name__
     if name in _method_names:
         return
@@ -95,9 +101,9 @@ def _record_types(values: tuple[Any, ...]) -> Iterator[type]:
 def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
     """Numba's cache misses edits to other files, so the name carries a hash of them all."""
     digest = hashlib.sha256(repr(signature).encode())
-    package = Path(__file__).parents[1]
-    for source in (*sorted(package.glob("evolution/*.py")), package / "limits.py"):
-        digest.update(source.read_bytes())
+    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
+        if source.parent.name != "stats":
+            digest.update(source.read_bytes())
     copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
     copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
     return copy

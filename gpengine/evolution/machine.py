@@ -1,9 +1,10 @@
-"""The two things that kernels need from the processor and the system, and numba lacks."""
+"""The things that kernels need from the processor and the system, and numba lacks."""
 
 import time
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
@@ -29,3 +30,8 @@ def thread_seconds(timespec: Records) -> float:
     """This thread's CPU time. `timespec` is room for two 64-bit integers."""
     _clock_gettime(_THREAD_CLOCK, timespec.ctypes.data)
     return timespec[0] + timespec[1] * 1e-9
+
+
+@kernel
+def bits_of(number: float) -> int:
+    return np.float64(number).view(np.int64)  # type: ignore[return-value]

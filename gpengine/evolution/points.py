@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.evolution.arena import Arena
-from gpengine.evolution.kernel import kernel
+from gpengine.evolution.kernel import kernel, record
 from gpengine.evolution.random import Random
+from gpengine.experiment import Experiment
 from gpengine.records import Records
 
 INTERNAL_POINT_CHANCE = 0.9
@@ -21,38 +22,54 @@ class Point(NamedTuple):
     steps: int
 
 
-@kernel
-def choose_point(arena: Arena, root: int, path: Records, random: Random) -> Point:
-    """Pick an internal node or a leaf, uniformly within its kind, and write the way to it."""
-    internal = arena.nodes[root].internals > 0 and random.chance(INTERNAL_POINT_CHANCE)
-    # The point's rank among its kind in prefix order, counted from the current node.
-    rank = random.below(_count_kind(arena, root, internal))
-    node, steps = root, 0
-    while (rank if internal else arena.nodes[node].arity) > 0:
-        rank -= internal
-        position = 0
-        for earlier in range(arena.nodes[node].arity - 1):
-            # Arithmetic in place of a branch, which would be mispredicted half the time.
-            count = _count_kind(arena, arena.children[node, earlier], internal)
-            beyond = (position == earlier) & (rank >= count)
-            rank -= count * beyond
-            position += beyond
-        path[steps].node, path[steps].position = node, position
-        node = arena.children[node, position]
-        steps += 1
-    return Point(root, node, steps)
+@record
+class Grafter(NamedTuple):
+    """It remembers the way to the last point that it chose."""
 
+    max_depth: int
+    max_size: int
+    path: Records
 
-@kernel
-def graft(arena: Arena, point: Point, path: Records, subtree: int) -> int:
-    """The root of a tree with the subtree at the point. Only the path to it is new."""
-    for step in range(point.steps - 1, -1, -1):
-        original = path[step].node
-        for position in range(arena.nodes[original].arity):
-            arena.set_next_child(position, arena.children[original, position])
-        arena.set_next_child(path[step].position, subtree)
-        subtree = arena.add_node(arena.nodes[original].code)
-    return subtree
+    @classmethod
+    def allocate(cls, experiment: Experiment) -> "Grafter":
+        return cls(experiment.max_depth, experiment.max_size, np.empty(experiment.max_depth, STEP))
+
+    @kernel
+    def choose_point(
+        self, arena: Arena, root: int, internal_chance: float, random: Random
+    ) -> Point:
+        """Pick an internal node or a leaf, and then uniformly within that kind."""
+        internal = arena.nodes[root].internals > 0 and random.chance(internal_chance)
+        # The point's rank among its kind in prefix order, counted from the current node.
+        rank = random.below(_count_kind(arena, root, internal))
+        node, steps = root, 0
+        while (rank if internal else arena.nodes[node].arity) > 0:
+            rank -= internal
+            position = 0
+            for earlier in range(arena.nodes[node].arity - 1):
+                # Arithmetic in place of a branch, which would be mispredicted half the time.
+                count = _count_kind(arena, arena.children[node, earlier], internal)
+                beyond = (position == earlier) & (rank >= count)
+                rank -= count * beyond
+                position += beyond
+            self.path[steps].node, self.path[steps].position = node, position
+            node = arena.children[node, position]
+            steps += 1
+        return Point(root, node, steps)
+
+    @kernel
+    def graft(self, arena: Arena, point: Point, subtree: int) -> int:
+        """The root of a tree with the subtree at the point, or the old root if that is too big."""
+        depth = point.steps + arena.nodes[subtree].height
+        growth = arena.tree_size(subtree) - arena.tree_size(point.subtree)
+        if depth > self.max_depth or arena.tree_size(point.root) + growth > self.max_size:
+            return point.root
+        for step in range(point.steps - 1, -1, -1):
+            original = self.path[step].node
+            arena.copy_children(original)
+            arena.set_next_child(self.path[step].position, subtree)
+            subtree = arena.add_node(arena.nodes[original].code)
+        return subtree
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Each run's own random numbers, from Doty-Humphrey's SFC64 generator."""
 
+from math import cos, log, sqrt, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -44,5 +45,15 @@ class Random(NamedTuple):
         return np.int64(scaled >> np.uint64(43))  # type: ignore[return-value]
 
     @kernel
+    def draw_share(self) -> float:
+        """Uniform from 0 up to, but never at, 1."""
+        return float(np.int64(self.draw_word() >> np.uint64(11)) * 2.0**-53)
+
+    @kernel
     def chance(self, probability: float) -> bool:
-        return bool(np.int64(self.draw_word() >> np.uint64(11)) * 2.0**-53 < probability)
+        return self.draw_share() < probability
+
+    @kernel
+    def draw_normal(self) -> float:
+        """By Box and Muller's method."""
+        return sqrt(-2 * log(1 - self.draw_share())) * cos(tau * self.draw_share())

@@ -1,37 +1,95 @@
-from typing import NamedTuple
+"""Moving a run from stage to stage, and telling when it is solved."""
 
 import numpy as np
 
-from gpengine.evolution.kernel import kernel, record
-from gpengine.evolution.population import Population
-from gpengine.experiment import Experiment
-from gpengine.records import Records
+from gpengine.evolution.kernel import kernel
+from gpengine.evolution.population import Span
+from gpengine.evolution.scores import keep_as_best
+from gpengine.evolution.stage_table import CHECK, CHECK_AND_GROW, FREEZE, HAND_OVER, SOLUTION
+from gpengine.evolution.state import RunState
 
 
-@record
-class CaseSubsets(NamedTuple):
-    """Early stages on the first cases of the goal. Direct evolution is the goal alone."""
+@kernel
+def enter_phase(state: RunState, stage: int) -> None:
+    """Start a stage whose population is fresh."""
+    progress, population = state.progress[0], state.population
+    population.phase[0] = state.phases[state.stages[stage].phase]
+    # Roots that are not in use point at a terminal, so that compaction finds nothing old.
+    population.roots.fill(0)
+    population.offspring.fill(0)
+    state.scorer.forget_values()
+    state.cases.set_whole(population.phase[0].cases)
+    progress.is_fresh, progress.has_best, progress.must_freeze = True, False, False
+    enter_stage(state, stage)
 
-    cases: Records
-    deadlines: Records
 
-    @classmethod
-    def of(cls, experiment: Experiment) -> "CaseSubsets":
-        stages = experiment.stages
-        return cls(
-            cases=np.array([*(stage.cases for stage in stages), experiment.problem.cases]),
-            # Summing the allocations passes unused generations on to the next stage.
-            deadlines=np.cumsum([stage.generations for stage in stages], dtype=np.int64),
-        )
+@kernel
+def enter_stage(state: RunState, stage: int) -> None:
+    state.progress[0].stage = stage
+    take_cases(state, state.stages[stage].cases)
 
-    @kernel
-    def is_goal(self, stage: int) -> bool:
-        return stage == len(self.deadlines)
 
-    @kernel
-    def stage_cases(self, stage: int) -> int:
-        return self.cases[stage]
+@kernel
+def take_cases(state: RunState, count: int) -> None:
+    progress = state.progress[0]
+    stage = state.stages[progress.stage]
+    if stage.at_random:
+        state.cases.take_at_random(count, state.goal_cases, state.random)
+    else:
+        state.cases.take_range(stage.first_case, count)
+    progress.least_error, progress.last_gain = np.inf, progress.generation
 
-    @kernel
-    def hands_over(self, stage: int, generation: int, population: Population) -> bool:
-        return generation >= self.deadlines[stage] or population.any_passed()
+
+@kernel
+def review_stage(state: RunState, cohort: Span) -> bool:
+    """Act on a cohort's scores. True if the cases change, so that all must be scored again."""
+    progress, population = state.progress[0], state.population
+    stage = state.stages[progress.stage]
+    someone_passed = population.count_passed(cohort) > 0
+    is_due = progress.generation >= stage.deadline and generation_is_complete(state)
+    if stage.on_passing == FREEZE:
+        progress.must_freeze = someone_passed or is_due
+        return False
+    if someone_passed and stage.on_passing == HAND_OVER:
+        is_due |= population.count_passed(population.everyone()) >= stage.passes_needed
+    elif someone_passed:
+        _look_for_solution(state, cohort)
+        if progress.solved:
+            return False
+    if is_due:
+        enter_stage(state, progress.stage + 1)
+        return True
+    if someone_passed and stage.on_passing == CHECK_AND_GROW:
+        take_cases(state, min(2 * state.cases.size[0], state.goal_cases))
+        return True
+    return False
+
+
+@kernel
+def generation_is_complete(state: RunState) -> bool:
+    return state.progress[0].born == state.population.everyone().stop
+
+
+@kernel
+def is_early(state: RunState) -> bool:
+    """Whether the stage is one that a run cannot be solved in."""
+    return state.stages[state.progress[0].stage].on_passing in (HAND_OVER, FREEZE)
+
+
+@kernel
+def _look_for_solution(state: RunState, cohort: Span) -> None:
+    """Among those that passed. If they passed only a subset, each look is charged."""
+    progress, population = state.progress[0], state.population
+    on_passing = state.stages[progress.stage].on_passing
+    is_known = on_passing == SOLUTION or state.cases.size[0] == state.goal_cases
+    for individual in range(cohort.start, cohort.stop):
+        if not population.passed[individual]:
+            continue
+        if not is_known:
+            progress.cases_scored += state.goal_cases
+        if is_known or population.goal_hits[individual] == state.goal_cases:
+            progress.solved = True
+            keep_as_best(state, individual, population.goal_error[individual])
+            return
+        if on_passing != CHECK:
+            return

@@ -9,25 +9,34 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.evolution.arena import Arena
+from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.initialisation import HalfAndHalf
 from gpengine.evolution.kernel import record
-from gpengine.evolution.pieces import Scorer, Selection, Staging, Variation
+from gpengine.evolution.pieces import Scorer, Selection, Variation
 from gpengine.evolution.population import Population
 from gpengine.evolution.random import Random
+from gpengine.evolution.replacement import Replacement
 from gpengine.records import Records
 
 # Why the compiled loop returned.
-FINISHED, CANCELLED, ARENA_FULL, PROGRAMS_FULL = range(4)
+FINISHED, CANCELLED, ARENA_FULL, PROGRAMS_FULL, UNPREPARED = range(5)
 
 PROGRESS = np.dtype(
     [
         ("generation", "i8"),
-        ("offspring_made", "i8"),
+        ("offspring_made", "i8"),  # And not yet in the population.
+        ("born", "i8"),  # Into this generation.
         ("stage", "i8"),
+        ("individuals", "i8"),
+        ("early_individuals", "i8"),
         ("cases_scored", "i8"),
-        ("goal_generations", "i8"),
+        ("least_error", "f8"),  # On the present cases.
+        ("last_gain", "i8"),
         ("best_fitness", "f8"),
         ("best_hits", "i8"),
+        ("has_best", "?"),
+        ("is_fresh", "?"),  # Whether this generation is random, not bred.
+        ("must_freeze", "?"),
         ("solved", "?"),
         ("ended", "?"),
     ],
@@ -38,12 +47,18 @@ PROGRESS = np.dtype(
 @record
 class RunState(NamedTuple):
     last_generation: int
+    patience: int  # Generations with no gain, after which the run is given up.
+    parsimony: float
+    goal_cases: int
     nodes_per_event: int  # The most that creating an individual, or breeding once, can add.
     initialiser: HalfAndHalf
     scorer: Scorer
     selection: Selection
     variation: Variation
-    staging: Staging
+    replacement: Replacement
+    stages: Records
+    phases: Records
+    cases: CaseSet
     arena: Arena
     population: Population
     random: Random

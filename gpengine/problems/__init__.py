@@ -2,22 +2,42 @@
 
 import re
 from collections.abc import Callable
+from functools import cache, partial
 
-from gpengine.errors import InputError
-from gpengine.problems.boolean import BooleanProblem
+from gpengine.errors import InputError, suggestion
+from gpengine.problems import formulas
+from gpengine.problems.ant import santa_fe_ant
+from gpengine.problems.circuits import adder, multiplier
+from gpengine.problems.definition import Definition
 from gpengine.problems.majority import majority
 from gpengine.problems.multiplexer import multiplexer
-from gpengine.problems.parity import even_parity
+from gpengine.problems.parity import parity
 
-FAMILIES: dict[str, Callable[[int], BooleanProblem]] = {
-    "even-N-parity": even_parity,
+# N stands for a number, which is passed to the function.
+PROBLEMS: dict[str, Callable[..., Definition]] = {
+    "even-N-parity": partial(parity, remainder=0),
+    "odd-N-parity": partial(parity, remainder=1),
     "majority-N": majority,
     "multiplexer-N": multiplexer,
+    "half-adder-N": partial(adder, carry_in=False),
+    "full-adder-N": partial(adder, carry_in=True),
+    "multiplier-N": multiplier,
+    "santa-fe-ant": santa_fe_ant,
+    "quartic": formulas.quartic,
+    "nguyen-N": formulas.nguyen,
+    "keijzer-6": formulas.keijzer_6,
+    "pagie-1": formulas.pagie_1,
+    "vladislavleva-4": formulas.vladislavleva_4,
+    "korns-12": formulas.korns_12,
 }
 
 
-def find_problem(name: str) -> BooleanProblem:
-    for pattern, family in FAMILIES.items():
-        if match := re.fullmatch(pattern.replace("N", "([1-9][0-9]*)"), name):
-            return family(int(match[1]))
-    raise InputError(f'"{name}" is not one of {", ".join(FAMILIES)}')
+@cache
+def find_problem(name: str) -> Definition:
+    for pattern, define in PROBLEMS.items():
+        if match := re.fullmatch(pattern.replace("N", "([1-9][0-9]{0,5})"), name):
+            return define(*map(int, match.groups()))
+    number = re.search("[1-9][0-9]*|$", name)
+    candidates = (pattern.replace("N", (number and number[0]) or "N") for pattern in PROBLEMS)
+    hint = suggestion(name, candidates) or f"; choose from {', '.join(PROBLEMS)}"
+    raise InputError(f'there is no problem "{name}"{hint}')

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from gpengine import limits
 from gpengine.errors import InputError
 from gpengine.primitives import Primitive
+from gpengine.problems.definition import Definition
 
 AND = Primitive("and", 2)
 OR = Primitive("or", 2)
@@ -18,25 +20,46 @@ NOT = Primitive("not", 1)
 IF = Primitive("if", 3)
 
 # Bit i is the result when argument k equals bit k of i.
-TRUTH_TABLES = {AND: 0b1000, OR: 0b1110, NAND: 0b0111, NOR: 0b0001, NOT: 0b01, IF: 0b11011000}
+TRUTH_TABLES = {
+    AND: 0b1000,
+    OR: 0b1110,
+    NAND: 0b0111,
+    NOR: 0b0001,
+    NOT: 0b01,
+    IF: 0b11011000,
+    Primitive("xor", 2): 0b0110,
+    Primitive("xnor", 2): 0b1001,
+    Primitive("and-not", 2): 0b0010,
+}
 
 CaseNumbers = NDArray[np.int64]
 
 
-@dataclass(frozen=True)
-class BooleanProblem:
-    """A truth table to learn. In case number c, input k has the value of bit k of c."""
+@dataclass(frozen=True, kw_only=True)
+class BooleanProblem(Definition):
+    """A truth table to learn.
 
-    inputs: tuple[str, ...]
-    functions: tuple[Primitive, ...]
-    target: Callable[[CaseNumbers], NDArray[np.bool_]]
+    In case number c, input k is bit k of c, and output k should be bit k of `target(c)`.
+    """
+
+    all_functions = tuple(TRUTH_TABLES)
+
+    family: str  # A smaller member of the family can be an early stage.
+    target: Callable[[CaseNumbers], NDArray[Any]]
 
     @property
     def cases(self) -> int:
         return 2 ** len(self.inputs)
 
+    def worst_error(self, cases: int) -> float:
+        return cases * len(self.outputs)
+
+
+def numbered(letter: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{letter}{bit}" for bit in range(count))
+
 
 def data_inputs(count: int) -> tuple[str, ...]:
     if not 2 <= count <= limits.BOOLEAN_INPUTS:
         raise InputError(f"takes 2 to {limits.BOOLEAN_INPUTS} inputs, not {count}")
-    return tuple(f"d{bit}" for bit in range(count))
+    return numbered("d", count)

@@ -1,5 +1,5 @@
 from gpengine.errors import InputError
-from gpengine.problems.boolean import AND, IF, NOT, OR, BooleanProblem, data_inputs
+from gpengine.problems.boolean import AND, IF, NOT, OR, BooleanProblem, numbered
 
 ADDRESS_BITS = {3: 1, 6: 2, 11: 3, 20: 4}
 
@@ -11,7 +11,8 @@ def multiplexer(inputs: int) -> BooleanProblem:
     address_bits = ADDRESS_BITS[inputs]
     data_bits = inputs - address_bits
     return BooleanProblem(
-        inputs=data_inputs(data_bits) + tuple(f"a{bit}" for bit in range(address_bits)),
+        family="multiplexer",
+        inputs=numbered("d", data_bits) + numbered("a", address_bits),
         functions=(AND, OR, NOT, IF),
         target=lambda case: (case >> (case >> data_bits)) & 1 == 1,
     )

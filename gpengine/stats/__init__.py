@@ -10,7 +10,7 @@ from gpengine.stats.differences import (
 )
 from gpengine.stats.effort import Effort, computational_effort, individuals_to_process
 from gpengine.stats.interval import Interval
-from gpengine.stats.mean_curves import mean_curves
+from gpengine.stats.mean_curves import MeanCurves
 from gpengine.stats.means import mean, mean_difference, mean_generation
 from gpengine.stats.model import RunModel
 from gpengine.stats.outcomes import Outcomes
@@ -26,6 +26,7 @@ __all__ = [
     "Analysis",
     "Effort",
     "Interval",
+    "MeanCurves",
     "Outcomes",
     "QuotedResult",
     "RunModel",
@@ -40,7 +41,6 @@ __all__ = [
     "individuals_to_process",
     "judge",
     "mean",
-    "mean_curves",
     "mean_difference",
     "mean_generation",
     "median",

@@ -5,15 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gpengine.experiment import Count
-from gpengine.settings import NUMBER, Settings
+from gpengine.settings import Count, Real, Settings
 from gpengine.stats.effort import Effort, computational_effort
 from gpengine.stats.effort_limits import Method
 from gpengine.stats.interval import CONFIDENCE, tail_of
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.restarts import Restarts, Z
 
-Real = Annotated[float, NUMBER]
 Factor = Annotated[Real, Field(gt=1, le=1000)]
 
 

@@ -38,7 +38,7 @@ def expected_best(
         raise InputError(f"the number of runs must be above 0, not {runs}")
     sign, tail = -1 if lower_is_better else 1, tail_of(confidence)
     levels, counts = np.unique(sign * np.asarray(values, np.float64), return_counts=True)
-    if not len(levels):
+    if not len(levels) or not np.isfinite(levels).all():
         return Interval(None, -inf, inf)
     # Very many levels are merged, each limit taking the end of a group that widens it.
     firsts = np.arange(0, len(levels), -(-len(levels) // MOST_LEVELS))
@@ -76,7 +76,9 @@ def effective_best_fitness(
 def _runs_in(budget: float, outcomes: Outcomes) -> float:
     if not 0 < budget < inf:
         raise InputError(f"the budget must be above 0, not {budget}")
-    return budget / outcomes.greatest_cost
+    # A whole run is one that fails. With early termination or subsets, that is not the greatest.
+    failures = outcomes.cost[~outcomes.solved]
+    return budget / (float(failures.mean()) if len(failures) else outcomes.greatest_cost)
 
 
 def _quantile(levels: NDArray[Any], counts: NDArray[Any], runs: float, share: float) -> float:

@@ -8,9 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from gpengine import limits
-from gpengine.experiment import Count
-from gpengine.settings import NUMBER, SettingError, Settings
-from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Real
+from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.effort import Effort, effort_of
 from gpengine.stats.effort_limits import LIMITS, Method
 from gpengine.stats.interval import Interval

@@ -1,7 +1,6 @@
 """Fitness and hits by generation, averaged over runs."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,39 +20,30 @@ SERIES: dict[str, Callable[[Records], Records]] = {
 }
 
 
-@dataclass(frozen=True)
 class MeanCurves:
-    """For each generation: the runs that reach it, and each of `SERIES` over all runs."""
+    """Each of `SERIES` over all runs, which are added one at a time.
 
-    running: list[int]
-    series: dict[str, list[Interval]]
+    A run that has ended keeps its last values, since dropping it would bias the curves.
+    """
 
+    def __init__(self, last_generation: int) -> None:
+        self.running = np.zeros(last_generation + 1, np.int64)  # The runs that reach each.
+        self._means, self._squares = np.zeros((2, len(SERIES), last_generation + 1))
 
-def mean_curves(
-    histories: Iterable[Records], last_generation: int, *, confidence: float = CONFIDENCE
-) -> MeanCurves:
-    """A run that has ended keeps its last values, since dropping it would bias the curves."""
-    generations = np.arange(last_generation + 1)
-    running, runs = np.zeros(len(generations), np.int64), 0
-    means, squares = np.zeros((2, len(SERIES), len(generations)))
-    for runs, history in enumerate(histories, start=1):
-        running[: len(history)] += 1
+    @np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
+    def add(self, history: Records) -> None:
+        self.running[: len(history)] += 1
         values = np.array([series(history) for series in SERIES.values()], np.float64)
-        values = values.take(generations, axis=1, mode="clip")
-        # Welford's update, which holds only one run at a time.
-        change = values - means
-        means += change / runs
-        squares += change * (values - means)
-    if not runs:
-        return MeanCurves([], {name: [] for name in SERIES})
+        values = values.take(np.arange(len(self.running)), axis=1, mode="clip")
+        change = values - self._means  # Welford's update.
+        self._means += change / self.running[0]
+        self._squares += change * (values - self._means)
 
-    tail, variances = tail_of(confidence), squares / max(runs - 1, 1) / runs
-    return MeanCurves(
-        running.tolist(),
-        {
-            name: [t_interval(m, v, runs - 1, tail) for m, v in zip(centres, spreads, strict=True)]
-            for name, centres, spreads in zip(
-                SERIES, means.tolist(), variances.tolist(), strict=True
-            )
-        },
-    )
+    def at(self, generation: int, confidence: float = CONFIDENCE) -> dict[str, Interval]:
+        runs, tail = int(self.running[0]), tail_of(confidence)
+        means = self._means[:, generation].tolist()
+        variances = (self._squares[:, generation] / max(runs * (runs - 1), 1)).tolist()
+        return {
+            name: t_interval(mean, variance, runs - 1, tail)
+            for name, mean, variance in zip(SERIES, means, variances, strict=True)
+        }

@@ -4,7 +4,7 @@ Values with no spread say nothing of how wide an interval should be, so they get
 """
 
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import inf, isfinite, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +32,7 @@ def mean_generation(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> In
     return mean(outcomes.generation, confidence=confidence)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
 def mean_difference(
     baseline: ArrayLike, candidate: ArrayLike, *, confidence: float = CONFIDENCE
 ) -> TestedInterval:
@@ -41,15 +42,17 @@ def mean_difference(
         return TestedInterval(None, -inf, inf, None)
     difference = float(theirs.mean() - ours.mean())
     a, b = variance_of_mean(theirs), variance_of_mean(ours)
-    if min(len(theirs), len(ours)) < 2 or not a + b:
-        return TestedInterval(difference, -inf, inf, None)
-    freedom = (a + b) ** 2 / (a**2 / (len(theirs) - 1) + b**2 / (len(ours) - 1))
+    if min(len(theirs), len(ours)) < 2 or not 0 < a + b < inf:
+        return TestedInterval(difference if isfinite(difference) else None, -inf, inf, None)
+    freedom = 1 / ((a / (a + b)) ** 2 / (len(theirs) - 1) + (b / (a + b)) ** 2 / (len(ours) - 1))
     limits = t_interval(difference, a + b, freedom, tail_of(confidence))
     p_value = 2 * float(stdtr(freedom, -abs(difference) / sqrt(a + b)))
     return TestedInterval(difference, limits.low, limits.high, p_value)
 
 
 def t_interval(estimate: float, variance: float, freedom: float, tail: float) -> Interval:
+    if not isfinite(estimate):
+        return Interval(None, -inf, inf)
     arm = -float(stdtrit(freedom, tail)) * sqrt(variance) if variance > 0 else inf
     return Interval(estimate, estimate - arm, estimate + arm)
 

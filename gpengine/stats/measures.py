@@ -14,11 +14,17 @@ class Measure(StrEnum):
     SUCCESS_EFFORT = "success_effort_ratio"
     EFFICIENCY = "efficiency_ratio"
     FINAL_ERROR = "final_error"
+    TEST_ERROR = "test_error"
+
+    @property
+    def is_error(self) -> bool:
+        """Whether it is the chance of a lower error, and not a ratio."""
+        return self in (Measure.FINAL_ERROR, Measure.TEST_ERROR)
 
     @property
     def even(self) -> float:
         """The value at which neither side is better."""
-        return 0.5 if self is Measure.FINAL_ERROR else 1.0
+        return 0.5 if self.is_error else 1.0
 
     def between(
         self, baseline: Outcomes, candidate: Outcomes, analysis: Analysis, confidence: float = 0
@@ -39,17 +45,18 @@ class Measure(StrEnum):
                 return success_effort_ratio(baseline, candidate, confidence=confidence)
             case Measure.EFFICIENCY:
                 return efficiency_ratio(baseline, candidate, confidence=confidence)
-            case Measure.FINAL_ERROR:
-                if baseline.final_error is None or candidate.final_error is None:
+            case Measure.FINAL_ERROR | Measure.TEST_ERROR:
+                theirs, ours = getattr(baseline, self), getattr(candidate, self)
+                if theirs is None or ours is None:
                     return Interval(None, 0.0, 1.0)
-                errors = baseline.final_error, candidate.final_error
-                return chance_of_lower(*errors, confidence=confidence)
+                return chance_of_lower(theirs, ours, confidence=confidence)
 
 
 def usable_measure(wanted: Measure, baseline: Outcomes, candidate: Outcomes) -> Measure:
-    """The wanted measure, unless a lack of successes leaves it with nothing to say."""
-    if not baseline.successes and not candidate.successes:
+    """The wanted measure, unless it has nothing to say. E cannot credit a run that is given up."""
+    if not (baseline.successes or candidate.successes or wanted.is_error):
         return Measure.FINAL_ERROR
-    if wanted is Measure.EFFORT and not (baseline.successes and candidate.successes):
+    sides = baseline, candidate
+    if wanted is Measure.EFFORT and any(side.ends_early or not side.successes for side in sides):
         return Measure.SUCCESS_EFFORT
     return wanted

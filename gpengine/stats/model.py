@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from gpengine import limits
-from gpengine.experiment import Count
-from gpengine.settings import SettingError, Settings
+from gpengine.settings import Count, SettingError, Settings
 from gpengine.stats.outcomes import Outcomes, SuccessCurve
 from gpengine.stats.restarts import DEFAULT_RESTARTS, Restarts
 

@@ -25,7 +25,9 @@ class Outcomes:
 
     `cost` defaults to the individuals processed, (generation + 1) x population.
     `greatest_cost` is the most that a run could have cost, and defaults to the most that one did.
-    `final_error` is each run's best fitness.
+    `least_cost` is likewise the least for a success, and defaults to the population.
+    `final_error` is each run's best fitness, and `test_error` that program's on a test set.
+    `ends_early` says that unpromising runs were given up.
     """
 
     def __init__(
@@ -36,7 +38,10 @@ class Outcomes:
         *,
         cost: ArrayLike | None = None,
         greatest_cost: float | None = None,
+        least_cost: float | None = None,
         final_error: ArrayLike | None = None,
+        test_error: ArrayLike | None = None,
+        ends_early: bool = False,
     ) -> None:
         runs = np.size(solved)
         solved = _column("solved", solved, runs)
@@ -51,11 +56,13 @@ class Outcomes:
         self.population = population
         self.cost = (generation + 1) * population if cost is None else _column("cost", cost, runs)
         _require((np.isfinite(self.cost) & (self.cost > 0)).all(), "cost must be above 0")
-        self.least_cost = float(self.cost.min(initial=population))
+        self.least_cost = float(self.cost.min(initial=least_cost or population))
         self.greatest_cost = float(self.cost.max(initial=greatest_cost or population))
-        self.final_error = (
-            None if final_error is None else _column("final_error", final_error, runs)
+        self.final_error, self.test_error = (
+            None if errors is None else _column(name, errors, runs)
+            for name, errors in (("final_error", final_error), ("test_error", test_error))
         )
+        self.ends_early = ends_early
 
     @property
     def runs(self) -> int:
@@ -80,7 +87,10 @@ class Outcomes:
             self.population,
             cost=self.cost[runs],
             greatest_cost=self.greatest_cost,
+            least_cost=self.least_cost,
             final_error=None if self.final_error is None else self.final_error[runs],
+            test_error=None if self.test_error is None else self.test_error[runs],
+            ends_early=self.ends_early,
         )
 
     @classmethod
@@ -88,14 +98,16 @@ class Outcomes:
         """Equally many runs of each: a variant that picks one of the members at random."""
         shared_runs = slice(min(member.runs for member in members))
         parts = [member.select(shared_runs) for member in members]
-        errors = [part.final_error for part in parts if part.final_error is not None]
         return cls(
             np.concatenate([part.solved for part in parts]),
             np.concatenate([part.generation for part in parts]),
             min(part.population for part in parts),
             cost=np.concatenate([part.cost for part in parts]),
             greatest_cost=max(part.greatest_cost for part in parts),
-            final_error=np.concatenate(errors) if len(errors) == len(parts) else None,
+            least_cost=min(part.least_cost for part in parts),
+            final_error=_joined([part.final_error for part in parts]),
+            test_error=_joined([part.test_error for part in parts]),
+            ends_early=any(part.ends_early for part in parts),
         )
 
     def successes_by_generation(self, last_generation: int) -> NDArray[np.int64]:
@@ -105,6 +117,10 @@ class Outcomes:
 
     def __repr__(self) -> str:
         return f"<Outcomes: {self.successes} of {self.runs} runs solved>"
+
+
+def _joined(columns: list[Any]) -> NDArray[np.float64] | None:
+    return None if any(each is None for each in columns) else np.concatenate(columns)
 
 
 def _column(name: str, values: ArrayLike, runs: int) -> NDArray[np.float64]:

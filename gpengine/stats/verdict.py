@@ -36,7 +36,7 @@ class Verdict:
 
     def answers(self, wanted: Measure) -> bool:
         """Final error stands in while nothing is solved, but answers no question of effort."""
-        if self.measure is Measure.FINAL_ERROR and wanted is not Measure.FINAL_ERROR:
+        if self.measure.is_error and not wanted.is_error:
             return False
         return self.finding not in (Finding.INCONCLUSIVE, Finding.NONE)
 
@@ -58,7 +58,7 @@ def judge(
     measure = usable_measure(measure, baseline, candidate)
     runs = min(baseline.runs, candidate.runs)
     interval = measure.between(baseline, candidate, analysis)
-    if not runs or (measure is Measure.FINAL_ERROR and interval.estimate is None):
+    if not runs or (measure.is_error and interval.estimate is None):
         return Verdict(Finding.NONE, measure, interval, interval)
 
     rate = error_rate(runs, at_planned_end, family_size, measure, analysis)
@@ -92,7 +92,6 @@ def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Findi
         return Finding.BETTER
     if guarded.high < measure.even:
         return Finding.WORSE
-    is_ratio = measure is not Measure.FINAL_ERROR
-    if margin and is_ratio and guarded.is_within(margin):
+    if margin and not measure.is_error and guarded.is_within(margin):
         return Finding.EQUIVALENT
     return Finding.INCONCLUSIVE

@@ -1,11 +1,12 @@
 """An experiment's measures at each generation."""
 
 from collections.abc import Iterable
-from math import inf
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from gpengine.records import Records
-from gpengine.stats import Analysis, Interval, mean_curves, runs_needed
+from gpengine.stats import Analysis, Interval, MeanCurves, runs_needed
 from gpengine.stats.proportion import wilson
 from sessions.exports.document import Table, finite, interval_data
 from sessions.figures import ABSENT, amount, precise, proportion, with_limits
@@ -23,63 +24,106 @@ MEAN_TABLES = {
     "Spread and size": {"fitness_variance": "Variance of fitness", "mean_size": "Mean size"},
 }
 
+Row = dict[str, Any]
 
-def generation_records(
-    stored: StoredExperiment, histories: Iterable[Records], analysis: Analysis
-) -> list[dict[str, Any]]:
+
+class ByGeneration(NamedTuple):
+    """A simplified problem has rows of its own, and each problem's means count from its start."""
+
+    goal: list[Row]
+    simplified: dict[str, list[Row]]
+
+    @classmethod
+    def of(
+        cls, stored: StoredExperiment, histories: Iterable[Records], analysis: Analysis
+    ) -> "ByGeneration":
+        names = [each.name for each in stored.settings.simpler_problems]
+        if not len(stored.runs):
+            return cls([], {})
+        *early, goal = curves = [MeanCurves(stored.settings.generations) for _ in [*names, "goal"]]
+        for history in histories:
+            starts = np.searchsorted(history["stage"], range(1, len(curves)))
+            for each, part in zip(curves, np.split(history, starts), strict=True):
+                each.add(part)
+        rows = zip(_successes(stored, analysis), _means(goal, analysis), strict=True)
+        return cls(
+            [successes | means for successes, means in rows],
+            {
+                name: [row for row in _means(each, analysis) if row["running"]]
+                for name, each in zip(names, early, strict=True)
+            },
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "generations": _as_data(self.goal),
+            "simplified": {name: _as_data(rows) for name, rows in self.simplified.items()},
+        }
+
+    def tables(self) -> list[Table]:
+        if not self.goal:
+            return []
+        columns = ["i", "Still running", "P(i)", "R", "I(i), individuals"]
+        successes = [
+            [
+                str(row["generation"]),
+                f"{row['reached']:,}",
+                proportion(row["success_proportion"]),
+                *(
+                    ABSENT if row[key] is None else amount(row[key])
+                    for key in ("runs_needed", "individuals_to_process")
+                ),
+            ]
+            for row in _shown(self.goal)
+        ]
+        tables = [Table("Success by generation", columns, successes)]
+        for name, rows in (self.simplified | {"the goal": self.goal}).items():
+            scope = f" on {name}, from its generation 0" if self.simplified else ""
+            tables += [_mean_table(each + scope, MEAN_TABLES[each], rows) for each in MEAN_TABLES]
+        return tables
+
+
+def _successes(stored: StoredExperiment, analysis: Analysis) -> list[Row]:
     outcomes, last = stored.outcomes(), stored.settings.generations
-    curves = mean_curves(histories, last, confidence=analysis.confidence)
-    solved, records = outcomes.successes_by_generation(last).tolist(), []
-    for generation, running in enumerate(curves.running):
-        share = wilson(solved[generation], outcomes.runs, analysis.tail)
+    reached = np.cumsum(np.bincount(outcomes.generation, minlength=last + 1)[::-1])[::-1].tolist()
+    rows = []
+    for generation, solved in enumerate(outcomes.successes_by_generation(last).tolist()):
+        share = wilson(solved, outcomes.runs, analysis.tail)
         needed = float(runs_needed(share.estimate or 0, analysis.z, analysis.round_up))
-        records.append(
+        rows.append(
             {
                 "generation": generation,
-                "running": running,
-                "success_proportion": interval_data(share),
+                "reached": reached[generation],
+                "success_proportion": share,
                 "runs_needed": finite(needed),
                 "individuals_to_process": finite((generation + 1) * outcomes.population * needed),
-                **{key: interval_data(means[generation]) for key, means in curves.series.items()},
             }
         )
-    return records
+    return rows
 
 
-def generation_tables(records: list[dict[str, Any]]) -> list[Table]:
+def _means(curves: MeanCurves, analysis: Analysis) -> list[Row]:
+    return [
+        {"generation": generation, "running": running} | curves.at(generation, analysis.confidence)
+        for generation, running in enumerate(curves.running.tolist())
+    ]
+
+
+def _mean_table(title: str, headings: dict[str, str], rows: list[Row]) -> Table:
+    cells = [
+        [str(row["generation"]), *(with_limits(row[key], precise) for key in headings)]
+        for row in _shown(rows)
+    ]
+    return Table(title, ["i", *headings.values()], cells)
+
+
+def _shown(rows: list[Row]) -> list[Row]:
     """Evenly spaced generations, and the last."""
-    if not records:
-        return []
-    shown = [*records[: -1 : max(1, -(-(len(records) - 1) // ROWS_SHOWN))], records[-1]]
-    successes = [
-        [
-            str(record["generation"]),
-            f"{record['running']:,}",
-            proportion(_interval(record["success_proportion"])),
-            *(
-                ABSENT if record[key] is None else amount(record[key])
-                for key in ("runs_needed", "individuals_to_process")
-            ),
-        ]
-        for record in shown
-    ]
-    columns = ["i", "Still running", "P(i)", "R", "I(i), individuals"]
-    return [Table("Success by generation", columns, successes)] + [
-        Table(
-            title,
-            ["i", *headings.values()],
-            [
-                [
-                    str(each["generation"]),
-                    *(with_limits(_interval(each[k]), precise) for k in headings),
-                ]
-                for each in shown
-            ],
-        )
-        for title, headings in MEAN_TABLES.items()
-    ]
+    return [*rows[: -1 : max(1, -(-(len(rows) - 1) // ROWS_SHOWN))], rows[-1]]
 
 
-def _interval(data: dict[str, Any]) -> Interval:
-    low, high = data["low"], data["high"]
-    return Interval(data["estimate"], -inf if low is None else low, inf if high is None else high)
+def _as_data(rows: list[Row]) -> list[Row]:
+    return [
+        {key: interval_data(it) if isinstance(it, Interval) else it for key, it in row.items()}
+        for row in rows
+    ]

@@ -26,7 +26,12 @@ from sessions.verdict_text import describe_verdict, one_sided_claim, verdict_not
 
 RATIOS = (Measure.EFFORT, Measure.SUCCESS_EFFORT, Measure.EFFICIENCY)
 # A run's measures, of which less is better, by their field in its outcome.
-PER_RUN = {"generation": "Last generation", "best_fitness": "Final error", "best_size": "Size"}
+PER_RUN = {
+    "generation": "Last generation",
+    "best_fitness": "Final error",
+    "best_test_error": "Test error",
+    "best_size": "Size",
+}
 
 Section = tuple[list[Table], dict[str, Any]]
 
@@ -111,8 +116,12 @@ def _differences(comparison: ExperimentComparison) -> Section:
 
 def _per_run_measures(comparison: ExperimentComparison) -> Section:
     confidence, means, ranks, data = comparison.analysis.confidence, [], [], {}
+    applies = {
+        "best_fitness": comparison.same_goal,
+        "best_test_error": comparison.same_goal and comparison.baseline.has_test_set,
+    }
     for field, label in PER_RUN.items():
-        if field == "best_fitness" and not comparison.same_goal:
+        if not applies.get(field, True):
             continue
         theirs, ours = comparison.baseline.runs[field], comparison.candidate.runs[field]
         difference = mean_difference(theirs, ours, confidence=confidence)

@@ -14,7 +14,7 @@ from gpengine.stats import (
 )
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.effort_limits import Method
-from sessions.exports.by_generation import generation_records, generation_tables
+from sessions.exports.by_generation import ByGeneration
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.exports.report import experiment_data
 from sessions.figures import amount, precise, proportion, with_limits
@@ -27,7 +27,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     stored = session.experiments[name]
     summary = stored.summary(analysis)
     budget = analysis.budget or max(
-        each.greatest_cost(analysis.cost) for each in session.experiments.values()
+        each.cost_range(analysis.cost).greatest for each in session.experiments.values()
     )
     overall = _overall(stored, analysis, budget)
     efforts = {
@@ -35,7 +35,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         for method in Method
         if summary.outcomes.successes
     }
-    generations = generation_records(stored, session.histories(stored), analysis)
+    generations = ByGeneration.of(stored, session.histories(stored), analysis)
     costs, to_process = individuals_to_process(
         summary.outcomes, z=analysis.z, round_up=analysis.round_up
     )
@@ -46,7 +46,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         **{key: interval_data(interval) for key, (_, _, interval) in overall.items()},
         "effort_by_method": {method: interval_data(effort) for method, effort in efforts.items()},
         "effort_by_cost": list(zip(costs.tolist(), to_process.tolist(), strict=True)),
-        "generations": generations,
+        **generations.data(),
     }
     by_method = [[METHOD_NAMES[each], with_limits(efforts[each], amount)] for each in efforts]
     provisional = "" if stored.finished else "Provisional. "
@@ -55,7 +55,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         tables=[
             Table("", ["Measure", "Value"], [[label, text] for label, text, _ in overall.values()]),
             *([Table("E by each interval method", ["Method", "E"], by_method)] if efforts else []),
-            *generation_tables(generations),
+            *generations.tables(),
         ],
         notes=[
             f"{describe_setup(stored.settings)}.",
@@ -68,7 +68,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
             ),
         ],
         data=data,
-        records=generations,
+        records=data["generations"],
     )
 
 
@@ -76,7 +76,7 @@ def _overall(
     stored: StoredExperiment, analysis: Analysis, budget: float
 ) -> dict[str, tuple[str, str, Interval]]:
     """By key: a label, the figure as text, and the interval."""
-    summary, worst = stored.summary(analysis), stored.settings.problem.cases
+    summary, worst = stored.summary(analysis), stored.settings.problem.worst_error
     outcomes, errors = summary.outcomes, stored.runs["best_fitness"]
     confidence = analysis.confidence
     few = "*" if outcomes.successes < FEW_SUCCESSES else ""
@@ -91,11 +91,16 @@ def _overall(
         return label, with_limits(interval, amount), interval
 
     generation = mean_generation(outcomes, confidence=confidence)
+    tested = {}
+    if outcomes.test_error is not None:
+        on_test_set = median(outcomes.test_error, confidence=confidence)
+        tested["median_test_error"] = figure("Median test error, per point", on_test_set)
     return {
         "success_proportion": share("Success proportion", summary.proportion),
         "success_effort": figure("Success effort", summary.success_effort),
         "mean_generation": (f"Mean generation{few}", with_limits(generation, precise), generation),
         "median_final_error": figure("Median final error", median(errors, confidence=confidence)),
+        **tested,
         "expected_best": figure(f"Expected least error of {analysis.best_of:,} runs", best_of),
         "effective_success": share(
             f"Effective success at a cost of {amount(budget)}",

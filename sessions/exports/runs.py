@@ -7,15 +7,19 @@ from sessions.exports.csv_format import spreadsheet_text
 from sessions.stored import Experiments
 
 FIELDS = ["individuals", "adjusted", "goal_only", "best_fitness", "best_hits", "best_size"]
+TEST_FIELD = "best_test_error"  # Empty where the problem has no test set.
 
 
 def write_runs(experiments: Experiments, stream: TextIO) -> None:
     """The runs that the tables count. CPU time is left out, so that equal runs give equal files."""
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(["experiment", "run", "success", "generation", "population", *FIELDS])
+    writer.writerow(
+        ["experiment", "run", "success", "generation", "population", *FIELDS, TEST_FIELD]
+    )
     for stored in experiments.values():
         name, population = spreadsheet_text(stored.name), stored.settings.population
-        for run, solved, generation, *rest in stored.runs[
-            ["run", "solved", "generation", *FIELDS]
+        for run, solved, generation, *rest, test_error in stored.runs[
+            ["run", "solved", "generation", *FIELDS, TEST_FIELD]
         ].tolist():
-            writer.writerow([name, run, int(solved), generation, population, *rest])
+            tested = test_error if stored.has_test_set else ""
+            writer.writerow([name, run, int(solved), generation, population, *rest, tested])

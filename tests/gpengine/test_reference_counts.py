@@ -16,6 +16,8 @@ ECJ = [
     ({"problem": "even-3-parity"}, 2000, [1790, 1936, 1956, 1965, 1968], 21.8),
     ({"problem": "even-4-parity"}, 500, [2, 51, 101, 144, 168], 21.1),
     ({"problem": "even-4-parity", "adfs": [3, 3]}, 400, [27, 84, 133, 151, 163], 59.8),
+    ({"problem": "santa-fe-ant"}, 500, [28, 51, 68, 74, 77], 36.9),
+    ({"problem": "quartic"}, 1000, [186, 286, 328, 371, 396], 11.5),
 ]
 
 
@@ -30,6 +32,8 @@ def measure(runs, **setup):
 @pytest.mark.parametrize("runs", RUNS)
 @pytest.mark.parametrize(("setup", "their_runs", "their_counts", "their_size"), ECJ, ids=str)
 def test_successes_agree_with_ecj(runs, setup, their_runs, their_counts, their_size):
+    is_ant = setup["problem"] == "santa-fe-ant"
+    runs = runs // 4 if is_ant else runs  # Its runs take longest.
     outcomes, histories = measure(runs, **setup)
     ours = np.diff([0, *outcomes.successes_by_generation(50)[10::10], runs])
     theirs = np.diff([0, *their_counts, their_runs])

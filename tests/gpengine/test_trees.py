@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 
 from gpengine.evolution.batch import Batch
-from tests.gpengine.interpreter import cases_of, depth, size, wrong_cases
+from tests.gpengine.interpreter import boolean_cases, case_errors, depth, size
 from tests.gpengine.strategies import experiments, rooms, seeds
-from tests.gpengine.textbook_gp import points
+from tests.gpengine.textbook_operators import points
 from tests.helpers import small
 
 
@@ -29,7 +29,7 @@ def trees_by_node(arena, language):
 def final_programs(state, language):
     trees = trees_by_node(state.arena, language)
     return [
-        {branch.name: trees[root] for branch, root in zip(language.branches, roots, strict=True)}
+        {each.name: trees[root] for each, root in zip(language.branches, roots, strict=True)}
         for roots in state.population.roots
     ]
 
@@ -40,7 +40,7 @@ def test_each_node_knows_its_own_subtree(experiment, seed, room):
     arena = final_state(experiment, seed, room=room).arena
     for node, tree in zip(arena.nodes, trees_by_node(arena, experiment.language), strict=False):
         subtrees = [subtree for _, subtree in points(tree)]
-        calls = [int(name[3:]) + 1 for name, *_ in subtrees if name.startswith("adf")]
+        calls = [int(name[-1]) + 1 for name, *_ in subtrees if name[:-1].endswith("adf")]
         assert node["height"] == depth(tree)
         assert node["leaves"] == sum(len(subtree) == 1 for subtree in subtrees)
         assert node["internals"] + node["leaves"] == size(tree)
@@ -49,25 +49,28 @@ def test_each_node_knows_its_own_subtree(experiment, seed, room):
 
 @settings(max_examples=40)
 @given(experiments(population=40, generations=20), seeds, rooms)
-def test_trees_keep_to_the_depth_limit_and_to_what_their_branch_may_use(experiment, seed, room):
+def test_trees_keep_to_their_limits_and_to_what_their_branch_may_use(experiment, seed, room):
+    experiment = experiment.model_copy(update={"stages": ()})
     problem, arities = experiment.problem.definition, experiment.adf_arities
-    gates = {function.name for function in problem.functions}
-    allowed = {"main": gates | {*problem.inputs} | {f"adf{i}" for i in range(len(arities))}}
+    gates = set(experiment.functions or (function.name for function in problem.functions))
+    in_outputs = gates | {*problem.inputs} | {f"adf{i}" for i in range(len(arities))}
+    allowed = dict.fromkeys(problem.outputs, in_outputs)
     for index, arity in enumerate(arities):
         earlier = {f"adf{i}" for i in range(index) if experiment.nested_adfs}
         allowed[f"adf{index}"] = gates | earlier | {f"arg{i}" for i in range(arity)}
     for program in final_programs(final_state(experiment, seed, room=room), experiment.language):
         for branch, tree in program.items():
             assert depth(tree) <= experiment.max_depth
+            assert size(tree) <= experiment.max_size
             assert {subtree[0] for _, subtree in points(tree)} <= allowed[branch]
 
 
 def test_every_individual_has_the_interpreters_fitness_after_a_hand_over():
     stage = {"cases": 8, "generations": 15}
     experiment = small(problem="even-5-parity", adfs=[2, 4], stages=[stage], generations=30)
-    state, cases = final_state(experiment, 3), cases_of(experiment.problem)
+    state, cases = final_state(experiment, 3), boolean_cases(experiment.problem)
     programs = final_programs(state, experiment.language)
-    assert state.population.fitness.tolist() == [sum(wrong_cases(each, cases)) for each in programs]
+    assert state.population.fitness.tolist() == [sum(case_errors(each, cases)) for each in programs]
 
 
 def test_generation_0_has_no_duplicates():

@@ -60,3 +60,9 @@ def test_a_pair_must_be_two_known_experiments(other, message):
 def test_final_errors_of_different_goals_give_no_verdict():
     other = ("b", 0, 50, {"problem": "even-6-parity"})
     assert words(other, baseline=("a", 0, 50, {})).startswith("No verdict: the final errors")
+
+
+def test_runs_that_are_given_up_are_judged_on_success_effort():
+    text = words(("b", 300, 500, {"give_up_after": 5}))
+    assert "less success effort than a" in text
+    assert "E cannot credit giving runs up early" in text

@@ -145,3 +145,48 @@ def test_a_one_sided_claim_is_rounded_down():
         "0.99",
         "2.00",
     ]
+
+
+def measured(*experiments):
+    session = Session.in_memory()
+    session.add(experiments)
+    run(session)
+    return session
+
+
+def test_a_simplified_stage_is_never_averaged_with_the_goal():
+    stage = {"problem": "even-2-parity", "generations": 6}
+    session = measured(small(problem="even-6-parity", population=20, stages=[stage]))
+    histories = list(session.histories(session.experiments["small"]))
+    assert len({int((history["stage"] == 0).sum()) for history in histories}) > 1
+    data = measures_document(session, "small", Analysis()).data
+    for rows, cases in ((data["simplified"]["even-2-parity"], 4), (data["generations"], 64)):
+        for row in rows:
+            fitness, hits = (row[f"average_of_generation_{key}"] for key in ("fitness", "hits"))
+            assert fitness["estimate"] + hits["estimate"] == pytest.approx(cases)
+
+
+def test_test_error_is_reported_only_where_there_is_a_test_set():
+    weak = small("weak", problem="keijzer-6", functions=["neg"], constants=False)
+    session = measured(weak, small("full", problem="keijzer-6"), small("a"), small("b"))
+    better = compare(session, "weak", "full", measure="test_error")
+    assert "full ends with less test error than weak" in comparison_document(better).lead[0]
+    untested = comparison_document(compare(session, "a", "b", measure="test_error"))
+    assert untested.lead == ("No verdict: even-3-parity has no test set.",)
+    assert "best_test_error" not in untested.data
+    write_runs(session.experiments, stream := StringIO())
+    rows = {row["experiment"]: row for row in csv.DictReader(StringIO(stream.getvalue()))}
+    assert float(rows["full"]["best_test_error"]) == session.outcomes("full").test_error[-1]
+    assert rows["a"]["best_test_error"] == ""
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_huge_and_infinite_errors_are_reported_as_such(format):
+    wild = {"problem": "keijzer-6", "functions": ["exp", "log"], "population": 1, "generations": 2}
+    session = measured(small("a", **wild), small("b", **wild))
+    assert session.outcomes("a").final_error.max() == float("inf")
+    for document in (
+        measures_document(session, "a", Analysis()),
+        comparison_document(compare(session, "a", "b")),
+    ):
+        assert not re.search(r"(?i)\bnan\b|Infinity|e\+\d+T", FORMATS[format](document))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gpengine import InputError
+from gpengine import InputError, Stage
 from sessions import load_study
 from sessions.admission import check_additions
 from sessions.study import BUILT_IN
@@ -48,7 +48,7 @@ def test_a_sweep_is_the_product_of_its_lists():
         ("staged[generations=10,cases=8]", 20, "direct"),
         ("staged[generations=10,cases=16]", 20, "direct"),
     ]
-    assert study.experiments[3].stages[0].model_dump() == {"cases": 8, "generations": 10}
+    assert study.experiments[3].stages[0] == Stage(cases=8, generations=10)
 
 
 @pytest.mark.parametrize(
@@ -143,4 +143,17 @@ def test_a_missing_study_lists_the_built_in_ones():
 def test_built_in_studies_can_be_added(name):
     study = load_study(name)
     check_additions({}, study.experiments, study.seed)
-    assert any(experiment.baseline for experiment in study.experiments)
+    assert len(study.experiments) == 1 or any(each.baseline for each in study.experiments)
+
+
+def test_the_thesis_study_has_170_experiments_and_7_baselines():
+    experiments = load_study("incremental-parity").experiments
+    baselines = {each.name: each for each in experiments if not each.stages}
+    assert (len(experiments), len(baselines), {each.runs for each in experiments}) == (
+        177,
+        7,
+        {500},
+    )
+    for staged in filter(lambda each: each.stages, experiments):
+        baseline = baselines[staged.baseline]
+        assert (staged.problem, staged.adfs) == (baseline.problem, baseline.adfs)

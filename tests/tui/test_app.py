@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from gpengine import Experiment, Stage
 from gpengine.stats import computational_effort, effort_ratio, success_proportion
 from sessions import Session, figures
+from sessions.study import BUILT_IN
 from tests.helpers import finished_session, small
 from tests.sessions.made_up import session_with
 from tests.tui.driving import using
@@ -20,7 +22,7 @@ async def test_the_whole_job_by_keyboard():
         await user.sees("1 experiment,")
         await user.press("2", "n")
         await user.sees("New experiment")
-        await user.fill(name="staged", stage_cases="16", stage_generations="20")
+        await user.fill(name="staged", stages="first 16 for 20")
         await user.press("enter")
         await user.sees("staged", "runs/s", "left", "P(50)", "of 500")
         await user.sees("all 1,000 runs done")
@@ -35,10 +37,8 @@ async def test_the_whole_job_by_keyboard():
 
     with Session.read("parity.gpsession") as session:
         direct, staged = session.outcomes("direct"), session.outcomes("staged")
-        assert session.experiments["staged"].settings.model_dump(include={"adfs", "stages"}) == {
-            "adfs": (4, 4),
-            "stages": ({"cases": 16, "generations": 20},),
-        }
+        assert session.experiments["staged"].settings.adfs == (4, 4)
+        assert session.experiments["staged"].settings.stages == (Stage(cases=16, generations=20),)
     assert (direct.runs, staged.runs) == (500, 500)
     assert figures.span(success_proportion(staged, 25), figures.percent) in live
     assert figures.span(computational_effort(staged), figures.amount) in live
@@ -105,8 +105,10 @@ async def test_add_runs_and_save_as():
         ({"problem": "even-30-parity"}, "Problem", "takes 2 to 20 inputs"),
         ({"first_cases": "99"}, "Goal cases", "has only 8 cases"),
         ({"adfs": "[/b]"}, "ADFs", "must be a whole number"),
-        ({"stage_cases": "4"}, "Stage generations", "is required"),
-        ({"stage_cases": "4", "stage_generations": "11"}, "Stage generations", "stages take 11"),
+        ({"stages": "4"}, "Stages", "generations: is required"),
+        ({"stages": "4 for 11"}, "Stages", "stages take 11"),
+        ({"steps": "400"}, "Ant's steps", "only the ant"),
+        ({"functions": "and, sin"}, "Functions", "has no function"),
         ({"baseline": "z"}, "Baseline", 'no experiment "z"'),
         ({"seed": "-1"}, "Seed", "must be at least 0"),
     ],
@@ -188,13 +190,58 @@ async def test_keys_that_arrive_in_one_burst_are_taken_in_order():
     async with using() as user:
         await user.press(
             *("n", "enter", "enter", "p", "n", *"quick w"),
-            *["down"] * 8,
+            *["down"] * 5,
             *("3", "0", "1", "backspace", "0", "down", "1", "2", "backspace", "down", "4", "0"),
             *("enter", "j", "a", "1", "9", "backspace", "0", "enter"),
         )
         await user.sees("2 experiments")
         settings = user.app.workbench.session.experiments["quick w"].settings
         assert (settings.runs, settings.population, settings.generations) == (310, 1, 40)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {
+            "problem": {"name": "quartic", "first_cases": 10},
+            "functions": ["+", "-", "pdiv"],
+            "constants": [-2.5, 1e-3],
+            "stages": [{"cases": 3, "skip": 2, "generations": 2, "saturation": 0.07}],
+            "adfs": True,
+            "nested_adfs": False,
+            "search": "steady-state",
+            "parsimony": 1e-7,
+            "max_size": 5000,
+        },
+        {
+            "problem": {"name": "santa-fe-ant", "steps": 100},
+            "selection": "over-selection",
+            "elitism": 2,
+            "give_up_after": 4,
+            "crossover": 0.4,
+            **dict.fromkeys(["subtree_mutation", "point_mutation", "shrink_mutation"], 0.2),
+        },
+    ],
+    ids=["regression", "ant"],
+)
+async def test_a_copy_goes_through_the_form_unchanged(settings):
+    async with using(session_with(("a", 1, 2, settings))) as user:
+        await user.sees("P(10)")
+        await user.press("n")
+        await user.sees("New experiment")
+        fields = {field.id for field in user.app.screen.query("Input")}
+        assert fields == {*Experiment.model_fields, "first_cases", "steps", "seed"}
+        await user.press("enter")
+        await user.sees("all 4 runs done")
+        original, copy = (each.settings for each in user.app.workbench.session.experiments.values())
+        assert copy == original.model_copy(update={"name": "variant", "baseline": "a"})
+
+
+async def test_a_built_in_study_runs_on_one_key():
+    async with using() as user:
+        await user.sees(*BUILT_IN)
+        await user.press(user.line_with("figure-8-3").split()[0])
+        await user.sees("figure-8-3.gpsession", "all 500 runs done")
 
 
 async def test_the_analyses_by_keyboard():

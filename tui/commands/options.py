@@ -24,7 +24,9 @@ FormatOption = Annotated[
     Literal["table", "json", "csv", "markdown", "latex"], typer.Option(help="How to write it.")
 ]
 MeasureOption = Annotated[
-    Literal["effort_ratio", "success_effort_ratio", "efficiency_ratio", "final_error"],
+    Literal[
+        "effort_ratio", "success_effort_ratio", "efficiency_ratio", "final_error", "test_error"
+    ],
     typer.Option(help="What the verdict rests on."),
 ]
 WorkersOption = Annotated[

@@ -75,7 +75,7 @@ def sweep(
     sweep: SweepName,
     analysis: "Analysis",
     measure: Annotated[
-        Literal["success_effort_ratio", "efficiency_ratio", "final_error"],
+        Literal["success_effort_ratio", "efficiency_ratio", "final_error", "test_error"],
         typer.Option(help="What the verdicts rest on."),
     ] = "success_effort_ratio",
     format: FormatOption = "table",

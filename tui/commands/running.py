@@ -17,8 +17,10 @@ from tui.commands.options import (
     fail,
     given,
     show,
+    standard_output,
     with_analysis,
 )
+from tui.studies import built_in_studies, summary
 
 if TYPE_CHECKING:
     from gpengine.stats import Analysis
@@ -33,7 +35,10 @@ def run(
     session: SessionPath,
     analysis: "Analysis",
     study: Annotated[
-        str | None, typer.Option(metavar="FILE|NAME", help="A study file, or a built-in study.")
+        str | None,
+        typer.Option(
+            metavar="FILE|NAME", help=f"A study file, or one of: {', '.join(built_in_studies())}."
+        ),
     ] = None,
     workers: WorkersOption = None,
 ) -> None:
@@ -53,6 +58,17 @@ def run(
             opened.add(loaded.experiments, loaded.seed)
         run_with_progress(opened, workers)
         show(report_document(opened.experiments, analysis), "table")
+
+
+@commands.command()
+def studies(name: Annotated[str | None, typer.Argument(help="The study to print.")] = None) -> None:
+    """List the built-in studies, or print one's file to copy and change."""
+    texts = built_in_studies()
+    if name and name not in texts:
+        fail(f'there is no study "{name}"; the built-in studies are {", ".join(texts)}')
+    listing = "".join(f"{each:<20}{summary(text)}\n" for each, text in texts.items())
+    with standard_output() as output:
+        output.write(texts[name] if name else listing)
 
 
 @commands.command()

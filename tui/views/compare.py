@@ -36,7 +36,7 @@ class CompareView:
         longest = max(len("Candidate"), *(Text(name).cell_len for name in by_name))
         name_width = max(min(longest, room - LEAST_PLOT_WIDTH, room // 2), 8)
         axis = Axis(max(room - name_width, 11))
-        if choices.measure is not Measure.FINAL_ERROR:
+        if not choices.measure.is_error:
             axis = Axis.around((each.wanted_interval for each in comparisons), axis.width)
         return Page(
             caption=_caption(chosen, choices, len({each.baseline.name for each in comparisons})),
@@ -65,7 +65,7 @@ def _caption(chosen: ExperimentComparison, choices: Choices, baselines: int) -> 
     measure, analysis = choices.measure, choices.analysis
     has_cost = measure in (Measure.EFFORT, Measure.SUCCESS_EFFORT)
     unit = f" in {COST_NAMES[analysis.cost]}" if has_cost else ""
-    even = "50%" if measure is Measure.FINAL_ERROR else "1"
+    even = "50%" if measure.is_error else "1"
     return lines(
         Text.assemble(
             "Baseline " if baselines == 1 else "This row's baseline, ",

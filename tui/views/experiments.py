@@ -49,11 +49,11 @@ def _row(stored: StoredExperiment, progress: Progress, width: int) -> Row:
 def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
+    functions = " ".join(each.name for each in settings.function_set)
     return lines(
         Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
         f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
-        f"tournament {settings.tournament}, crossover {settings.crossover:g}, "
-        f"depth {settings.max_depth}",
+        f"depth {settings.max_depth}, functions {functions}",
         f"Baseline: {settings.baseline}" if settings.baseline else "",
         f"{individuals:,} individuals processed, in {duration(seconds)} of CPU time",
         Text(f"Stopped: {failure}", "bold red") if failure else "",

@@ -10,6 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 from gpengine import InputError
 from gpengine.records import HISTORY
 from gpengine.stats import (
+    MeanCurves,
     Outcomes,
     QuotedResult,
     chance_of_lower,
@@ -20,7 +21,6 @@ from gpengine.stats import (
     effort_ratio,
     expected_best,
     individuals_to_process,
-    mean_curves,
     mean_difference,
     mean_generation,
     median,
@@ -155,9 +155,14 @@ def test_an_ended_run_keeps_its_last_values():
         entries["best_fitness"] = best
         return entries
 
-    curves = mean_curves([history(4, 0), history(6, 3, 5), history(5, 4, 4)], last_generation=3)
-    assert curves.running == [3, 3, 2, 0]
-    of_generation, of_run = (curves.series[f"best_of_{k}_fitness"] for k in ("generation", "run"))
+    curves = MeanCurves(last_generation=3)
+    for each in (history(4, 0), history(6, 3, 5), history(5, 4, 4)):
+        curves.add(each)
+    assert curves.running.tolist() == [3, 3, 2, 0]
+    of_generation, of_run = (
+        [curves.at(i)[f"best_of_{kind}_fitness"] for i in range(4)]
+        for kind in ("generation", "run")
+    )
     assert [3 * each.estimate for each in of_generation] == pytest.approx([15, 7, 9, 9])
     assert [3 * each.estimate for each in of_run] == pytest.approx([15, 7, 7, 7])
     assert limits(of_run[3]) == pytest.approx(stats.ttest_1samp([0, 3, 4], 0).confidence_interval())

@@ -1,6 +1,7 @@
 """Applying a truth table to 64 cases at once, by Shannon expansion.
 
-Bit i of a table is the function's result when argument k equals bit k of i.
+Bit i of a table is the function's result when argument k equals bit k of i. A word holds the table
+of six arguments, and a longer table has a word for each combination of the others.
 """
 
 from gpengine.evolution.kernel import kernel
@@ -9,10 +10,10 @@ from gpengine.records import Records
 
 @kernel
 def apply_table(
-    table: int, arity: int, operands: Records, values: Records, node: int, words: int
+    tables: Records, arity: int, operands: Records, values: Records, node: int, words: int
 ) -> None:
     """Set the first words of a node's row of values from the rows of its operands."""
-    result = values[node]
+    table, result = tables[0], values[node]
     a = values[operands[0]]
     if arity == 1:
         for i in range(words):
@@ -39,8 +40,13 @@ def apply_table(
             result[i] = _of_5(table, a[i], b[i], c[i], d[i], e[i])
         return
     f = values[operands[5]]
-    for i in range(words):
-        result[i] = _of_6(table, a[i], b[i], c[i], d[i], e[i], f[i])
+    result[:words].fill(0)
+    for others in range(1 << (arity - 6)):
+        for i in range(words):
+            applies = -1
+            for k in range(arity - 6):
+                applies &= values[operands[6 + k], i] ^ (((others >> k) & 1) - 1)
+            result[i] |= applies & _of_6(tables[others], a[i], b[i], c[i], d[i], e[i], f[i])
 
 
 @kernel

@@ -1,0 +1,35 @@
+"""The least and the most that a run can cost. Intervals need them for runs not yet seen."""
+
+from math import log2
+from typing import NamedTuple
+
+from gpengine.experiment import Experiment
+from gpengine.stage import Pick
+
+
+class CostRange(NamedTuple):
+    least: float
+    greatest: float
+
+
+def individuals_range(experiment: Experiment) -> CostRange:
+    return CostRange(experiment.population, (experiment.generations + 1) * experiment.population)
+
+
+def adjusted_range(experiment: Experiment) -> CostRange:
+    """At most, a run hands over every stage as soon as it starts, and then fails."""
+    goal, scorings = experiment.problem, experiment.generations + 1
+    least, extra = 1.0, 0.0
+    for stage in experiment.stages:
+        share = (stage.cases or 0) / goal.cases
+        if stage.is_open:
+            least = min(least, share)
+        if stage.pick is Pick.REDRAWN:
+            extra += share * scorings  # Every individual might pass, and be checked.
+        elif stage.pick is Pick.AUTOMATIC:
+            extra += 2 + log2(goal.cases) / experiment.population  # Doublings, and their checks.
+        else:
+            extra += share
+    for simpler in experiment.simpler_problems:  # It has more cases only if the goal is cut short.
+        extra += max(simpler.problem.cases / goal.cases - 1, 0) * scorings
+    return CostRange(least * experiment.population, (scorings + extra) * experiment.population)

@@ -1,0 +1,70 @@
+"""Calling a regression ADF, by interpreting its body on rows of numbers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.arena import Arena
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.scoring.arithmetic import apply_operation
+from gpengine.experiment import Experiment
+from gpengine.records import Records
+
+# A node being evaluated: how many of its children are done, and the row of its ADF's `arg0`.
+TASK = np.dtype([("node", "i8"), ("done", "i8"), ("arguments", "i8")])
+
+
+@record
+class AdfCalls(NamedTuple):
+    first_argument_code: int
+    bodies: Records  # The root of each ADF.
+    tasks: Records
+    stack: Records  # Rows of values.
+
+    @classmethod
+    def allocate(cls, experiment: Experiment, width: int) -> "AdfCalls":
+        language, adfs = experiment.language, len(experiment.adf_arities)
+        nesting = adfs * (experiment.max_depth + 1) + 1
+        return cls(
+            first_argument_code=len(language.inputs),
+            bodies=np.zeros(adfs, np.uint32),
+            tasks=np.empty(nesting, TASK),
+            stack=np.empty((nesting * language.greatest_arity, width)),
+        )
+
+    @kernel
+    def call_adf(
+        self, arena: Arena, operations: Records, call: int, values: Records, width: int
+    ) -> None:
+        """Set the call's row of values from the rows of its children."""
+        stack, top = self.stack, arena.nodes[call].arity
+        for position in range(top):
+            _copy(values[arena.children[call, position]], stack[position], width)
+        self.tasks[0].node, self.tasks[0].done, depth = call, top, 0
+        while depth >= 0:
+            task = self.tasks[depth]
+            code, arity = arena.nodes[task.node].code, arena.nodes[task.node].arity
+            adf = arena.primitives[code].adfs_needed - 1
+            if task.done < arity + (adf >= 0):
+                # A call has one more child, its ADF's body, whose arguments are the others.
+                depth += 1
+                inner, is_body = self.tasks[depth], task.done == arity
+                inner.node = self.bodies[adf] if is_body else arena.children[task.node, task.done]
+                inner.arguments, inner.done = top - arity if is_body else task.arguments, 0
+                task.done += 1
+                continue
+            base = top - task.done
+            if adf >= 0:
+                _copy(stack[top - 1], stack[base], width)
+            elif arity:
+                apply_operation(operations[code], stack[base], stack[top - 1], stack[base, :width])
+            else:
+                _copy(stack[task.arguments + code - self.first_argument_code], stack[base], width)
+            top, depth = base + 1, depth - 1
+        _copy(stack[0], values[call], width)
+
+
+@kernel
+def _copy(source: Records, target: Records, width: int) -> None:
+    for i in range(width):
+        target[i] = source[i]

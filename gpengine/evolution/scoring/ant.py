@@ -1,0 +1,152 @@
+"""Scoring the ant, by the pellets that it leaves.
+
+A pose is 4 x the ant's cell + its heading. A place is a node's position in its tree, in prefix
+order, and `then` is the place to go on from when that node is done.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.arena import Arena
+from gpengine.evolution.case_set import CaseSet
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.population import Population, Span
+from gpengine.experiment import Experiment
+from gpengine.memory import Room
+from gpengine.problems.ant import ACTIONS, FOOD, IF_FOOD_AHEAD, AntProblem
+from gpengine.records import Records
+
+MOVE = ACTIONS.index("move")  # An action's node is its place among the actions.
+ACTION_COUNT = len(ACTIONS)
+HEADINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # Clockwise from east, in rows and columns.
+NEVER_FOOD = np.iinfo(np.int64).max
+
+WALK = np.dtype([("epoch", "i8"), ("eaten", "i8")])
+PLACE = np.dtype([("node", "u4"), ("then", "u4")])
+STEP = np.dtype([("walk", "i8"), ("action", "u4"), ("then", "u4")])
+CLOCK = np.dtype([("epoch", "i8"), ("meal", "i8")])
+
+
+@record
+class AntScorer(NamedTuple):
+    steps: int
+    pellets: int
+    sensor_code: int
+    poses_after: Records  # By action and pose.
+    # Each meal, and each start of a walk, has a new number, so nothing needs clearing.
+    eaten_at: Records  # By cell.
+    restarted_at: Records  # By pose: the meal since which the program last began there.
+    clock: Records
+    walks: Records  # By root, so that a tree is walked once.
+    places: Records
+    steps_from: Records  # By place, and whether there is food ahead.
+
+    @classmethod
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "AntScorer":
+        problem = experiment.problem.definition
+        assert isinstance(problem, AntProblem)
+        has_food = np.array([list(row) for row in problem.trail]) == FOOD
+        return cls(
+            steps=experiment.problem.steps,
+            pellets=problem.pellets,
+            sensor_code=experiment.language.codes.get(IF_FOOD_AHEAD, -1),
+            poses_after=_poses_after(*has_food.shape),
+            eaten_at=np.where(has_food.ravel(), 0, NEVER_FOOD),
+            restarted_at=np.zeros(4 * has_food.size, np.int64),
+            clock=np.ones(1, CLOCK),
+            walks=np.zeros(nodes, WALK),
+            places=np.empty(experiment.max_size, PLACE),
+            steps_from=np.zeros((experiment.max_size, 2), STEP),
+        )
+
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "AntScorer":
+        return self._replace(walks=np.zeros(nodes, WALK))
+
+    def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:
+        return len(runs)
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        pass
+
+    @kernel
+    def forget_values(self) -> None:
+        self.clock[0].epoch += 1
+
+    @kernel
+    def freeze(self, arena: Arena, population: Population, cases: CaseSet) -> None:
+        pass  # The ant has no stages.
+
+    @kernel
+    def test_error(self, arena: Arena, population: Population, cases: CaseSet) -> float:
+        return np.nan
+
+    @kernel
+    def score(self, arena: Arena, population: Population, cases: CaseSet, cohort: Span) -> None:
+        for individual in range(cohort.start, cohort.stop):
+            root = population.roots[individual, 0]
+            walk = self.walks[root]
+            if walk.epoch != self.clock[0].epoch:
+                walk.epoch, walk.eaten = self.clock[0].epoch, self.walk(arena, root)
+            population.error[individual] = self.pellets - walk.eaten
+            population.goal_error[individual] = self.pellets - walk.eaten
+            population.passed[individual] = walk.eaten == self.pellets
+            population.goal_hits[individual] = walk.eaten
+
+    @kernel
+    def walk(self, arena: Arena, root: int) -> int:
+        """Run the program again and again until the steps are used, and count the meals."""
+        start = meal = self.clock[0].meal + 1
+        self.places[0].node, self.places[0].then = root, 0
+        place = pose = 0
+        for _ in range(self.steps):
+            if place == 0:
+                # Back where it began before, with nothing eaten since, it would loop for ever.
+                if self.restarted_at[pose] == meal:
+                    break
+                self.restarted_at[pose] = meal
+            cell_ahead = self.poses_after[MOVE, pose] >> 2
+            if self.eaten_at[cell_ahead] < start:
+                step = self.next_step(arena, place, 1, start)
+                if step.action == MOVE:
+                    meal += 1
+                    self.eaten_at[cell_ahead] = meal
+            else:
+                step = self.next_step(arena, place, 0, start)
+            pose, place = self.poses_after[step.action, pose], step.then
+        self.clock[0].meal = meal
+        return meal - start
+
+    @kernel
+    def next_step(self, arena: Arena, place: int, food_ahead: int, walk: int) -> Any:
+        """The action that the tree comes to from a place. It is worked out once in a walk."""
+        step = self.steps_from[place, food_ahead]
+        if step.walk != walk:
+            node, then = self.places[place].node, self.places[place].then
+            while node >= ACTION_COUNT:
+                chosen = 0
+                if arena.nodes[node].code == self.sensor_code:
+                    chosen = 1 - food_ahead
+                else:
+                    later = place + arena.tree_size(node)
+                    for position in range(arena.nodes[node].arity - 1, 0, -1):
+                        later -= arena.tree_size(arena.children[node, position])
+                        self.places[later].node = arena.children[node, position]
+                        self.places[later].then, then = then, later
+                place += 1 + chosen * arena.tree_size(arena.children[node, 0])
+                node = arena.children[node, chosen]
+            step.walk, step.action, step.then = walk, node, then
+        return step
+
+
+def _poses_after(rows: int, columns: int) -> Records:
+    row, column, heading = np.indices((rows, columns, 4)).reshape(3, -1)
+    down, across = np.transpose(HEADINGS)[:, heading]
+    after = {
+        "move": (row + down, column + across, heading),
+        "left": (row, column, heading - 1),
+        "right": (row, column, heading + 1),
+    }
+    poses = [np.ravel_multi_index(after[each], (rows, columns, 4), mode="wrap") for each in ACTIONS]
+    return np.array(poses, np.uint32)

@@ -1,0 +1,58 @@
+"""Applying a regression function to a row of numbers."""
+
+from math import cos, exp, log, sin, sqrt, tan, tanh
+
+from gpengine.evolution.kernel import kernel, subroutine
+from gpengine.problems.regression import Operation
+from gpengine.records import Records
+
+
+@subroutine
+def apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
+    """A function of one argument ignores `b`. A loop for each of the others can be vectorised."""
+    cases = range(len(result))
+    if operation == Operation.ADD:
+        for i in cases:
+            result[i] = a[i] + b[i]
+    elif operation == Operation.SUBTRACT:
+        for i in cases:
+            result[i] = a[i] - b[i]
+    elif operation == Operation.MULTIPLY:
+        for i in cases:
+            result[i] = a[i] * b[i]
+    elif operation == Operation.PDIV:
+        for i in cases:
+            result[i] = 1.0 if b[i] == 0 else a[i] / b[i]
+    elif operation == Operation.DIVIDE:
+        for i in cases:
+            result[i] = a[i] / b[i]
+    else:
+        for i in cases:
+            result[i] = _of_one(operation, a[i])
+
+
+@kernel
+def _of_one(operation: int, a: float) -> float:
+    if operation == Operation.SIN:
+        return sin(a)
+    if operation == Operation.COS:
+        return cos(a)
+    if operation == Operation.EXP:
+        return exp(a)
+    if operation == Operation.PLOG:
+        return 0.0 if a == 0 else log(abs(a))
+    if operation == Operation.LOG:
+        return log(a)
+    if operation == Operation.PSQRT:
+        return sqrt(abs(a))
+    if operation == Operation.SQRT:
+        return sqrt(a)
+    if operation == Operation.INV:
+        return 1 / a
+    if operation == Operation.NEG:
+        return -a
+    if operation == Operation.SQUARE:
+        return a * a
+    if operation == Operation.CUBE:
+        return a * a * a
+    return tan(a) if operation == Operation.TAN else tanh(a)

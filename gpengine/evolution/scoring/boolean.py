@@ -1,0 +1,199 @@
+"""Scoring Boolean programs, 64 cases to a word.
+
+An ADF's body is evaluated on every combination of its arguments, which makes its value its truth
+table. Most changes to an ADF leave that table as it was, and so leave its callers' values good.
+A simplified problem's inputs are arguments too, so its solution is frozen as a truth table.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.arena import Arena
+from gpengine.evolution.case_set import CaseSet
+from gpengine.evolution.hashing import extend_hash
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.machine import count_ones
+from gpengine.evolution.population import Population, Span
+from gpengine.evolution.scoring.node_values import NodeValues, score_block, score_columns
+from gpengine.evolution.scoring.packed_cases import pack_targets, pack_variables
+from gpengine.evolution.scoring.truth_tables import apply_table
+from gpengine.experiment import Experiment
+from gpengine.memory import WORD_BITS, Room, table_words, words_for
+from gpengine.problems.boolean import TRUTH_TABLES
+from gpengine.records import Records
+from gpengine.stage import Main
+
+
+@record
+class BooleanScorer(NamedTuple):
+    values: NodeValues
+    inputs: Records
+    parts: Records  # The frozen functions of a partition, on all cases.
+    parts_merge: bool  # For `select`: all parts share a row, each on its own cases.
+    arguments: Records
+    targets: Records  # By problem and output: the simplified problems, then the goal.
+    tables: Records  # By code. The ADFs are those of the group being evaluated.
+    adf_tables: Records  # By ADF and individual.
+
+    @classmethod
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "BooleanScorer":
+        language, table = experiment.language, table_words(experiment)
+        words = max(words_for(experiment.problem.cases), table)
+        problems = dict.fromkeys(phase.problem for phase in language.phases)
+        targets = np.zeros((len(problems), language.most_branches, words), np.int64)
+        for rows, packed in zip(targets, map(pack_targets, problems), strict=True):
+            rows[: packed.shape[0], : packed.shape[1]] = packed
+        tables = np.zeros((len(language.primitives), table), np.int64)
+        tables[:, 0] = [TRUTH_TABLES.get(each, 0) for each in language.primitives]
+        adfs = len(experiment.adf_arities)
+        return cls(
+            values=NodeValues.allocate(experiment, nodes, room, np.int64),
+            inputs=pack_variables(len(language.inputs), words),
+            parts=np.zeros((len(language.parts), words), np.int64),
+            parts_merge=any(stage.main is Main.SELECT for stage in experiment.stages),
+            arguments=pack_variables(len(language.arguments), table),
+            targets=targets,
+            tables=tables,
+            adf_tables=np.empty((adfs, experiment.population, table), np.int64),
+        )
+
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "BooleanScorer":
+        return self._replace(values=NodeValues.allocate(experiment, nodes, room, np.int64))
+
+    def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:
+        return len(runs)
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        pass
+
+    @kernel
+    def forget_values(self) -> None:
+        self.values.forget_values()
+
+    @kernel
+    def score(self, arena: Arena, population: Population, cases: CaseSet, cohort: Span) -> None:
+        score_columns(self, arena, population, cases, cohort, _words(population))
+
+    @kernel
+    def test_error(self, arena: Arena, population: Population, cases: CaseSet) -> float:
+        return np.nan
+
+    @kernel
+    def freeze(self, arena: Arena, population: Population, cases: CaseSet) -> None:
+        best, phase, words = population.recall_best(), population.phase[0], _words(population)
+        for start in range(0, words.stop, self.values.rows.shape[1]):
+            block = self.values.begin_block(start, words)
+            population.clear_scores(best)
+            score_block(self, arena, population, cases, best, block)
+            for output in range(phase.branches - phase.adfs):
+                code = phase.first_frozen_code + output
+                row = self.values.rows[population.roots[best.start, phase.adfs + output]]
+                is_part = code < arena.terminals
+                frozen = self.parts[code - len(self.inputs)] if is_part else self.tables[code]
+                for word in range(block.start, block.stop):
+                    taken = cases.chosen[word] if is_part and self.parts_merge else -1
+                    frozen[word] = (frozen[word] & ~taken) | (row[word - start] & taken)
+
+    @kernel
+    def load_terminals(self, block: Span) -> None:
+        inputs, parts = len(self.inputs), len(self.parts)
+        self.values.load_rows(0, self.inputs, block)
+        self.values.load_rows(inputs, self.parts, block)
+        self.values.load_rows(inputs + parts, self.arguments, Span(0, self.adf_width()))
+
+    @kernel
+    def adf_width(self) -> int:
+        return self.tables.shape[1]
+
+    @kernel
+    def stamp_adf(self, population: Population, individual: int, adf: int, earlier: int) -> int:
+        table = self.values.rows[population.roots[individual, adf]]
+        for word in range(self.adf_width()):
+            self.adf_tables[adf, individual, word] = table[word]
+            earlier = extend_hash(earlier, table[word])
+        return earlier
+
+    @kernel
+    def define_adfs(self, population: Population, individual: int, count: int) -> None:
+        first = population.phase[0].first_adf_code
+        for adf in range(count):
+            for word in range(self.adf_width()):
+                self.tables[first + adf, word] = self.adf_tables[adf, individual, word]
+
+    @kernel
+    def compute(self, arena: Arena, population: Population, node: int, width: int) -> None:
+        table, arity = self.tables[arena.nodes[node].code], arena.nodes[node].arity
+        apply_table(table, arity, arena.children[node], self.values.rows, node, width)
+
+    @kernel
+    def add_errors(
+        self, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        """An error is a wrong output bit, and a hit is a case with none."""
+        phase = population.phase[0]
+        outputs = population.roots[individual, phase.adfs : phase.branches]
+        targets = self.targets[min(phase.number, len(self.targets) - 1)]
+        rows, is_whole = self.values.rows, cases.size[0] == phase.cases
+        on_goal = on_stage = 0
+        for output in range(len(outputs)):
+            values, target = rows[outputs[output]], targets[output]
+            wrong = _count_wrong(values, target, cases.whole, block)
+            on_goal += wrong
+            on_stage += wrong if is_whole else _count_wrong(values, target, cases.chosen, block)
+        misses = (
+            on_goal if len(outputs) == 1 else _count_misses(rows, outputs, targets, cases, block)
+        )
+        population.error[individual] += on_stage
+        population.passed[individual] &= on_stage == 0
+        population.goal_error[individual] += on_goal
+        population.goal_hits[individual] -= misses
+        if population.keeps_case_errors():
+            self.note_case_errors(population, individual, outputs, targets, cases, block)
+
+    @kernel
+    def note_case_errors(
+        self,
+        population: Population,
+        individual: int,
+        outputs: Records,
+        targets: Records,
+        cases: CaseSet,
+        block: Span,
+    ) -> None:
+        for word in range(block.start, block.stop):
+            left = cases.chosen[word]
+            while left:
+                bit, errors = left & -left, 0
+                for output in range(len(outputs)):
+                    value = self.values.rows[outputs[output], word - block.start]
+                    errors += (value ^ targets[output, word]) & bit != 0
+                population.note_case_error(individual, errors)
+                left ^= bit
+
+
+@kernel
+def _words(population: Population) -> Span:
+    return Span(0, (population.phase[0].cases + WORD_BITS - 1) // WORD_BITS)
+
+
+@kernel
+def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -> int:
+    target, mask, wrong = target[block.start :], mask[block.start :], 0
+    for word in range(block.stop - block.start):
+        wrong += count_ones((values[word] ^ target[word]) & mask[word])
+    return wrong
+
+
+@kernel
+def _count_misses(
+    rows: Records, outputs: Records, targets: Records, cases: CaseSet, block: Span
+) -> int:
+    misses = 0
+    for word in range(block.start, block.stop):
+        wrong = 0
+        for output in range(len(outputs)):
+            wrong |= rows[outputs[output], word - block.start] ^ targets[output, word]
+        misses += count_ones(wrong & cases.whole[word])
+    return misses

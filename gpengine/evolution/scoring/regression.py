@@ -1,0 +1,133 @@
+"""Scoring symbolic regression, by the sum of absolute errors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.arena import Arena
+from gpengine.evolution.case_set import CaseSet
+from gpengine.evolution.hashing import extend_hash
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.population import Population, Span
+from gpengine.evolution.scoring.adf_calls import AdfCalls
+from gpengine.evolution.scoring.arithmetic import apply_operation
+from gpengine.evolution.scoring.node_values import NodeValues, score_columns
+from gpengine.experiment import Experiment
+from gpengine.memory import Room
+from gpengine.problems.regression import OPERATIONS, TOLERANCE, RegressionProblem
+from gpengine.records import Records
+
+
+@record
+class RegressionScorer(NamedTuple):
+    values: NodeValues
+    operations: Records  # By code.
+    calls: AdfCalls
+    tables: Records  # The points of the next few runs, each at its number modulo how many.
+    current_table: Records
+    test_columns: Span
+
+    @classmethod
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "RegressionScorer":
+        problem, language = _problem_of(experiment), experiment.language
+        rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
+        values = NodeValues.allocate(experiment, nodes, room, np.float64)
+        return cls(
+            values=values,
+            operations=np.array([OPERATIONS.get(each, -1) for each in language.primitives]),
+            calls=AdfCalls.allocate(experiment, values.rows.shape[1]),
+            tables=np.empty((max(1, room.sample_bytes // (8 * rows * columns)), rows, columns)),
+            current_table=np.zeros(1, np.int64),
+            test_columns=Span(problem.cases, columns),
+        )
+
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "RegressionScorer":
+        return self._replace(values=NodeValues.allocate(experiment, nodes, room, np.float64))
+
+    def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:
+        problem, runs = _problem_of(experiment), runs[: len(self.tables)]
+        for run in runs:
+            self.tables[run % len(self.tables)] = problem.table(seed, run)
+        return len(runs)
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        self.current_table[0] = run % len(self.tables)
+
+    @kernel
+    def forget_values(self) -> None:
+        self.values.forget_values()
+
+    @kernel
+    def score(self, arena: Arena, population: Population, cases: CaseSet, cohort: Span) -> None:
+        score_columns(self, arena, population, cases, cohort, Span(0, population.phase[0].cases))
+
+    @kernel
+    def freeze(self, arena: Arena, population: Population, cases: CaseSet) -> None:
+        pass  # No regression stage freezes anything.
+
+    @kernel
+    def test_error(self, arena: Arena, population: Population, cases: CaseSet) -> float:
+        best, columns = population.recall_best(), self.test_columns
+        population.clear_scores(best)
+        self.forget_values()
+        score_columns(self, arena, population, cases, best, columns)
+        return population.goal_error[best.start] / (columns.stop - columns.start)  # 0/0 is NaN.
+
+    @kernel
+    def load_terminals(self, block: Span) -> None:
+        self.values.load_rows(0, self.tables[self.current_table[0], :-1], block)
+
+    @kernel
+    def adf_width(self) -> int:
+        return 0
+
+    @kernel
+    def stamp_adf(self, population: Population, individual: int, adf: int, earlier: int) -> int:
+        return extend_hash(earlier, population.roots[individual, adf])
+
+    @kernel
+    def define_adfs(self, population: Population, individual: int, count: int) -> None:
+        for adf in range(count):
+            self.calls.bodies[adf] = population.roots[individual, adf]
+
+    @kernel
+    def compute(self, arena: Arena, population: Population, node: int, width: int) -> None:
+        rows, code = self.values.rows, arena.nodes[node].code
+        if code == arena.constant_code:
+            rows[node, :width].fill(arena.constants[node])
+        elif arena.primitives[code].adfs_needed:
+            self.calls.call_adf(arena, self.operations, node, rows, width)
+        else:
+            first, last = arena.children[node, 0], arena.children[node, arena.nodes[node].arity - 1]
+            apply_operation(self.operations[code], rows[first], rows[last], rows[node, :width])
+
+    @kernel
+    def add_errors(
+        self, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        phase = population.phase[0]
+        output = self.values.rows[population.roots[individual, phase.adfs]]
+        target = self.tables[self.current_table[0], -1]
+        # The sums go on from the last block's, so that they do not depend on the blocks' size.
+        on_goal, on_stage = population.goal_error[individual], population.error[individual]
+        misses = misses_on_stage = 0
+        for case in range(block.start, block.stop):
+            error = abs(output[case - block.start] - target[case])
+            error = error if error < np.inf else np.inf  # NaN is the worst too.
+            on_goal += error
+            misses += error > TOLERANCE
+            if case < phase.cases and cases.has_case(case):
+                on_stage += error
+                misses_on_stage += error > TOLERANCE
+                if population.keeps_case_errors():
+                    population.note_case_error(individual, error)
+        population.goal_error[individual], population.error[individual] = on_goal, on_stage
+        population.goal_hits[individual] -= misses
+        population.passed[individual] &= misses_on_stage == 0
+
+
+def _problem_of(experiment: Experiment) -> RegressionProblem:
+    definition = experiment.problem.definition
+    assert isinstance(definition, RegressionProblem)
+    return definition

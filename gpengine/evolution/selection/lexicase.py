@@ -1,0 +1,115 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.groups import NOBODY, Groups
+from gpengine.evolution.hashing import extend_hash
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.machine import bits_of
+from gpengine.evolution.ordering import median_of
+from gpengine.evolution.population import Population
+from gpengine.evolution.random import Random
+from gpengine.experiment import Experiment
+from gpengine.memory import cases_kept
+from gpengine.records import Records
+
+
+@record
+class Lexicase(NamedTuple):
+    """Spector's selection: take the cases in random order, and keep only the best on each.
+
+    If tolerant, it also keeps those within the population's median absolute deviation of the
+    best: the semi-dynamic epsilon-lexicase of La Cava et al. Individuals with the same errors
+    stand or fall together, so each such group is tested once.
+    """
+
+    tolerant: bool
+    groups: Groups
+    group_count: Records
+    group_sizes: Records  # By leader.
+    hashes: Records
+    pool: Records  # The leaders that are still in the running.
+    case_order: Records
+    epsilons: Records
+    column: Records
+
+    @classmethod
+    def allocate(cls, experiment: Experiment, tolerant: bool) -> "Lexicase":
+        size, cases = experiment.population, cases_kept(experiment)
+        return cls(
+            tolerant=tolerant,
+            groups=Groups.allocate(size),
+            group_count=np.zeros(1, np.int64),
+            group_sizes=np.empty(size, np.int64),
+            hashes=np.empty(size, np.int64),
+            pool=np.empty(size, np.int32),
+            case_order=np.empty(cases, np.int32),
+            epsilons=np.zeros(cases),
+            column=np.empty(size),
+        )
+
+    @kernel
+    def prepare(self, population: Population) -> None:
+        errors, cases = population.case_errors, population.cases_noted[0]
+        for individual in range(len(errors)):
+            hashed = 0
+            for case in range(cases):
+                hashed = extend_hash(hashed, bits_of(errors[individual, case]))
+            self.hashes[individual] = hashed
+        self.group_count[0] = self.groups.form(self.hashes, population.everyone())
+        for leader in self.groups.leaders[: self.group_count[0]]:
+            member, self.group_sizes[leader] = leader, 0
+            while member != NOBODY:
+                self.group_sizes[leader] += 1
+                member = self.groups.follower[member]
+        for case in range(cases):
+            self.case_order[case] = case
+            if self.tolerant:
+                self.epsilons[case] = self.median_deviation(errors, case)
+
+    @kernel
+    def median_deviation(self, errors: Records, case: int) -> float:
+        column = self.column
+        for individual in range(len(column)):
+            column[individual] = errors[individual, case]
+        median = median_of(column)
+        for index in range(len(column)):
+            column[index] = 0 if column[index] == median else abs(column[index] - median)
+        return median_of(column)
+
+    @kernel
+    def select(self, population: Population, random: Random) -> int:
+        order, cases, left = self.case_order, population.cases_noted[0], self.group_count[0]
+        for index in range(left):
+            self.pool[index] = self.groups.leaders[index]
+        for taken in range(cases):
+            if left == 1:
+                break
+            drawn = taken + random.below(cases - taken)
+            order[taken], order[drawn] = order[drawn], order[taken]
+            left = self.keep_best(population.case_errors, order[taken], left)
+        return self.draw_survivor(left, random)
+
+    @kernel
+    def keep_best(self, errors: Records, case: int, left: int) -> int:
+        least, kept = np.inf, 0
+        for index in range(left):
+            least = min(least, errors[self.pool[index], case])
+        for index in range(left):
+            self.pool[kept] = self.pool[index]
+            kept += errors[self.pool[index], case] <= least + self.epsilons[case]
+        return kept
+
+    @kernel
+    def draw_survivor(self, left: int, random: Random) -> int:
+        survivors = 0
+        for index in range(left):
+            survivors += self.group_sizes[self.pool[index]]
+        rank, index = random.below(survivors), 0
+        while rank >= self.group_sizes[self.pool[index]]:
+            rank -= self.group_sizes[self.pool[index]]
+            index += 1
+        member = self.pool[index]
+        for _ in range(rank):
+            member = self.groups.follower[member]
+        return member

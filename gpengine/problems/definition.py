@@ -1,0 +1,28 @@
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from gpengine.primitives import Primitive
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition(ABC):
+    """What every problem tells the engine. Each kind of problem has a scorer of its own."""
+
+    all_functions: ClassVar[tuple[Primitive, ...]]  # Those that an experiment may choose from.
+
+    inputs: tuple[str, ...]
+    functions: tuple[Primitive, ...]
+    outputs: tuple[str, ...] = ("main",)
+
+    @property
+    @abstractmethod
+    def cases(self) -> int: ...
+
+    @property
+    def test_cases(self) -> int:
+        return 0
+
+    @abstractmethod
+    def worst_error(self, cases: int) -> float | None:
+        """The greatest error on so many cases, if there is one."""

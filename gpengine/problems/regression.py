@@ -1,0 +1,94 @@
+"""What all symbolic-regression problems share: their functions, and how points are sampled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpengine.primitives import Constants, Primitive
+from gpengine.problems.definition import Definition
+
+# A case is a hit when the program is this near.
+TOLERANCE = 0.01
+
+Reals = NDArray[Any]
+
+
+class Operation(IntEnum):
+    """The first five take two arguments. Those that start with P are protected."""
+
+    ADD, SUBTRACT, MULTIPLY, PDIV, DIVIDE = range(5)
+    SIN, COS, EXP, PLOG, LOG, PSQRT, SQRT, INV, NEG, SQUARE, CUBE, TAN, TANH = range(5, 18)
+
+
+_SIGNS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
+OPERATIONS = {
+    Primitive(_SIGNS.get(each.name, each.name.lower()), 2 if each < Operation.SIN else 1): each
+    for each in Operation
+}
+
+
+def operators(names: str) -> tuple[Primitive, ...]:
+    return tuple(each for each in OPERATIONS if each.name in names.split())
+
+
+class Uniform(NamedTuple):
+    """Points that are drawn anew for each run."""
+
+    low: float
+    high: float
+    points: int
+
+    def size(self, variables: int) -> int:
+        return self.points
+
+    def sample(self, variables: int, bits: np.random.BitGenerator) -> Reals:
+        # Numpy promises the same raw bits in every release, but not the same `uniform`.
+        shares = (bits.random_raw((variables, self.points)) >> 11) * 2.0**-53
+        return self.low + (self.high - self.low) * shares
+
+
+class Grid(NamedTuple):
+    """Every combination of evenly spaced values."""
+
+    low: float
+    high: float
+    values: int
+
+    def size(self, variables: int) -> int:
+        return self.values**variables
+
+    def sample(self, variables: int, bits: np.random.BitGenerator) -> Reals:
+        axes = [np.linspace(self.low, self.high, self.values)] * variables
+        return np.reshape(np.meshgrid(*axes), (variables, -1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionProblem(Definition):
+    all_functions = tuple(OPERATIONS)
+
+    target: Callable[..., Reals]  # Takes an array for each input.
+    training: Uniform | Grid
+    testing: Uniform | Grid | None = None
+    constants: Constants | None = None
+
+    @property
+    def cases(self) -> int:
+        return self.training.size(len(self.inputs))
+
+    @property
+    def test_cases(self) -> int:
+        return self.testing.size(len(self.inputs)) if self.testing else 0
+
+    def worst_error(self, cases: int) -> None:
+        return None
+
+    def table(self, seed: int, run: int) -> Reals:
+        """A run's points, training first: a row for each input, and then the target."""
+        bits = np.random.SFC64([seed, run])
+        sets = filter(None, (self.training, self.testing))
+        points = np.hstack([each.sample(len(self.inputs), bits) for each in sets])
+        return np.vstack([points, self.target(*points)])
