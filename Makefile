@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow benchmark error-rates
+.PHONY: run test test-slow benchmark error-rates replication
 
 run: .venv/has-app
 	@$(BIN)/gptui $(SESSION)
@@ -19,10 +19,14 @@ test-slow: .venv/has-dev
 benchmark: .venv/has-benchmarks
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.memory
 
 error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.verdicts
+
+replication: .venv/has-dev
+	$(BIN)/python -m benchmarks.replication replication
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
