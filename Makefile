@@ -19,6 +19,7 @@ test-slow: .venv/has-dev
 benchmark: .venv/has-benchmarks
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.memory
 
 error-rates: .venv/has-app

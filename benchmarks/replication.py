@@ -14,7 +14,7 @@ from gpengine.stats import Analysis, computational_effort
 from gpengine.stats.measures import Measure
 from gpengine.stats.proportion import wilson
 from sessions import Session, analyse_sweep, compare, load_study, run
-from sessions.comparison import declared_pairs
+from sessions.comparison import baseline_pairs
 from sessions.figures import amount, p_value, proportion, ratio, with_limits
 from tests.gpengine.test_reference_counts import ECJ
 
@@ -66,7 +66,7 @@ def against_baselines(session, title):
         ]
 
     columns = ["Experiment", "Solved", "Baseline", "Efficiency", "Success effort", "Adjusted"]
-    table(title, columns, map(row, declared_pairs(session.experiments)))
+    table(title, columns, map(row, baseline_pairs(session.experiments, list(session.experiments))))
 
 
 def pooled(session, title):
@@ -99,7 +99,10 @@ def verdict_counts(session, title):
         on_effort = [each.finding for each in verdicts if not each.measure.is_error]
         return [unit.cost, *map(on_effort.count, findings), len(verdicts) - len(on_effort)]
 
-    pairs, findings = declared_pairs(session.experiments), ["better", "worse", "inconclusive"]
+    pairs, findings = (
+        baseline_pairs(session.experiments, list(session.experiments)),
+        ["better", "worse", "inconclusive"],
+    )
     table(title, ["Unit", *findings, "never solved"], map(row, UNITS))
 
 

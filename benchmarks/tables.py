@@ -13,9 +13,9 @@ from sessions.exports.reliability import resampling_document
 from sessions.exports.report import report_document
 from sessions.exports.sweep import sweep_document
 from sessions.runner import Runner
-from tui.views.compare import CompareView
+from tui.views.compare import forest_page
 from tui.views.live import live_page
-from tui.views.page import Choices
+from tui.views.page import Choices, Scene
 
 # A small population keeps the runs quick. It does not make the statistics any cheaper.
 SHARED = {"problem": "even-3-parity", "population": 40, "runs": 500}
@@ -33,13 +33,14 @@ def experiments():
 
 
 def page(view, session):
-    return view(Runner(session).progress(), Choices())
+    made = view(Scene(session, Runner(session).progress(), Choices()))
+    return [made.cells(row) for row in range(made.rows)]
 
 
 JOBS = {
     "The report": lambda it: report_document(it.experiments, ANALYSIS),
     "The live table": partial(page, live_page),
-    "The forest plot, with 176 verdicts": partial(page, CompareView()),
+    "The forest plot, with 176 verdicts": partial(page, forest_page),
     "Every measure of one experiment": lambda it: measures_document(it, BASELINE, ANALYSIS),
     "The sweep, pooled": lambda it: sweep_document(
         it.experiments, "staged", "effort_ratio", ANALYSIS

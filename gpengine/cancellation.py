@@ -2,7 +2,7 @@ import numpy as np
 
 
 class Cancellation:
-    """A request to stop, which compiled code on any thread reads once a generation."""
+    """A request to stop, which compiled code on any thread reads as it goes."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, np.bool_)

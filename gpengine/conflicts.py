@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gpengine import limits
-from gpengine.errors import suggestion
 from gpengine.goal import Problem
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.problems import find_problem
@@ -32,7 +31,7 @@ def _with_the_problem(experiment: "Experiment") -> Iterator[Fault]:
     known = [each.name for each in problem.definition.all_functions]
     for name in experiment.functions or ():
         if name not in known:
-            hint = suggestion(name, known) or f"; choose from {' '.join(known)}"
+            hint = f"; choose from {' '.join(known)}"  # The nearest name may lack its protection.
             yield Fault("functions", f'{problem.name} has no function "{name}"{hint}')
     if experiment.constants and not isinstance(problem.definition, RegressionProblem):
         yield Fault("constants", "only regression problems have constants")

@@ -16,6 +16,12 @@ def individuals_range(experiment: Experiment) -> CostRange:
     return CostRange(experiment.population, (experiment.generations + 1) * experiment.population)
 
 
+def goal_only_range(experiment: Experiment) -> CostRange:
+    if experiment.selects_parts:
+        return CostRange(1, 1)
+    return individuals_range(experiment)
+
+
 def adjusted_range(experiment: Experiment) -> CostRange:
     """At most, a run hands over every stage as soon as it starts, and then fails."""
     goal, scorings = experiment.problem, experiment.generations + 1
@@ -24,6 +30,7 @@ def adjusted_range(experiment: Experiment) -> CostRange:
         share = (stage.cases or 0) / goal.cases
         if stage.is_open:
             least = min(least, share)
+            extra += stage.generations is not None  # In the generation that it hands over.
         if stage.pick is Pick.REDRAWN:
             extra += share * scorings  # Every individual might pass, and be checked.
         elif stage.pick is Pick.AUTOMATIC:

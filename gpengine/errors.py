@@ -10,5 +10,8 @@ class InputError(ValueError):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A clause that offers the nearest known word, or nothing if none is near."""
-    matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)
+    word, known = word.lower(), list(known)
+    matches = get_close_matches(word, known, n=1, cutoff=0.8)
+    matches = matches or [each for each in known if len(word) > 2 and word in each]
+    matches = matches or get_close_matches(word, known, n=1, cutoff=0.7)
     return f'; did you mean "{matches[0]}"?' if matches else ""

@@ -16,7 +16,7 @@ from gpengine.methods import Search, Selection
 from gpengine.primitives import Constants, Primitive
 from gpengine.problems.regression import RegressionProblem
 from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
-from gpengine.stage import Stage, Subproblem
+from gpengine.stage import Main, Stage, Subproblem
 
 DEFAULT_SEED = 1
 MOST_AUTOMATIC_ARGUMENTS = 6
@@ -132,6 +132,7 @@ class Experiment(Settings):
         description="Selection adds this much error for each node. Where errors are whole "
         "numbers, a tiny value such as 1e-7 only breaks ties.",
     )
+    exact_seed: Seed | None = None  # In place of the one that its name gives.
 
     @field_validator("name", "baseline")
     @classmethod
@@ -211,10 +212,20 @@ class Experiment(Settings):
         return [each for stage in self.stages for each in stage.simpler_problems(self.problem)]
 
     @property
+    def selects_parts(self) -> bool:
+        return any(stage.main is Main.SELECT for stage in self.stages)
+
+    @property
+    def ends_early(self) -> bool:
+        return self.give_up_after is not None and self.give_up_after < self.generations
+
+    @property
     def language(self) -> Language:
         return _language_of(self)
 
     def seed(self, study_seed: int) -> int:
         """The name goes into the seed, so that identical set-ups get independent runs."""
+        if self.exact_seed is not None:
+            return self.exact_seed
         digest = hashlib.sha256(f"{study_seed}:{self.name}".encode()).digest()
         return int.from_bytes(digest[:8], "little") >> 1

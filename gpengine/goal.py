@@ -63,7 +63,11 @@ class Problem(Settings):
     def worst_error(self) -> float | None:
         return self.definition.worst_error(self.cases)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.cases == self.definition.cases
+
     def __str__(self) -> str:
         if self.steps != STEPS:
             return f"{self.name} in {self.steps:,} steps"
-        return f"first {self.first_cases} cases of {self.name}" if self.first_cases else self.name
+        return self.name if self.is_whole else f"first {self.first_cases} cases of {self.name}"

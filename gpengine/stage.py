@@ -6,11 +6,13 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from gpengine import limits
+from gpengine.errors import InputError
 from gpengine.goal import Problem, ProblemName
 from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
 
 FIRST_AUTOMATIC_CASES = 8
-FIRST_RUNG_INPUTS = 2
+# Functions of more arguments make the random trees of the next population huge.
+RUNG_INPUTS = range(2, 7)
 
 
 class Pick(StrEnum):
@@ -57,12 +59,16 @@ class Stage(Settings):
     @model_validator(mode="before")
     @classmethod
     def _start_small(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            raise InputError("must be a table, such as { cases = 16, generations = 20 }")
         is_automatic = isinstance(given, dict) and given.get("pick") == Pick.AUTOMATIC
         return {"cases": FIRST_AUTOMATIC_CASES} | given if is_automatic else given
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         kinds = [kind for kind in KINDS if getattr(self, kind)]
+        if not kinds and self.pick is not Pick.FIRST:
+            raise SettingError("cases", f"say how many {self.pick} cases")
         if not kinds:
             raise SettingError("cases", "is required, or else problem, ladder or parts")
         if len(kinds) > 1:
@@ -94,7 +100,7 @@ class Stage(Settings):
             return [Subproblem(problem.name, problem, len(problem.definition.inputs))]
         return [
             Subproblem(f"first-{2**inputs}", Problem(name=goal.name, first_cases=2**inputs), inputs)
-            for inputs in range(FIRST_RUNG_INPUTS, limits.ARGUMENTS + 1)
+            for inputs in RUNG_INPUTS
             if self.ladder and 2**inputs < goal.cases
         ]
 

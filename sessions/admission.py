@@ -22,24 +22,45 @@ class RefusalError(InputError):
 
 def check_additions(
     present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
-) -> None:
-    """Refuse unless each addition is new, or is a present experiment but for its runs."""
+) -> list[Experiment]:
+    """Refuse unless each addition is new, or is a present experiment but for its runs.
+
+    Return them under the names that they have in the session.
+    """
+    additions = _follow_renames(present, additions, study_seed)
     names = present.keys() | {experiment.name for experiment in additions}
     if len(names) > limits.EXPERIMENTS:
         too_many = SettingError("name", f"a session holds {limits.EXPERIMENTS:,} at most")
         raise RefusalError(additions[-1].name, too_many)
-    seen: set[str] = set()
+    seen: set[str | int] = set()
     for experiment in additions:
         try:
             if experiment.name in seen:
                 raise SettingError("name", "is used twice")
-            seen.add(experiment.name)
+            if (seed := experiment.seed(study_seed)) in seen:
+                raise SettingError("exact_seed", "is used twice, so the runs would be the same")
+            seen |= {experiment.name, seed}
             if experiment.name in present:
                 _check_unchanged(present[experiment.name], experiment, study_seed)
             else:
                 _check_new(experiment, names)
         except SettingError as error:
             raise RefusalError(experiment.name, error) from None
+    return additions
+
+
+def _follow_renames(
+    present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
+) -> list[Experiment]:
+    """A renamed experiment is known by its seed. A copy with that seed would repeat its runs."""
+    by_seed = {stored.seed: name for name, stored in present.items()}
+    now = {each.name: by_seed.get(each.seed(study_seed), each.name) for each in additions}
+    renamed = []
+    for each in additions:
+        changes = {"name": now[each.name], "baseline": now.get(each.baseline or "", each.baseline)}
+        kept = {"exact_seed": each.seed(study_seed)} if now[each.name] != each.name else {}
+        renamed.append(each.model_copy(update=changes | kept))
+    return renamed
 
 
 def check_engine(stored: StoredExperiment) -> None:
@@ -60,10 +81,11 @@ def _check_new(experiment: Experiment, names: set[str]) -> None:
 
 def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_seed: int) -> None:
     advice = "use a new name for changed settings"
-    before, after = (each.model_dump(exclude={"runs"}) for each in (stored.settings, experiment))
+    sides = stored.settings, experiment
+    before, after = (each.model_dump(exclude={"runs", "exact_seed"}) for each in sides)
     for key in before:
         if before[key] != after[key]:
-            old, new = (_as_written(each, key) for each in (stored.settings, experiment))
+            old, new = (_as_written(each, key) for each in sides)
             raise SettingError(key, f"the session has {old}, not {new}; {advice}")
     if experiment.seed(study_seed) != stored.seed:
         raise SettingError("seed", f"the session's runs come from another seed; {advice}")

@@ -1,7 +1,7 @@
 """Two experiments of a session, compared."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from gpengine.stats import Interval, Outcomes
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.measures import Measure
-from gpengine.stats.verdict import Verdict, judge
+from gpengine.stats.verdict import Finding, Verdict, judge
 from sessions.race import Race
 from sessions.sample import Sample
 from sessions.session import Session
@@ -49,6 +49,12 @@ class Comparison(Generic[Side]):
             measure=self.wanted_measure,
             analysis=self.analysis,
         )
+
+    @property
+    def finding(self) -> Finding:
+        """On the question asked: a verdict on final error is no finding about effort."""
+        answers = self.verdict.answers(self.wanted_measure)
+        return self.verdict.finding if answers else Finding.INCONCLUSIVE
 
     @cached_property
     def wanted_interval(self) -> Interval:
@@ -90,30 +96,37 @@ def compare_pairs(
     experiments: Experiments, pairs: Iterable[tuple[str, str]], measure: Measure, analysis: Analysis
 ) -> list[ExperimentComparison]:
     """Compare (baseline, candidate) pairs. A pair's family does not depend on the other pairs."""
-    declared = Counter(stored.settings.baseline for stored in experiments.values())
+    # Deleting the losers does not undo having tried them.
+    tried = [*experiments.values(), *(each for each in experiments.deleted if each.saved)]
+    declared = Counter(stored.settings.baseline for stored in tried)
+    oldest = experiments.oldest if experiments else None
     comparisons = []
     for names in pairs:
         baseline, candidate = experiments.pair(*names)
         if candidate.settings.baseline == baseline.name:
             family_size = declared[baseline.name]
-        elif baseline.name in declared or baseline.name == next(iter(experiments)):
-            family_size = len(experiments) - 1  # Any candidate could have been picked.
+        elif baseline.name in declared or baseline is oldest:
+            family_size = len(tried) - 1  # Any candidate could have been picked.
         else:
-            family_size = comb(len(experiments), 2)  # And so could any baseline.
+            family_size = comb(len(tried), 2)  # And so could any baseline.
         race, terms = experiments.races.get((baseline.name, candidate.name)), analysis
         if race and not analysis.margin:
             terms = analysis.model_copy(update={"margin": race.analysis.margin})
-        comparisons.append(Comparison(baseline, candidate, family_size, measure, terms, race))
+        fresh = Comparison(baseline, candidate, family_size, measure, terms, race)
+        # A pair with no new runs keeps its comparison, and so what has been computed for it.
+        if (known := experiments.comparisons.get(keys := (baseline.key, candidate.key))) != fresh:
+            known = experiments.comparisons[keys] = fresh
+        comparisons.append(known)
     return comparisons
 
 
-def declared_pairs(experiments: Experiments) -> list[tuple[str, str]]:
-    return [
-        (stored.settings.baseline, stored.name)
-        for stored in experiments.values()
-        if stored.settings.baseline
-    ]
-
-
-def pairs_against(experiments: Experiments, baseline: str) -> list[tuple[str, str]]:
-    return [(baseline, name) for name in experiments if name != baseline]
+def baseline_pairs(
+    experiments: Experiments, names: Sequence[str], baseline: str | None = None
+) -> list[tuple[str, str]]:
+    """Each against the given baseline, or else its own or, if none has one, the oldest."""
+    candidates = [experiments[name] for name in names]
+    declared = [(it.settings.baseline, it.name) for it in candidates if it.settings.baseline]
+    if (declared and not baseline) or not candidates:
+        return declared
+    against = experiments[baseline] if baseline else experiments.oldest
+    return [(against.name, each.name) for each in candidates if each is not against]

@@ -39,7 +39,7 @@ class Crew:
         with self._changed:
             has_work = False
             for stored in session.experiments.values():
-                if stored.finished or stored.name in self.failures:
+                if not stored.has_runs_to_do or stored.name in self.failures:
                     continue
                 try:
                     check_engine(stored)

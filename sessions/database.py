@@ -125,6 +125,14 @@ _CAUSES = {
 }
 
 
+def is_session(path: Path) -> bool:
+    try:
+        Database(path, write=False).close()
+    except SessionError:
+        return path.suffix == SUFFIX
+    return True
+
+
 def _check_place(path: Path, write: bool) -> None:
     if path.is_dir():
         raise SessionError(f"{path} is a folder, not a gptui session")

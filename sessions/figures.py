@@ -1,6 +1,7 @@
 """Numbers as people read them. The screen and the text exports share these."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import floor, inf, isinf, log10
 
@@ -22,6 +23,11 @@ def amount(value: float) -> str:
     return ratio(rounded)
 
 
+def brief(value: float) -> str:
+    """For round numbers on an axis: 0.5, 20, 2,500, 40k."""
+    return re.sub(r"\.\d+", lambda decimals: decimals[0].rstrip("0").rstrip("."), amount(value))
+
+
 def ratio(value: float) -> str:
     """Three significant figures, or two below 1: 0.043, 0.87, 2.10, 15.2."""
     return _significant(value, 3 if abs(value) >= 0.995 else 2)
@@ -34,7 +40,7 @@ def rounded_down(value: float) -> str:
 
 def precise(value: float) -> str:
     """For means, whose limits are close together."""
-    return _significant(value, 4 if abs(value) >= 1 else 3)
+    return amount(value) if abs(value) >= 1e5 else _significant(value, 4 if abs(value) >= 1 else 3)
 
 
 def percent(share: float) -> str:
@@ -95,6 +101,10 @@ def duration(seconds: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _rounded(value: float, direction: str) -> float:

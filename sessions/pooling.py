@@ -1,15 +1,15 @@
 """A sweep taken as a whole: its members pooled, and the trend along each swept number."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from gpengine.errors import InputError, suggestion
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.measures import Measure
 from sessions.comparison import Comparison
+from sessions.differences import are_numbers, varying_values
 from sessions.sample import Sample
 from sessions.stored import Experiments, StoredExperiment
 from sessions.sweep import key_ending
@@ -51,12 +51,33 @@ def sweep_of(name: str) -> str | None:
     return match[1] if match else None
 
 
-def find_sweeps(experiments: Experiments) -> dict[str, list[StoredExperiment]]:
+def find_sweeps(experiments: Mapping[str, StoredExperiment]) -> dict[str, list[StoredExperiment]]:
     sweeps: dict[str, list[StoredExperiment]] = {}
     for name, stored in experiments.items():
         if sweep := sweep_of(name):
             sweeps.setdefault(sweep, []).append(stored)
     return sweeps
+
+
+def folded(experiments: Iterable[StoredExperiment]) -> list[StoredExperiment | Pool]:
+    """Each sweep as one pool, in the place of its first member."""
+    groups: dict[tuple[str, bool], list[StoredExperiment]] = {}
+    for stored in experiments:
+        sweep = sweep_of(stored.name)
+        groups.setdefault((sweep or stored.name, bool(sweep)), []).append(stored)
+    return [
+        Pool(f"{name} [{len(members)}]", members) if is_sweep else members[0]
+        for (name, is_sweep), members in groups.items()
+    ]
+
+
+def named(experiments: Experiments, names: Iterable[str]) -> list[str]:
+    """The name of a sweep stands for its members."""
+    sweeps = {
+        name: each for name, each in find_sweeps(experiments).items() if name not in experiments
+    }
+    found = (each.name for name in names for each in sweeps.get(name) or [experiments[name]])
+    return list(dict.fromkeys(found))
 
 
 def sweep_members(experiments: Experiments, name: str) -> list[StoredExperiment]:
@@ -104,21 +125,8 @@ def _contenders(members: list[StoredExperiment]) -> list[StoredExperiment]:
 
 def _swept_numbers(members: list[StoredExperiment]) -> dict[str, list[float]]:
     """Each member's value, for every number that they all have and that varies."""
-    numbers = [dict(_numbers(member.settings.model_dump(exclude={"runs"}))) for member in members]
-    columns = {key: [each.get(key) for each in numbers] for key in numbers[0]}
-    return {
-        key: [each[key] for each in numbers]
-        for key, column in columns.items()
-        if None not in column and len(set(column)) > 1
-    }
-
-
-def _numbers(setting: Any, key: str = "") -> Iterator[tuple[str, float]]:
-    if isinstance(setting, dict | tuple):
-        for part, value in setting.items() if isinstance(setting, dict) else enumerate(setting):
-            yield from _numbers(value, f"{key}.{part}" if key else f"{part}")
-    elif isinstance(setting, int | float) and not isinstance(setting, bool):
-        yield key, setting
+    values = varying_values([member.settings for member in members])
+    return {key: column for key, column in values.items() if are_numbers(column)}
 
 
 def _outer_thirds(key: str, values: list[float], members: list[StoredExperiment]) -> list[Pool]:

@@ -48,7 +48,10 @@ class Progress:
 
     @property
     def planned(self) -> int:
-        return sum(stored.settings.runs for stored in self.experiments.values())
+        return sum(
+            stored.saved if stored.cancelled else stored.settings.runs
+            for stored in self.experiments.values()
+        )
 
 
 class Runner:

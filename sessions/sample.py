@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
-from gpengine.stats import Effort, Interval, Outcomes, success_effort, success_proportion
+from gpengine.stats import Effort, Interval, Outcomes, median, success_effort, success_proportion
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
+from gpengine.stats.measures import Measure
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,16 @@ class Sample(ABC):
                 success_effort(outcomes, confidence=confidence),
             )
         return self._summaries[analysis]
+
+    def figure(self, measure: Measure, analysis: Analysis) -> Interval:
+        """Its own side of what the measure compares."""
+        summary = self.summary(analysis)
+        if measure.is_error:
+            errors = getattr(summary.outcomes, measure)
+            return median([] if errors is None else errors, confidence=analysis.confidence)
+        if measure is Measure.EFFICIENCY:
+            return summary.proportion
+        return summary.effort if measure is Measure.EFFORT else summary.success_effort
 
     @cached_property
     def _summaries(self) -> dict[Analysis, Summary]:

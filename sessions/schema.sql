@@ -1,12 +1,17 @@
 CREATE TABLE experiment (
     id             INTEGER PRIMARY KEY,
-    name           TEXT    NOT NULL UNIQUE,
+    name           TEXT    NOT NULL,
     settings       TEXT    NOT NULL, -- JSON, with every default written out
     seed           INTEGER NOT NULL,
     engine_version INTEGER NOT NULL,
     extended       INTEGER NOT NULL, -- whether runs were added after some had finished
+    position       INTEGER NOT NULL,
+    note           TEXT    NOT NULL,
+    cancelled      INTEGER NOT NULL,
+    deleted        INTEGER NOT NULL, -- 0, or its place among the deleted, from 1
     language       TEXT    NOT NULL  -- JSON: the branches, and the primitive for each code
 );
+CREATE UNIQUE INDEX experiment_name ON experiment (name) WHERE NOT deleted;
 
 CREATE TABLE outcome (
     experiment      INTEGER NOT NULL REFERENCES experiment,

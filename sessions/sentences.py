@@ -1,11 +1,12 @@
 """Experiments and analyses in words. The screen and the text exports share these."""
 
-from typing import Any
+from collections.abc import Iterator
 
 from gpengine.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
+from sessions.differences import BOOKKEEPING
 from sessions.figures import amount, count, level, percentage, with_limits
 from sessions.sample import Summary
 from sessions.stage_text import describe_stages
@@ -30,33 +31,63 @@ METHOD_NAMES = {
     Method.NORMAL: "normal",
     Method.BOOTSTRAP: "bootstrap (Keijzer et al.)",
 }
-_DESCRIBED_APART = ("name", "problem", "adfs", "nested_adfs", "stages", "baseline", "runs")
+WHOLE_GENERATIONS = (
+    "P(i) and I(i) count whole generations, while E counts what the runs really cost."
+)
+# What decides where the wanted measure has nothing to say.
+STAND_INS = {Measure.SUCCESS_EFFORT: "success effort", Measure.FINAL_ERROR: "final error"}
+_UNLABELLED = {*BOOKKEEPING, "problem", "adfs", "nested_adfs", "stages"}
+_LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
 
 
 def describe_setup(experiment: Experiment) -> str:
     """The goal, and each setting that is not the default."""
-    parts = [str(experiment.problem)]
-    if arities := experiment.adf_arities:
-        parts.append(f"ADFs {list(arities)}{'' if experiment.nested_adfs else ' not nested'}")
+    adfs = f"ADFs {list(experiment.adf_arities)}"
+    return ", ".join([str(experiment.problem), *_choices(experiment, adfs)])
+
+
+def variant_parts(experiment: Experiment) -> list[str]:
+    """What is not the default, without the goal or anything that follows from it."""
+    adfs = "ADFs" if experiment.adfs is True else f"ADFs {list(experiment.adfs)}"
+    return list(_choices(experiment, adfs))
+
+
+def _choices(experiment: Experiment, adfs: str) -> Iterator[str]:
+    if experiment.adfs:
+        yield adfs + ("" if experiment.nested_adfs else " not nested")
     if experiment.stages:
-        parts.append(describe_stages(experiment.stages))
-    parts += [
-        _describe_setting(key, getattr(experiment, key))
-        for key in Experiment.model_fields
-        if key not in _DESCRIBED_APART and experiment.first_changed(key)
-    ]
-    return ", ".join(parts)
+        yield describe_stages(experiment.stages)
+    for key in _LABELLED:
+        if experiment.first_changed(key):
+            label, text = key.replace("_", " "), setting_text(experiment, key)
+            yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
 
 
-def _describe_setting(key: str, value: Any) -> str:
-    label = key.replace("_", " ")
-    if isinstance(value, bool):
-        return label if value else f"no {label}"
-    if isinstance(value, str):
-        return f"{value} {label}"
-    if key == "constants":
-        return "constants {:.10g} to {:.10g}".format(*value)
-    return f"{label} {' '.join(value)}" if key == "functions" else f"{label} {value:,.10g}"
+def setting_text(experiment: Experiment, key: str) -> str:
+    """The value that is in force."""
+    value, constants = getattr(experiment, key), experiment.constant_set
+    match key:
+        case "stages":
+            return describe_stages(value) or "none"
+        case "functions":
+            return " ".join(each.name for each in experiment.function_set)
+        case "adfs":
+            return str(list(experiment.adf_arities) or "none")
+        case "constants" if constants and constants.normal:
+            return f"normal with deviation {constants.spread:g}"
+        case "constants" if constants:
+            centre, spread, _ = constants
+            return f"from {centre - spread:.10g} to {centre + spread:.10g}"
+        case "nested_adfs":
+            return "allowed" if value else "not allowed"
+    if value is None or key == "constants":
+        return "none"
+    return f"{value:,.10g}" if isinstance(value, int | float) else str(value)
+
+
+def describe_measure(measure: Measure, analysis: Analysis) -> str:
+    has_cost = measure in (Measure.EFFORT, Measure.SUCCESS_EFFORT)
+    return MEASURE_NAMES[measure].capitalize() + f" in {COST_NAMES[analysis.cost]}" * has_cost
 
 
 def describe_effort(summary: Summary) -> str:

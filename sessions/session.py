@@ -1,8 +1,10 @@
 """A session: experiments and their finished runs, kept in one file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from itertools import count, islice
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -15,6 +17,7 @@ from gpengine.records import ENGINE_VERSION, Records
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
 from sessions.admission import check_additions, check_engine
+from sessions.curves import Curves
 from sessions.database import Database
 from sessions.details import PackedRuns, RunDetails
 from sessions.race import Race
@@ -34,16 +37,18 @@ class Session:
     def __init__(self, database: Database) -> None:
         self._store = Store(database)
         self._mutex = RLock()
-        self._tables: dict[str, RunTable] = defaultdict(RunTable)
+        self._stored: dict[int, StoredExperiment] = {}
+        self._tables: dict[int, RunTable] = defaultdict(RunTable)
+        self._curves: dict[int, Curves] = {}
         self.experiments = Experiments()
         try:
-            experiments, outcomes, races = self._store.load()
+            experiments, outcomes, self._races = self._store.load()
         except BaseException:
             database.close()
             raise
-        for name, rows in outcomes.items():
-            self._tables[name].enter(rows)
-        self._publish(experiments, races)
+        for key, rows in outcomes.items():
+            self._tables[key].enter(rows)
+        self._publish(experiments)
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
@@ -80,35 +85,51 @@ class Session:
 
     def details(self, name: str, run: int) -> RunDetails:
         """The history and the best program of a run. Runs are numbered from 1."""
-        if details := self._store.details(self.experiments[name].name, int(run)):
+        if details := self._store.details(self.experiments[name], int(run)):
             return details
         raise InputError(f'experiment "{name}" has no finished run {run}')
 
-    def histories(self, stored: StoredExperiment) -> Iterator[Records]:
+    def histories(self, stored: StoredExperiment, skip: int = 0) -> Iterator[Records]:
         """Those of the runs that count. They are read a few at a time, so the writer can go on."""
-        runs = range(1, len(stored.runs) + 1)
+        runs = range(skip + 1, len(stored.runs) + 1)
         for start in range(0, len(runs), HISTORIES_AT_ONCE):
-            yield from self._store.histories(stored.name, runs[start : start + HISTORIES_AT_ONCE])
+            yield from self._store.histories(stored, runs[start : start + HISTORIES_AT_ONCE])
+
+    def curves(self, stored: StoredExperiment, most_new: int | None = None) -> Curves:
+        """Only the runs that have finished since the last call are read, or so many of them."""
+        curves = self._curves.get(stored.key)
+        if curves is None or curves.runs > len(stored.runs):
+            curves = Curves(stored.settings)
+        if curves.runs < len(stored.runs):
+            curves = deepcopy(curves)  # Another thread may be reading it.
+            for history in islice(self.histories(stored, curves.runs), most_new):
+                curves.add(history)
+            self._curves[stored.key] = curves
+        return curves
 
     def missing_runs(self, name: str) -> list[range]:
         with self._mutex:
-            return self._tables[name].missing(self.experiments[name].settings.runs)
+            stored = self.experiments[name]
+            return self._tables[stored.key].missing(stored.settings.runs)
 
     def add(self, experiments: Iterable[Experiment], seed: int = DEFAULT_SEED) -> None:
         """Add the experiments that are new, and extend those that ask for more runs.
 
         If any is refused, none is added.
         """
-        additions = list(experiments)
         with self._mutex:
-            check_additions(self.experiments, additions, seed)
-            changes = []
-            for experiment in additions:
+            changes, keys = [], count(max(self._stored, default=0) + 1)
+            for experiment in check_additions(self.experiments, list(experiments), seed):
                 if (stored := self.experiments.get(experiment.name)) is None:
-                    changes.append(_new(experiment, seed))
+                    changes.append(_new(next(keys), experiment, seed))
                 elif experiment.runs > stored.settings.runs:
                     changes.append(_extended(stored, experiment.runs))
             self._save_experiments(changes)
+
+    def edit(self, change: Callable[..., Sequence[StoredExperiment]], *arguments: object) -> None:
+        """Make one of the changes in `sessions.editing`. Pause any runner to alter its work."""
+        with self._mutex:
+            self._save_experiments(change(self.experiments, *arguments))
 
     def add_runs(self, names: Iterable[str], more: int) -> None:
         with self._mutex:
@@ -130,16 +151,17 @@ class Session:
             pair = self.experiments.pair(baseline, candidate)
             for stored in pair:
                 check_engine(stored)
-            names = pair[0].name, pair[1].name
-            self._store.put_race(names, race)
-            self._publish([], {names: race})
+            self._store.put_race(keys := (pair[0].key, pair[1].key), race)
+            self._races[keys] = race
+            self._publish([])
 
     def save_runs(self, batches: Sequence[PackedRuns]) -> None:
         with self._mutex:
-            self._store.put_runs(batches)
-            for batch in batches:
-                self._tables[batch.experiment].enter(batch.outcomes)
-            self._publish(self.experiments[batch.experiment] for batch in batches)
+            keyed = [(self.experiments[batch.experiment].key, batch) for batch in batches]
+            self._store.put_runs(keyed)
+            for key, batch in keyed:
+                self._tables[key].enter(batch.outcomes)
+            self._publish([self._stored[key] for key, _ in keyed])
 
     def save_as(self, path: str | PathLike[str]) -> None:
         """Copy the session to a new file, and go on there."""
@@ -152,21 +174,20 @@ class Session:
         self._store.put_experiments(changes)
         self._publish(changes)
 
-    def _publish(
-        self, changes: Iterable[StoredExperiment], races: dict[tuple[str, str], Race] | None = None
-    ) -> None:
-        experiments = Experiments(self.experiments)
-        experiments.races = {**self.experiments.races, **(races or {})}
+    def _publish(self, changes: Iterable[StoredExperiment]) -> None:
         for stored in changes:
-            table = self._tables[stored.name]
-            experiments[stored.name] = replace(stored, runs=table.counted(), saved=table.saved)
+            table = self._tables[stored.key]
+            self._stored[stored.key] = replace(stored, runs=table.counted(), saved=table.saved)
+        experiments = Experiments.of(self._stored.values(), self._races)
+        experiments.comparisons = self.experiments.comparisons
         self.experiments = experiments
 
 
-def _new(experiment: Experiment, study_seed: int) -> StoredExperiment:
-    return StoredExperiment(experiment, experiment.seed(study_seed), ENGINE_VERSION, extended=False)
+def _new(key: int, experiment: Experiment, study_seed: int) -> StoredExperiment:
+    seed = experiment.seed(study_seed)
+    return StoredExperiment(key, experiment, seed, ENGINE_VERSION, extended=False, position=key)
 
 
 def _extended(stored: StoredExperiment, runs: int) -> StoredExperiment:
     settings = stored.settings.model_copy(update={"runs": runs})
-    return replace(stored, settings=settings, extended=stored.saved > 0)
+    return replace(stored, settings=settings, extended=stored.saved > 0, cancelled=False)

@@ -15,7 +15,7 @@ _FOR = r"(?: for (?P<generations>\d+))?"
 _UNTIL = r"(?: until (?P<percent>\d+(?:\.\d+)?) ?%)?"
 _PHRASES = [
     rf"(?P<pick>{'|'.join(Pick)})?\s?(?P<cases>\d+)?{_FOR}{_UNTIL}",
-    rf"(?P<first>[1-9]\d*) ?(?:-|–|to) ?(?P<last>\d+){_FOR}{_UNTIL}",
+    rf"(?P<first>\d+) ?(?:-|–|to) ?(?P<last>\d+){_FOR}{_UNTIL}",
     rf"(?P<parts>\d+) parts{_FOR}(?: then (?P<main>\w+))?",
     rf"(?P<ladder>ladder){_FOR}",
     rf"(?P<problem>[a-z][\w-]*){_FOR}",
@@ -28,12 +28,16 @@ def describe_stages(stages: Iterable[Stage]) -> str:
 
 def read_stages(text: str) -> list[dict[str, Any]]:
     """The settings of each stage, as a study file would have them."""
-    phrases = re.split("[;,]", _THOUSANDS_COMMA.sub("", text))
+    phrases = re.split("[;,]|then(?! *(?:select|evolved))", _THOUSANDS_COMMA.sub("", text))
     return [_read(phrase.strip()) for phrase in phrases if phrase.strip()]
 
 
 def _describe(stage: Stage) -> str:
-    allocation = "" if stage.generations is None else f" for {stage.generations} gens"
+    allocation = (
+        ""
+        if stage.generations is None
+        else f" for {stage.generations} gen{'s' * (stage.generations != 1)}"
+    )
     if stage.problem or stage.ladder:
         return (stage.problem or "ladder") + allocation
     if stage.parts:
@@ -49,6 +53,7 @@ def _describe(stage: Stage) -> str:
 
 def _read(phrase: str) -> dict[str, Any]:
     words = " ".join(_PADDING.sub("", phrase.lower()).split())
+    words = re.sub(r"( until .*%)( for \d+)", r"\2\1", re.sub(r"^auto\b", "automatic", words))
     match = next(filter(None, (re.fullmatch(pattern, words) for pattern in _PHRASES)), None)
     if not match:
         raise SettingError("stages", f'cannot read "{phrase}"; see the examples below')
@@ -56,8 +61,12 @@ def _read(phrase: str) -> dict[str, Any]:
     if "ladder" in settings:
         settings["ladder"] = True
     if "percent" in settings:
-        settings["saturation"] = f"{settings.pop('percent')}e-2"
+        if float(settings["percent"]) > 100:
+            raise SettingError("stages", "at most 100% can pass")
+        settings["saturation"] = float(f"{settings.pop('percent')}e-2")
     if "first" in settings:
+        if not 1 <= int(settings["first"]) <= int(settings["last"]):
+            raise SettingError("stages", "a range of cases counts up, from 1")
         settings["skip"] = int(settings.pop("first")) - 1
         settings["cases"] = int(settings.pop("last")) - settings["skip"]
     return settings

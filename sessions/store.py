@@ -1,7 +1,7 @@
 """Reading and writing the tables of schema.sql. Each method is one transaction."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from typing import NamedTuple, TypeVar
@@ -19,14 +19,16 @@ from sessions.stored import StoredExperiment
 
 Model = TypeVar("Model", bound=Settings)
 
-_ID = "(SELECT id FROM experiment WHERE name = ?)"
 _OUTCOME_COLUMNS = ", ".join(OUTCOME.names or ())
+_STATE = ("seed", "engine_version", "extended", "position", "note", "cancelled", "deleted")
+
+Races = dict[tuple[int, int], Race]  # By the keys of the baseline and the candidate.
 
 
 class Contents(NamedTuple):
     experiments: list[StoredExperiment]
-    outcomes: dict[str, Records]
-    races: dict[tuple[str, str], Race]
+    outcomes: dict[int, Records]
+    races: Races
 
 
 class Store:
@@ -34,64 +36,60 @@ class Store:
         self.database = database
 
     def load(self) -> Contents:
-        contents, names = Contents([], {}, {}), {}
+        contents = Contents([], {}, {})
         with self.database.transaction() as connection:
-            for key, name, settings, seed, engine, extended in connection.execute(
-                "SELECT id, name, settings, seed, engine_version, extended FROM experiment"
-                " ORDER BY id"
+            for key, settings, *state in connection.execute(
+                f"SELECT id, settings, {', '.join(_STATE)} FROM experiment"
             ):
                 experiment = self._parse(Experiment, settings)
-                contents.experiments.append(
-                    StoredExperiment(experiment, seed, engine, extended > 0)
-                )
+                contents.experiments.append(StoredExperiment(key, experiment, *state))
                 query = f"SELECT {_OUTCOME_COLUMNS} FROM outcome WHERE experiment = ?"
-                contents.outcomes[name] = np.fromiter(connection.execute(query, [key]), OUTCOME)
-                names[key] = name
+                contents.outcomes[key] = np.fromiter(connection.execute(query, [key]), OUTCOME)
             for baseline, candidate, settings in connection.execute("SELECT * FROM race"):
-                contents.races[names[baseline], names[candidate]] = self._parse(Race, settings)
+                contents.races[baseline, candidate] = self._parse(Race, settings)
         return contents
 
-    def details(self, name: str, run: int) -> RunDetails | None:
-        with self.database.transaction() as connection, self._naming_damage(name):
+    def details(self, stored: StoredExperiment, run: int) -> RunDetails | None:
+        with self.database.transaction() as connection, self._naming_damage(stored.name):
             row = connection.execute(
                 "SELECT history, program, language FROM detail JOIN experiment ON id = experiment"
-                " WHERE name = ? AND run = ?",
-                (name, run),
+                " WHERE id = ? AND run = ?",
+                (stored.key, run),
             ).fetchone()
             return unpack_details(*row) if row else None
 
-    def histories(self, name: str, runs: range) -> list[Records]:
-        with self.database.transaction() as connection, self._naming_damage(name):
+    def histories(self, stored: StoredExperiment, runs: range) -> list[Records]:
+        with self.database.transaction() as connection, self._naming_damage(stored.name):
             rows = connection.execute(
-                f"SELECT history FROM detail WHERE experiment = {_ID} AND run BETWEEN ? AND ?",
-                (name, runs[0], runs[-1]),
+                "SELECT history FROM detail WHERE experiment = ? AND run BETWEEN ? AND ?",
+                (stored.key, runs[0], runs[-1]),
             )
             return [unpack_history(packed) for [packed] in rows]
 
     def put_experiments(self, experiments: Sequence[StoredExperiment]) -> None:
-        """Add each or, if it is there, update all that may change: its runs, and `extended`."""
+        """Add each or, if it is there, update all but the language that its programs are in."""
+        changing = ("name", "settings", *_STATE)
         with self.database.transaction(write=True) as connection:
             connection.executemany(
-                "INSERT INTO experiment VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (name)"
-                " DO UPDATE SET settings = excluded.settings, extended = excluded.extended",
+                f"INSERT INTO experiment (id, language, {', '.join(changing)})"
+                f" VALUES (?, ?{', ?' * len(changing)}) ON CONFLICT (id) DO UPDATE SET "
+                + ", ".join(f"{column} = excluded.{column}" for column in changing),
                 (
                     (
+                        stored.key,
+                        pack_language(stored.settings.language),
                         stored.name,
                         stored.settings.model_dump_json(),
-                        stored.seed,
-                        stored.engine_version,
-                        stored.extended,
-                        pack_language(stored.settings.language),
+                        *(getattr(stored, column) for column in _STATE),
                     )
                     for stored in experiments
                 ),
             )
 
-    def put_runs(self, batches: Sequence[PackedRuns]) -> None:
+    def put_runs(self, batches: Iterable[tuple[int, PackedRuns]]) -> None:
         marks = ", ?" * len(OUTCOME.names or ())
         with self.database.transaction(write=True) as connection:
-            for name, outcomes, histories, programs in batches:
-                [key] = connection.execute(f"SELECT {_ID}", [name]).fetchone()
+            for key, (_, outcomes, histories, programs) in batches:
                 connection.executemany(
                     f"INSERT INTO outcome (experiment, {_OUTCOME_COLUMNS}) VALUES (?{marks})",
                     [(key, *outcome) for outcome in outcomes.tolist()],
@@ -101,10 +99,11 @@ class Store:
                     zip(repeat(key), outcomes["run"].tolist(), histories, programs),
                 )
 
-    def put_race(self, names: tuple[str, str], race: Race) -> None:
+    def put_race(self, keys: tuple[int, int], race: Race) -> None:
         with self.database.transaction(write=True) as connection:
-            row = (*names, race.model_dump_json())
-            connection.execute(f"REPLACE INTO race VALUES ({_ID}, {_ID}, ?)", row)
+            connection.execute(
+                "REPLACE INTO race VALUES (?, ?, ?)", (*keys, race.model_dump_json())
+            )
 
     def _parse(self, model: type[Model], text: str) -> Model:
         try:

@@ -1,12 +1,13 @@
 """A session's experiments as it holds them at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
-from gpengine.costs import CostRange, adjusted_range, individuals_range
+from gpengine.costs import CostRange, adjusted_range, goal_only_range, individuals_range
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
 from gpengine.records import OUTCOME, Records
@@ -18,10 +19,15 @@ from sessions.sample import Sample
 
 @dataclass(frozen=True, eq=False)
 class StoredExperiment(Sample):
+    key: int  # It never changes, and rises in the order that experiments are added.
     settings: Experiment
     seed: int
     engine_version: int
     extended: bool
+    position: int
+    note: str = ""
+    cancelled: bool = False
+    deleted: int = 0  # Its place among the deleted, from 1.
     # The outcomes that count: from run 1 up to the first that is not done.
     runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0
@@ -39,11 +45,26 @@ class StoredExperiment(Sample):
         return self.saved == self.settings.runs
 
     @property
+    def has_runs_to_do(self) -> bool:
+        return not (self.finished or self.cancelled)
+
+    @property
+    def ends_within_generations(self) -> bool:
+        whole = (self.runs["generation"] + 1) * self.settings.population
+        return bool((self.runs["individuals"] != whole).any())
+
+    def outcome_of(self, run: int) -> Any:
+        if not 1 <= run <= len(self.runs):
+            raise InputError(f'experiment "{self.name}" has no finished run {run}')
+        return self.runs[run - 1]
+
+    @property
     def has_test_set(self) -> bool:
         return self.settings.problem.definition.test_cases > 0
 
     def cost_range(self, cost: Cost | str) -> CostRange:
-        return (adjusted_range if cost == Cost.ADJUSTED else individuals_range)(self.settings)
+        ranges = {Cost.ADJUSTED: adjusted_range, Cost.GOAL_ONLY: goal_only_range}
+        return ranges.get(Cost(cost), individuals_range)(self.settings)
 
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         least, greatest = self.cost_range(cost)
@@ -56,14 +77,40 @@ class StoredExperiment(Sample):
             least_cost=least,
             final_error=self.runs["best_fitness"],
             test_error=self.runs["best_test_error"] if self.has_test_set else None,
-            ends_early=self.settings.give_up_after is not None,
+            ends_early=self.settings.ends_early,
         )
 
 
 class Experiments(dict[str, StoredExperiment]):
-    """A session's experiments by name, in the order that they were added."""
+    """A session's experiments by name, in the order that they are listed."""
 
     races: Mapping[tuple[str, str], Race] = MappingProxyType({})  # By baseline and candidate.
+    deleted: tuple[StoredExperiment, ...] = ()
+    comparisons: dict[tuple[int, int], Any]  # The latest of each pair, by their keys.
+
+    def __init__(self, experiments: Mapping[str, StoredExperiment] = MappingProxyType({})) -> None:
+        super().__init__(experiments)
+        self.comparisons = {}
+
+    @classmethod
+    def of(
+        cls, everything: Iterable[StoredExperiment], races: Mapping[tuple[int, int], Race]
+    ) -> "Experiments":
+        ordered = sorted(everything, key=lambda each: (each.deleted, each.position))
+        experiments = cls({each.name: each for each in ordered if not each.deleted})
+        experiments.deleted = tuple(ordered[len(experiments) :])
+        names = {each.key: each.name for each in experiments.values() if not each.cancelled}
+        experiments.races = {
+            (names[baseline], names[candidate]): race
+            for (baseline, candidate), race in races.items()
+            if baseline in names and candidate in names
+        }
+        return experiments
+
+    @property
+    def oldest(self) -> StoredExperiment:
+        """The baseline of those that declare none."""
+        return min(self.values(), key=lambda each: each.key)
 
     def __missing__(self, name: str) -> StoredExperiment:
         if tidy_name(name) in self:

@@ -32,7 +32,7 @@ class Sweep:
                 raise self._error(f'"{key}" cannot be swept')
             if not isinstance(values, list) or not values:
                 raise self._error(f'"{key}" must be a list of values')
-            if len(set(map(_label, values))) < len(values):
+            if len(set(map(value_label, values))) < len(values):
                 raise self._error(f'"{key}" lists a value twice')
         self._indexes: dict[tuple[str, ...], dict[tuple[str, ...], list[Member]]] = {}
 
@@ -60,7 +60,7 @@ class Sweep:
         settings = deepcopy(self._settings)
         for key in sorted(values, key=len):  # A whole setting before its parts.
             self._assign(settings, key, deepcopy(values[key]))
-        labels = {key: _label(value) for key, value in values.items()}
+        labels = {key: value_label(value) for key, value in values.items()}
         endings = Counter(key_ending(key) for key in labels)
         parts = [
             f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
@@ -111,9 +111,15 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
 
 
 def key_ending(key: str) -> str:
-    last = key.rpartition(".")[2]
+    last = key.removesuffix(".name").rpartition(".")[2]
     return key if last.isdigit() else last
 
 
-def _label(value: Any) -> str:
+def key_name(key: str) -> str:
+    if key.startswith("stages."):
+        return f"stage {int(key.split('.')[1]) + 1} {key_ending(key)}"
+    return key_ending(key).replace("_", " ")
+
+
+def value_label(value: Any) -> str:
     return json.dumps(value, separators=(",", "="), default=str).replace('"', "")

@@ -1,5 +1,6 @@
 """A verdict as a sentence, and what a reader needs to know besides."""
 
+from collections.abc import Sequence
 from math import inf, isinf
 
 from gpengine.stats import Interval
@@ -10,7 +11,7 @@ from gpengine.stats.verdict import Finding
 from sessions.comparison import Comparison
 from sessions.figures import count, level, percentage, ratio, rounded_down
 from sessions.sample import Sample
-from sessions.sentences import MEASURE_NAMES
+from sessions.sentences import MEASURE_NAMES, STAND_INS, describe_measure, unusual_choices
 
 # What the candidate does, when it is better and when it is worse.
 _CLAIMS = {
@@ -42,6 +43,24 @@ def describe_verdict(comparison: Comparison[Sample]) -> str:
     return f"Provisional. {sentence}" if comparison.provisional else sentence
 
 
+def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
+    """A caption for a table or a plot of them."""
+    measure, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
+    baselines = {each.baseline.name for each in comparisons}
+    against = baselines.pop() if len(baselines) == 1 else "each baseline"
+    families = " or ".join(map(str, sorted({each.family_size for each in comparisons})))
+    used = {each.verdict.measure for each in comparisons} - {measure}
+    stand_ins = " or ".join(name for each, name in STAND_INS.items() if each in used)
+    others = f" Where this measure cannot decide, {stand_ins} does." * bool(stand_ins)
+    family = f" and for {families} comparisons (Bonferroni)" * (families != "1")
+    return (
+        f"{describe_measure(measure, analysis)} against {against}, with "
+        f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}. Above "
+        f"{'50%' if measure.is_error else 1} favours the candidate. Only the verdicts allow for "
+        f"watching{family}.{others}"
+    ) + " Provisional." * any(each.provisional for each in comparisons)
+
+
 def one_sided_claim(comparison: Comparison[Sample]) -> str | None:
     """The winner's least advantage. It quotes the two-sided limit, as the direction was open."""
     verdict = comparison.verdict
@@ -71,6 +90,13 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
         notes.append("E cannot credit giving runs up early, so this rests on success effort.")
     for side in (baseline, candidate):
         effort = side.summary(comparison.analysis).effort
+        if (
+            comparison.analysis.cost is Cost.GOAL_ONLY
+            and side.summary(comparison.analysis).outcomes.greatest_cost == 1
+        ):
+            notes.append(
+                f"All the work of {side.name} is in early stages, so this is no fair test."
+            )
         if verdict.measure is Measure.EFFORT and effort.rests_on_few:
             notes.append(f"E for {side.name} rests on under {FEW_SUCCESSES} successes.")
         if verdict.measure is Measure.SUCCESS_EFFORT and effort.estimate is None:

@@ -3,16 +3,19 @@
 import asyncio
 import os
 import signal
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from textual import work
+from textual.app import SystemCommand
 from textual.reactive import var
 from textual.screen import Screen
 
 from tui.ordered_keys import OrderedKeysApp
+from tui.paths import last_theme, note_theme
 from tui.signals import exit_status, on_stop_signals
 from tui.start import StartScreen
 from tui.warm_up import WarmUp
@@ -25,7 +28,6 @@ if TYPE_CHECKING:
 class GptuiApp(OrderedKeysApp):
     TITLE = "gptui"
     CSS_PATH = "gptui.tcss"
-    ENABLE_COMMAND_PALETTE = False
 
     engine_notice = var("")
 
@@ -36,11 +38,19 @@ class GptuiApp(OrderedKeysApp):
         self._worker_count = workers
         self._warm_up = WarmUp()
         self.workbench: Workbench | None = None
+        if last_theme() in self.available_themes:
+            self.theme = last_theme()
 
     def get_default_screen(self) -> Screen[None]:
         return StartScreen(self.open_session)
 
+    def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
+        if isinstance(screen, StartScreen) or screen is self.workbench:
+            yield from screen.commands()
+        yield SystemCommand("Quit (q)", "Every finished run is saved", self.action_quit)
+
     def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda theme: note_theme(theme.name))
         if self._first_session:
             self._show_session(self._first_session)
         self.call_after_refresh(self._warm_up.start)
@@ -83,7 +93,7 @@ class GptuiApp(OrderedKeysApp):
         async with self.holding_keys():
             await asyncio.to_thread(self._warm_up.imported.wait)
         from gpengine.stats import Analysis
-        from tui.tools import open_calculator
+        from tui.actions.analyses import open_calculator
 
         await open_calculator(self, Analysis())
 

@@ -1,71 +1,89 @@
-"""The part of the workbench that shows a session: it asks a view for a page, and draws it."""
+"""The part of the workbench that shows a session, in pages that a thread lays out."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from rich.style import Style
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widgets import DataTable
+from textual.events import MouseScrollDown, MouseScrollUp
+from textual.strip import Strip
 
+from gpengine import InputError
 from sessions import Session
 from sessions.runner import Progress, Runner
-from tui.page_table import PageTable
-from tui.status_bar import Caption, StatusBar
-from tui.views.compare import CompareView
-from tui.views.experiments import experiments_page
-from tui.views.live import live_page
-from tui.views.page import Choices, Page, View
+from sessions.text_fitting import wrapped
+from tui.layout import lay_out
+from tui.sheet import Sheet, as_strips
+from tui.status_bar import StatusBar
+from tui.views import VIEWS, Pane, tab_lines
+from tui.views.page import MARGINS, Choices, Page, Row, Scene
 
 REFRESH_SECONDS = 0.25
-SCROLLBAR_AND_MARGIN = 2
+BYTES_A_SECOND = 12_000  # A page that changes much is refreshed less often, for slow links.
+
+
+class Drawing(NamedTuple):
+    progress: Progress
+    page: Page
+    strips: list[Strip]
+    top: int
 
 
 class Board(Vertical):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__()
         self._session, self._runner = session, runner
-        self._views: dict[str, View] = {
-            "Experiments": experiments_page,
-            "Live": live_page,
-            "Compare": CompareView(),
-        }
         self._stale, self._fresh = asyncio.Event(), asyncio.Event()
         self._engine_notice = ""
         # Held, not queried, because a page can arrive while the screen is being taken down.
-        self._status, self._table = StatusBar(), PageTable()
-        self._tabs, self._save_error = Caption(id="tabs"), Caption(id="save-error")
-        self._caption, self._detail = Caption(id="caption"), Caption(id="detail")
+        self._status, self._sheet = StatusBar(), Sheet()
+        self._panes = {view: panes[0] for view, panes in VIEWS.items()}
+        self._cursor = self._top = 0
+        self.page = Page(Text())
         self.view = "Live" if session.experiments else "Experiments"
         self.choices = Choices()
         self.runs_going = False
 
     def compose(self) -> ComposeResult:
         yield self._status
-        yield self._tabs
-        yield self._save_error
-        yield self._caption
-        yield self._table
-        yield self._detail
+        yield self._sheet
 
     def on_mount(self) -> None:
         self.watch(self.app, "engine_notice", self._note_engine)
-        self.run_worker(self._follow_runner())
+        self.app.theme_changed_signal.subscribe(
+            self, lambda _: self.call_after_refresh(self.choose)
+        )
 
     def on_resize(self) -> None:
-        self.choose(width=self.size.width - SCROLLBAR_AND_MARGIN)
+        self.choose(width=self.size.width - MARGINS, height=self.size.height - 1)
+        if not any(worker.node is self for worker in self.workers):
+            self.run_worker(self._follow_runner())
 
-    def show_view(self, view: str) -> None:
-        self.view = view
+    @property
+    def pane(self) -> Pane:
+        return self._panes[self.view]
+
+    @property
+    def row(self) -> Row:
+        return self.page.row(self._cursor) if self.page.rows else Row(())
+
+    def scene(self) -> Scene:
+        return Scene(self._session, self._runner.progress(), self.choices)
+
+    def show_view(self, view: str, pane: Pane | None = None) -> None:
+        self.view, self._panes[view] = view, pane or self._panes[view]
         self.screen.refresh_bindings()
         self.choose()
 
-    def go_to(self, experiment: str) -> None:
-        self._table.wanted = experiment
-        self.choose(selected=experiment, baseline=None)
+    def move(self, rows: int) -> None:
+        if self.page.rows:
+            self._cursor = min(max(self._cursor + rows, 0), self.page.rows - 1)
+            self.choose(selected=self.row.concerned[-1], run=self.row.run)
 
     def choose(self, **changes: Any) -> None:
         """Change some choices, or none, and draw afresh."""
@@ -73,19 +91,14 @@ class Board(Vertical):
         self._fresh.clear()
         self._stale.set()
 
-    @property
-    def concerned(self) -> tuple[str, ...]:
-        """The experiments that the chosen row is about."""
-        return self._table.concerned
-
     async def drawn(self) -> None:
-        """Wait until the table shows the present view and choices."""
+        """Wait until the page is that of the present view and choices."""
         await self._fresh.wait()
 
-    @on(DataTable.RowHighlighted)
-    def _note_selection(self) -> None:
-        if self.concerned and self.concerned[-1] != self.choices.selected:
-            self.choose(selected=self.concerned[-1])
+    @on(MouseScrollDown)
+    @on(MouseScrollUp)
+    def _follow_wheel(self, event: MouseScrollDown | MouseScrollUp) -> None:
+        self.move(1 if isinstance(event, MouseScrollDown) else -1)
 
     def _note_engine(self, notice: str) -> None:
         self._engine_notice = notice
@@ -94,32 +107,32 @@ class Board(Vertical):
     async def _follow_runner(self) -> None:
         while True:
             self._stale.clear()
-            view = self.view
-            progress, page = await asyncio.to_thread(self._prepare, view, self.choices)
-            self._draw(view, progress, page)
+            highlight = self._sheet.get_component_rich_style("sheet--cursor").background_style
+            drawing = await asyncio.to_thread(self._prepare, self.view, self.pane, highlight)
+            pause = max(REFRESH_SECONDS, self._draw(drawing) / BYTES_A_SECOND)
             if not self._stale.is_set():
+                self.page, self._cursor = drawing.page, drawing.page.chosen
                 self._fresh.set()
+            is_changing = drawing.progress.running or drawing.page.is_partial
             with suppress(TimeoutError):
-                await asyncio.wait_for(
-                    self._stale.wait(), REFRESH_SECONDS if progress.running else None
-                )
+                await asyncio.wait_for(self._stale.wait(), pause if is_changing else None)
 
-    def _prepare(self, view: str, choices: Choices) -> tuple[Progress, Page]:
-        progress = self._runner.progress()
-        return progress, self._views[view](progress, choices)
+    def _prepare(self, view: str, pane: Pane, highlight: Style) -> Drawing:
+        scene = self.scene()
+        width, above = scene.choices.width + MARGINS, tab_lines(view, pane, scene.choices)
+        if trouble := scene.progress.save_error:
+            above += wrapped(Text(f"{trouble}. Press s to save it elsewhere.", "bold red"), width)
+        room = width, scene.choices.height - len(above), self._top, highlight
+        try:
+            lines, top = lay_out(page := pane.page_of(scene), *room)
+        except InputError as error:
+            lines, top = lay_out(page := Page(Text(f"\nNothing to show: {error}.")), *room)
+        return Drawing(scene.progress, page, as_strips(above + lines), top)
 
-    def _draw(self, view: str, progress: Progress, page: Page) -> None:
-        self._status.show(self._session.path, progress, self._engine_notice)
-        tabs = (
-            (f" {key} {name} ", "bold reverse" if name == view else "")
-            for key, name in enumerate(self._views, start=1)
-        )
-        error = progress.save_error and f"{progress.save_error}. Press s to save it elsewhere."
-        self._tabs.show(Text.assemble(*tabs))
-        self._save_error.show(Text(error or ""))
-        self._caption.show(page.caption)
-        self._table.show(page)
-        self._detail.show(page.detail)
-        if progress.running != self.runs_going:
-            self.runs_going = progress.running
+    def _draw(self, drawing: Drawing) -> int:
+        self._top = drawing.top
+        self._status.show(self._session.path, drawing.progress, self._engine_notice)
+        if drawing.progress.running != self.runs_going:
+            self.runs_going = drawing.progress.running
             self.screen.refresh_bindings()
+        return self._sheet.show(drawing.strips)

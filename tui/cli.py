@@ -9,7 +9,7 @@ from typing import Annotated, cast
 
 import typer
 
-from tui.commands import results, running, what_if
+from tui.commands import papers, results, running, what_if
 from tui.commands.options import WorkersOption, fail, reporting_bad_input
 from tui.paths import SUFFIX
 
@@ -21,7 +21,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (running, results, what_if):
+for group in (running, results, papers, what_if):
     commands.add_typer(group.commands)
 
 

@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Generic, TypeVar
 from textual import on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.events import Key
 from textual.screen import ModalScreen
+from textual.suggester import SuggestFromList
 from textual.widgets import Input, OptionList, Static
 
-from tui.paths import session_path, shortened
+from tui.paths import SUFFIX, shortened, typed_path
 
 Answer = TypeVar("Answer")
 
@@ -34,14 +35,22 @@ class Question(ModalScreen[Answer | None], Generic[Answer]):
 class Prompt(Question[Answer]):
     """Asks for a line of text, until `parse` takes it without raising ValueError."""
 
-    def __init__(self, title: str, hint: str, value: str, parse: Callable[[str], Answer]) -> None:
+    def __init__(
+        self,
+        title: str,
+        hint: str,
+        value: str,
+        parse: Callable[[str], Answer],
+        completions: Sequence[str] = (),
+    ) -> None:
         super().__init__(title)
+        self._suggester = SuggestFromList(completions)
         self._hint, self._value, self._parse = hint, value, parse
 
     def compose(self) -> ComposeResult:
         with self.frame():
             yield Static(self._hint, markup=False)
-            yield TextField(self._value)
+            yield TextField(self._value, suggester=self._suggester)
             yield Static(classes="error", markup=False)
 
     @on(Input.Submitted)
@@ -68,13 +77,34 @@ class Choice(Question[int]):
 
     def compose(self) -> ComposeResult:
         with self.frame():
-            options = OptionList(*map(Content, self._labels), compact=True)
+            options = Menu(*map(Content, self._labels))
             options.highlighted = self._highlighted
             yield options
 
     @on(OptionList.OptionSelected)
     def _answer(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)
+
+
+class Menu(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, action, show=False)
+        for key, action in {"j": "cursor_down", "k": "cursor_up", "g": "first", "G": "last"}.items()
+    ]
+
+    def __init__(self, *options: Content) -> None:
+        super().__init__(*options, compact=True)
+
+
+class Scroller(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", "Scroll", key_display="↑↓"),
+        Binding("k", "scroll_up", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+        Binding("ctrl+d,space", "page_down", show=False),
+        Binding("ctrl+u", "page_up", show=False),
+    ]
 
 
 class TextField(Input):
@@ -91,14 +121,6 @@ async def ask_for_new_file(app: App[Any], title: str, suggested: Path) -> Path |
 
 
 def _new_file(typed: str) -> Path:
-    if not typed.strip():
-        raise ValueError("Type a name.")
-    try:
-        path = session_path(typed)
-        if path.exists():
-            raise ValueError(f"{path} already exists. Choose another name.")
-        if not path.parent.is_dir():
-            raise ValueError(f"There is no folder {path.parent}.")
-    except (OSError, RuntimeError) as error:
-        raise ValueError(str(error)) from None
+    if (path := typed_path(typed, SUFFIX)).exists():
+        raise ValueError(f"{path} already exists. Choose another name.")
     return path

@@ -1,7 +1,7 @@
 """The form that sets up an experiment."""
 
-from itertools import count
-from typing import Any
+import itertools
+from typing import Any, NamedTuple
 
 from gpengine import Experiment, Problem
 from gpengine.experiment import DEFAULT_SEED, Seed, tidy_name
@@ -9,10 +9,16 @@ from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.problems import PROBLEMS
 from gpengine.settings import Fault, SettingError, Settings
 from sessions.admission import RefusalError, check_additions
+from sessions.differences import varying_values
+from sessions.estimate import estimate_seconds
+from sessions.figures import count, duration
+from sessions.pooling import find_sweeps
 from sessions.sentences import describe_setup
-from sessions.stage_text import describe_stages, read_stages
+from sessions.stage_text import describe_stages
 from sessions.stored import Experiments
+from sessions.sweep import Sweep
 from tui.form import Form, FormField, Texts, as_text, filled
+from tui.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
 from tui.typed_text import list_items
 
 FIRST_EXPERIMENT = {"name": "direct", "problem": "even-5-parity", "adfs": [4, 4]}
@@ -61,33 +67,47 @@ COMPLETIONS: dict[str, list[str]] = {
 }
 
 
-class Submission(Settings):
-    experiment: Experiment
+class Seeded(Settings):
     seed: Seed = DEFAULT_SEED
 
 
-def experiment_form(present: Experiments, template: Experiment | None) -> Form[Submission]:
+class Submission(NamedTuple):
+    experiments: list[Experiment]
+    seed: int
+
+
+def experiment_form(
+    present: Experiments, template: Experiment | None, workers: int | None
+) -> Form[Submission]:
     """It starts as a first experiment, or as a variant of the template to compare with it."""
-    completions = COMPLETIONS | {"baseline": list(present)}
+    completions = COMPLETIONS | {"baseline": [*present, *find_sweeps(present)]}
     fields = [
         _field(key)._replace(section=section, completions=completions.get(key, ()))
         for section, keys in SECTIONS.items()
         for key in keys
     ]
     return Form(
-        "New experiment",
+        "New experiment. To sweep a setting, type 3|7 or 2..10 by 2",
         fields,
         _starting_texts(present, template),
         read=lambda texts: _read(texts, present),
-        preview=lambda it: (
-            f"Enter starts {it.experiment.runs:,} runs of {describe_setup(it.experiment)}"
-        ),
+        preview=_preview,
+        slow_preview=lambda it: _preview(it, estimate_seconds(it.experiments, workers)),
         place_fault=_place_fault,
     )
 
 
+def _preview(submission: Submission, seconds: float | None = None) -> str:
+    first, *others = experiments = submission.experiments
+    work = count(sum(each.runs for each in experiments), "run")
+    work += "" if seconds is None else f", about {duration(max(seconds, 1))},"
+    if others:
+        return f"Enter starts {work} in {len(experiments):,} experiments, such as {first.name}"
+    return f"Enter starts {work} of {describe_setup(first)}"
+
+
 def _field(key: str) -> FormField:
-    model = Submission if key == "seed" else Problem if key in OF_PROBLEM else Experiment
+    model = Seeded if key == "seed" else Problem if key in OF_PROBLEM else Experiment
     field = FormField.of(model, OF_PROBLEM.get(key, key), LABELS.get(key, ""))
     return field._replace(
         key=key, help=HELP.get(key, field.help), when_empty=WHEN_EMPTY.get(key, field.when_empty)
@@ -97,13 +117,13 @@ def _field(key: str) -> FormField:
 def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
     """Settings that have their defaults are left empty, so that the others stand out."""
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
-    values = experiment.model_dump(exclude_defaults=True)
+    values = experiment.model_dump(exclude_defaults=True, exclude={"exact_seed"})
     problem = values.pop("problem")
     values |= {key: problem.get(setting) for key, setting in OF_PROBLEM.items()}
     values["stages"] = describe_stages(experiment.stages)
     if template:
-        names = (f"variant {number}" if number > 1 else "variant" for number in count(1))
-        values["name"] = next(name for name in names if name not in present)
+        names = (f"variant {number}" if number > 1 else "variant" for number in itertools.count(1))
+        values["name"] = next(name for name in names if _is_free(name, present))
         values["baseline"] = template.baseline or template.name
     return {
         key: ", ".join(map(as_text, value)) if isinstance(value, tuple) else as_text(value)
@@ -111,22 +131,60 @@ def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
     }
 
 
+def _is_free(name: str, present: Experiments) -> bool:
+    return name not in present and name not in find_sweeps(present)
+
+
 def _read(texts: Texts, present: Experiments) -> Submission:
-    if tidy_name(texts["name"]) in present:
+    seed = Seeded.checked(filled({"seed": texts["seed"]})).seed
+    table = _as_table(texts)
+    if (sweep := Sweep(table)).count > MOST_MEMBERS:
+        raise SettingError(
+            "name", f"sweeps {sweep.count:,}; past {MOST_MEMBERS:,}, use a study file"
+        )
+    if any(tidy_name(member.name) in present for member in sweep.members):
         raise SettingError("name", "is taken in this session")
-    names = {"name": texts["name"], "baseline": texts["baseline"] or None}
-    given = filled({key: text.lower() for key, text in texts.items() if key not in names})
-    given = {key: text for key, text in given.items() if text != WHEN_EMPTY.get(key)}
-    seed = given.pop("seed", DEFAULT_SEED)
-    problem = {setting: given.pop(key) for key, setting in OF_PROBLEM.items() if key in given}
-    given |= {key: _list_or_flag(texts[key].lower()) for key in LISTS if key in given}
-    given |= {"problem": problem, "stages": read_stages(given.get("stages", ""))}
-    submission = Submission.model_validate({"experiment": given | names, "seed": seed})
+    experiments = [Experiment.model_validate(member.settings) for member in sweep.members]
+    baseline = tidy_name(texts["baseline"])
+    if baseline not in present and (members := find_sweeps(present).get(baseline)):
+        experiments = [_paired(each, [it.settings for it in members]) for each in experiments]
+    former_names = {stored.seed: name for name, stored in present.items()}
+    for experiment in experiments:
+        if renamed := former_names.get(experiment.seed(seed)):
+            raise SettingError("name", f'gave "{renamed}" its seed; choose another')
     try:
-        check_additions(present, [submission.experiment], submission.seed)
+        return Submission(check_additions(present, experiments, seed), seed)
     except RefusalError as refusal:
         raise SettingError(*refusal.fault) from None
-    return submission
+
+
+def _as_table(texts: Texts) -> dict[str, Any]:
+    """As a study file would have it."""
+    stages, lists = swept_stages("" if texts["stages"] == "none" else texts["stages"].lower())
+    table: dict[str, Any] = {"name": texts["name"], "baseline": texts["baseline"] or None}
+    table |= {"stages": stages, "problem": {}}
+    for key, text in texts.items():
+        if key in ("name", "baseline", "stages", "seed") or text.lower() in (
+            "",
+            WHEN_EMPTY.get(key),
+        ):
+            continue
+        values: list[Any] = alternatives(key, text.lower(), commas_part_them=key not in LISTS)
+        values = list(map(_list_or_flag, values)) if key in LISTS else values
+        place = table["problem"] if key in OF_PROBLEM else table
+        place[OF_PROBLEM.get(key, key)] = values[0]
+        if values[1:]:
+            lists[f"problem.{OF_PROBLEM[key]}" if key in OF_PROBLEM else key] = values
+    return table | {"sweep": lists}
+
+
+def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
+    """With the member of a sweep that agrees with it on all that the sweep varies."""
+    swept, values = varying_values(baselines), varying_values([*baselines, experiment])
+    for place, baseline in enumerate(baselines):
+        if all(values[key][place] == values[key][-1] for key in swept):
+            return experiment.model_copy(update={"baseline": baseline.name})
+    raise SettingError("baseline", f"no member of it agrees with {experiment.name}")
 
 
 def _list_or_flag(text: str) -> Any:
@@ -135,7 +193,9 @@ def _list_or_flag(text: str) -> Any:
 
 
 def _place_fault(fault: Fault) -> Fault:
-    first, *rest = fault.key.removeprefix("experiment.").split(".")
+    first, *rest = fault.key.split(".")
     if first == "stages" and rest[1:]:
-        return Fault(first, f"{rest[1]}: {fault.message}")
+        return Fault(
+            first, f"{f'stage {int(rest[0]) + 1} ' * (rest[0] != '0')}{rest[1]}: {fault.message}"
+        )
     return Fault(rest[0] if rest and rest[0] in OF_PROBLEM else first, fault.message)

@@ -1,11 +1,13 @@
 """A form: a line for each field, errors beside them, and help for the one in focus."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -14,12 +16,15 @@ from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, Label, Static
 
+from gpengine import InputError
 from gpengine.settings import Fault, SettingError, Settings, faults
+from tui.background import in_background
 from tui.dialogs import TextField
 from tui.typed_text import plain_number
 
 Answer = TypeVar("Answer")
 Texts = dict[str, str]
+TYPING_SECONDS = 0.5
 
 
 class FormField(NamedTuple):
@@ -55,11 +60,13 @@ class Form(Screen[Answer | None], Generic[Answer]):
         read: Callable[[Texts], Answer],
         preview: Callable[[Answer], str] = lambda _: "",
         place_fault: Callable[[Fault], Fault] = lambda it: it._replace(key=it.key.split(".")[0]),
+        slow_preview: Callable[[Answer], str] | None = None,
     ) -> None:
         """`read` raises for bad settings, and `place_fault` gives a fault its field's key."""
         super().__init__()
         self._heading, self._fields, self._starting_texts = title, fields, texts
         self._read, self._preview, self._place_fault = read, preview, place_fault
+        self._slow_preview = slow_preview
 
     def compose(self) -> ComposeResult:
         yield Static(self._heading, classes="bar", markup=False)
@@ -70,7 +77,7 @@ class Form(Screen[Answer | None], Generic[Answer]):
                 yield from map(self._row, fields)
         yield Static(id="preview", markup=False)
         yield Static(id="field-help", markup=False)
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def _row(self, field: FormField) -> Horizontal:
         return Horizontal(
@@ -121,11 +128,22 @@ class Form(Screen[Answer | None], Generic[Answer]):
             beside = self.query_one(f"#{field.key}-error", Static)
             if beside.content != found.get(field.key, ""):
                 beside.update(found.get(field.key, ""))
+                beside.query_ancestor(".field").set_class(field.key in found, "faulty")
         # The field at fault may be scrolled out of sight.
         faulty = ", ".join(field.label for field in self._fields if field.key in found)
         preview = self.query_one("#preview", Static).set_class(answer is None, "error")
         preview.update(f"To correct: {faulty}" if answer is None else self._preview(answer))
+        self._improve_preview(answer)
         return answer, found
+
+    @work(exclusive=True)
+    async def _improve_preview(self, answer: Answer | None) -> None:
+        """Once the typing has paused."""
+        if answer is not None and (compute := self._slow_preview):
+            await asyncio.sleep(TYPING_SECONDS)
+            with suppress(InputError):
+                text = await in_background(lambda: compute(answer))
+                self.query_one("#preview", Static).update(text)
 
 
 def as_text(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Names for session files, and the list of those opened lately."""
+"""Names for session files, and what is remembered between launches."""
 
 import json
 from contextlib import suppress
@@ -11,10 +11,18 @@ SUFFIX = ".gpsession"
 RECENT_KEPT = 9
 
 
-def session_path(typed: str) -> Path:
-    """The file that a typed name means."""
-    name = typed.strip()
-    return Path(name if name.endswith(SUFFIX) else name + SUFFIX).expanduser()
+def typed_path(typed: str, suffix: str = "") -> Path:
+    """The file that a typed name means, or a ValueError if it could not be made."""
+    if not (name := typed.strip()):
+        raise ValueError("Type a name.")
+    try:
+        path = Path(name.removesuffix(suffix) + suffix).expanduser()
+        path.exists()  # This raises for a name that is too long.
+        if not path.parent.is_dir():
+            raise ValueError(f"There is no folder {path.parent}.")
+    except (OSError, RuntimeError) as error:
+        raise ValueError(str(error)) from None
+    return path
 
 
 def unused_path(stem: str, folder: Path = Path()) -> Path:
@@ -32,17 +40,31 @@ def shortened(path: Path) -> str:
 def recent_sessions() -> list[Path]:
     """The newest first. The list is a convenience, so trouble with it stops nothing."""
     with suppress(OSError, ValueError, TypeError):
-        paths = map(Path, json.loads(_recent_file().read_bytes()))
+        paths = map(Path, json.loads(_state_file("recent.json").read_bytes()))
         return [path for path in paths if path.is_file()]
     return []
 
 
 def note_recent(path: Path) -> None:
     paths = list(dict.fromkeys([path.resolve(), *recent_sessions()]))[:RECENT_KEPT]
+    _remember("recent.json", json.dumps(list(map(str, paths))))
+
+
+def last_theme() -> str:
+    with suppress(OSError, ValueError):
+        return _state_file("theme").read_text()
+    return ""
+
+
+def note_theme(name: str) -> None:
+    _remember("theme", name)
+
+
+def _remember(name: str, text: str) -> None:
     with suppress(OSError):
-        _recent_file().parent.mkdir(parents=True, exist_ok=True)
-        _recent_file().write_text(json.dumps(list(map(str, paths))))
+        _state_file(name).parent.mkdir(parents=True, exist_ok=True)
+        _state_file(name).write_text(text)
 
 
-def _recent_file() -> Path:
-    return user_state_path("gptui") / "recent.json"
+def _state_file(name: str) -> Path:
+    return user_state_path("gptui") / name

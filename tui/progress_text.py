@@ -3,7 +3,7 @@
 from sessions.figures import amount, count, duration
 from sessions.runner import Progress
 
-COMPILING = "compiling the engine (first launch only)"
+COMPILING = "compiling the engine (first use only)"
 
 
 def describe_pace(progress: Progress) -> str:

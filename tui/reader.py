@@ -3,37 +3,45 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from rich.console import Group
+from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from gpengine import InputError
 from sessions.exports.document import Document
 from sessions.exports.table_format import laid_out
+from sessions.plots.as_text import as_text
+from sessions.plots.model import Plot
 from tui.background import in_background
+from tui.dialogs import Scroller
+from tui.export_dialog import Export, export_one_of
 
 PADDING_AND_SCROLLBAR = 3
 
 
 class Reader(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "scroll(1)", "Scroll", key_display="↑↓", priority=True),
-        Binding("up,k", "scroll(-1)", show=False, priority=True),
+        Binding("e", "export", "Export"),
         Binding("escape,q,enter", "dismiss", "Back"),
     ]
 
-    def __init__(self, title: str, compute: Callable[[], Document]) -> None:
+    def __init__(
+        self, title: str, compute: Callable[[], Document], plot: Callable[[], Plot] | None = None
+    ) -> None:
         super().__init__()
-        self._heading, self._compute = title, compute
+        self._heading, self._compute, self._make_plot = title, compute, plot
         self._document: Document | None = None
+        self._plot: Plot | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(self._heading, classes="bar", markup=False)
-        with VerticalScroll():
+        with Scroller():
             yield Static("Working it out…", id="document", markup=False)
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.run_worker(self._work_it_out())
@@ -41,13 +49,22 @@ class Reader(Screen[None]):
     def on_resize(self) -> None:
         if self._document:
             width = self.size.width - PADDING_AND_SCROLLBAR
-            self.query_one("#document", Static).update(laid_out(self._document, width))
+            plot = (
+                [*as_text(self._plot, width, self.size.height // 2), Text()] if self._plot else []
+            )
+            self.query_one("#document", Static).update(
+                Group(*plot, laid_out(self._document, width))
+            )
 
-    def action_scroll(self, lines: int) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False, immediate=True)
+    @work
+    async def action_export(self) -> None:
+        if document := self._document:
+            export = Export.of_document("t", "Export this page", "table", lambda: document)
+            await export_one_of(self.app, "Export", [export])
 
     async def _work_it_out(self) -> None:
         try:
+            self._plot = await in_background(self._make_plot) if self._make_plot else None
             self._document = await in_background(self._compute)
         except InputError as error:
             self.query_one("#document", Static).update(f"Cannot be shown: {error}.")

@@ -1,12 +1,13 @@
 """The start screen. It imports nothing slow."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Protocol
 
 from textual import on, work
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
@@ -14,7 +15,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
-from tui.dialogs import ask_for_new_file
+from tui.dialogs import Menu, ask_for_new_file
 from tui.paths import recent_sessions, shortened, unused_path
 from tui.studies import built_in_studies, summary
 
@@ -38,6 +39,8 @@ class StartScreen(Screen[None]):
         *(Binding(key, action, label, tooltip=tip) for key, action, label, tip in CHOICES),
         *(Binding(key, action, "Quick start", show=key == "s") for key, action, *_ in STUDIES),
         *(Binding(str(n), f"open_recent({n - 1})", show=False) for n in range(1, 10)),
+        Binding("T", "app.toggle_dark", "Theme"),
+        Binding("colon", "app.command_palette", show=False),
         Binding("q", "app.quit", "Quit"),
     ]
 
@@ -51,10 +54,10 @@ class StartScreen(Screen[None]):
         with Vertical(id="welcome"):
             yield Static("gptui", id="product")
             yield Static("Run GP experiments, and decide which variant is better.", id="tagline")
-            yield OptionList(compact=True)
+            yield Menu()
             yield Static(id="trouble", markup=False)
         yield Static(id="engine-notice")
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.watch(self.app, "engine_notice", self._show_engine_notice)
@@ -80,6 +83,10 @@ class StartScreen(Screen[None]):
     @on(OptionList.OptionSelected)
     async def _run_choice(self, event: OptionList.OptionSelected) -> None:
         await self.run_action(event.option.id or "")
+
+    def commands(self) -> Iterator[SystemCommand]:
+        for key, action, label, tip in CHOICES + STUDIES:
+            yield SystemCommand(f"{label} ({key})", tip, partial(self.run_action, action))
 
     def action_run_study(self, name: str) -> None:
         self._open(unused_path(name), name)

@@ -1,59 +1,51 @@
-"""The screen of an open session, and what its keys do."""
+"""The screen of an open session. `tui.actions` says what its keys do."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
-from pathlib import Path
+from inspect import isawaitable
 from typing import ClassVar
 
-from textual import getters, on, work
-from textual.app import ComposeResult
+from textual import getters, work
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import DataTable, Footer
+from textual.widgets import Footer
 
-from gpengine import InputError, limits
-from gpengine.stats.analysis import Cost
-from gpengine.stats.measures import Measure
+from gpengine import InputError
 from sessions import Session
 from sessions.runner import Runner
+from tui.actions import ACTIONS, available, running, viewing
+from tui.actions.bench import Action, Bench
 from tui.board import Board
-from tui.dialogs import Choice, Prompt, ask_for_new_file
-from tui.experiment_form import experiment_form
 from tui.help import Help
 from tui.ordered_keys import OrderedKeysApp
-from tui.paths import note_recent, unused_path
-from tui.tools import TOOLS, Bench
-from tui.typed_text import list_items, whole_number
+from tui.paths import note_recent
+from tui.views import VIEWS, Pane
 
-ONLY_IN_VIEWS = {
-    "choose_generations": {"Live"},
-    "choose_baseline": {"Compare"},
-    "next_measure": {"Compare"},
-    "next_cost": {"Live", "Compare"},
-}
+ROOM_FOR_MORE_KEYS = 180
+MOVES = {"j,down": 1, "k,up": -1, "g,home": -(10**9), "G,end": 10**9}
 
 
 class Workbench(Screen[None]):
     app = getters.app(OrderedKeysApp)
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "view('Experiments')", show=False),
-        Binding("2", "view('Live')", show=False),
-        Binding("3", "view('Compare')", show=False),
-        Binding("n", "new_experiment", "New", tooltip="Set up an experiment like the chosen one"),
-        Binding("p", "pause", "Pause", tooltip="Stop for now; finished runs are saved"),
-        Binding("p", "resume", "Resume", tooltip="Do the unfinished runs"),
-        Binding("a", "add_runs(False)", "Add", tooltip="Add runs to the chosen row"),
-        Binding("A", "add_runs(True)", show=False),
-        Binding("g", "choose_generations", "Generations", tooltip="Choose the columns of P"),
-        Binding("b", "choose_baseline", "Baseline", tooltip="Compare all with one experiment"),
-        Binding("m", "next_measure", "Measure", tooltip="Compare on another measure"),
-        Binding("c", "next_cost", "Cost", tooltip="Individuals, or adjusted for the cases scored"),
-        Binding("s", "save_as", "Save as", tooltip="Copy the session to a new file"),
-        Binding("x", "choose_tool", "More", tooltip="The other analyses"),
-        *(Binding(tool.key, f"use_tool({n})", show=False) for n, tool in enumerate(TOOLS)),
+        *(Binding(str(n), f"view('{view}')", show=False) for n, view in enumerate(VIEWS, start=1)),
+        *(Binding(keys, f"move({rows})", show=False) for keys, rows in MOVES.items()),
+        Binding("ctrl+d,pagedown", "turn(1)", show=False),
+        Binding("ctrl+u,pageup", "turn(-1)", show=False),
+        Binding("l,right", "sideways(1)", show=False),
+        Binding("h,left", "sideways(-1)", show=False),
+        Binding("escape", "clear_filter", show=False),
+        # Each is bound twice, because only a binding that is switched off leaves the footer.
+        *(
+            Binding(action.key, f"use({index}, {shown})", action.label, show=shown)
+            for index, action in enumerate(ACTIONS)
+            for shown in (True, False)
+        ),
+        Binding("colon", "app.command_palette", "All"),
         Binding("w", "app.close_session", show=False),
         Binding("question_mark", "help", "Help"),
         Binding("q", "app.quit", "Quit"),
@@ -63,29 +55,46 @@ class Workbench(Screen[None]):
         super().__init__()
         self.session = session
         self.runner = Runner(session, workers)
-        self._board = Board(session, self.runner)
-        self._paused = self._has_runs_to_do and not start
-        self._workers = workers
+        self.board = Board(session, self.runner)
+        self._bench = Bench(self.app, session, self.runner, self.board, workers, paused=False)
+        self._bench.paused = self._bench.has_runs_to_do and not start
         self._warned_of_loss = False
 
     def compose(self) -> ComposeResult:
-        yield self._board
-        yield Footer(compact=True)
+        yield self.board
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         if self.session.path:
             note_recent(self.session.path)
         if not self.session.experiments:
-            self.action_new_experiment()
-        elif not self._paused:
-            self.action_resume()
+            self._use(running.NEW)
+        elif not self._bench.paused:
+            self._use(running.RESUME)
+
+    def on_resize(self) -> None:
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "pause":
-            return self._board.runs_going
-        if action == "resume":
-            return not self._board.runs_going and self._has_runs_to_do
-        return action not in ONLY_IN_VIEWS or self._board.view in ONLY_IN_VIEWS[action]
+        match action, parameters:
+            case "use", (int(index), shown):
+                it = ACTIONS[index]
+                has_room = self.size.width >= ROOM_FOR_MORE_KEYS and bool(it.views or it.in_footer)
+                in_footer = has_room or self.board.view in it.in_footer
+                return available(it, self._bench) and shown == in_footer
+        return True
+
+    def commands(self) -> Iterator[SystemCommand]:
+        for action in filter(partial(available, bench=self._bench), ACTIONS):
+            title = f"{action.label} ({action.key})"
+            yield SystemCommand(title, action.description, partial(self._use, action))
+        for number, (view, panes) in enumerate(VIEWS.items(), start=1):
+            for pane in panes:
+                title = f"Go to {view}: {pane.name}" if len(panes) > 1 else f"Go to {view}"
+                yield SystemCommand(title, f"View {number}", partial(self.action_view, view, pane))
+        yield SystemCommand("Help (?)", "The keys and measures of this view", self.action_help)
+        close = partial(self.run_action, "app.close_session")
+        yield SystemCommand("Close (w)", "Go back to the start screen", close)
 
     async def try_to_close(self) -> bool:
         """Stop and save. If saving fails, give the user one chance to save elsewhere."""
@@ -96,7 +105,7 @@ class Workbench(Screen[None]):
                 self._warned_of_loss = True
                 warning = f"{error}. If you leave now, the unsaved runs will be done again later."
                 self.notify(warning, severity="error", markup=False)
-                self._board.choose()
+                self.board.choose()
                 return False
         await asyncio.to_thread(self.close_now)
         return True
@@ -105,130 +114,46 @@ class Workbench(Screen[None]):
         with closing(self.session), suppress(InputError):
             self.runner.pause()
 
-    @work
-    async def action_view(self, view: str) -> None:
-        self._board.show_view(view)
-        async with self.app.holding_keys():
-            await self._board.drawn()
+    def action_move(self, rows: int) -> None:
+        self.board.move(rows)
+
+    def action_turn(self, pages: int) -> None:
+        self.board.move(pages * max(self.size.height // 3 // self.board.page.row_height, 1))
+
+    def action_view(self, view: str, pane: Pane | None = None) -> None:
+        self.board.show_view(view, pane)
+        self._await_page()
+
+    def action_sideways(self, step: int) -> None:
+        viewing.go_sideways(self._bench, step)
+        self._await_page()
+
+    def action_clear_filter(self) -> None:
+        self.board.move(0)  # The row that the filter led to stays chosen.
+        self.board.choose(filter="")
+        self._await_page()
 
     def action_help(self) -> None:
-        self.app.push_screen(Help())
+        actions = [each for each in ACTIONS if available(each, self._bench)]
+        self.app.push_screen(Help(self.board.pane.name, actions))
+
+    def action_use(self, index: int, _: bool) -> None:
+        self._use(ACTIONS[index])
 
     @work
-    async def action_pause(self) -> None:
-        self._paused = True
-        await self._attempt(self.runner.pause)
-
-    @work
-    async def action_resume(self) -> None:
-        self._paused = False
-        await self._attempt(self.runner.start)
-
-    def action_next_cost(self) -> None:
-        analysis = self._board.choices.analysis
-        cost = Cost.ADJUSTED if analysis.cost is Cost.INDIVIDUALS else Cost.INDIVIDUALS
-        self._board.choose(analysis=analysis.model_copy(update={"cost": cost}))
-
-    def action_next_measure(self) -> None:
-        has_tests = any(each.has_test_set for each in self.session.experiments.values())
-        measures = [each for each in Measure if has_tests or each is not Measure.TEST_ERROR] * 2
-        self._board.choose(measure=measures[measures.index(self._board.choices.measure) + 1])
-
-    @on(DataTable.RowSelected)
-    def _show_details(self) -> None:
-        self.action_use_tool(0)
-
-    @work
-    async def action_choose_tool(self) -> None:
-        choice = Choice(
-            "More", [f"{tool.key}  {tool.label}" for tool in TOOLS], 0, [tool.key for tool in TOOLS]
-        )
-        if (index := await self.app.push_screen_wait(choice)) is not None:
-            self.action_use_tool(index)
-
-    @work
-    async def action_use_tool(self, index: int) -> None:
+    async def _use(self, action: Action) -> None:
         try:
-            await TOOLS[index].use(
-                Bench(self.app, self.session, self._board, self._workers, self._add_work)
-            )
+            if isawaitable(result := action.use(self._bench)):
+                await result
         except InputError as error:
             self.notify(str(error), severity="warning", markup=False)
-
-    @work
-    async def action_new_experiment(self) -> None:
-        experiments = self.session.experiments
-        chosen = experiments.get((self._board.concerned or [*experiments][:1] or [""])[-1])
-        form = experiment_form(experiments, chosen.settings if chosen else None)
-        if submission := await self.app.push_screen_wait(form):
-            await self._add_work(self.session.add, [submission.experiment], submission.seed)
-
-    @work
-    async def action_add_runs(self, to_all: bool) -> None:
-        names = tuple(self.session.experiments) if to_all else self._board.concerned
-        if not names:
-            return
-        hint = (
-            f"Runs to add to {'every experiment' if to_all else ' and '.join(names)}. "
-            "Verdicts need more evidence once runs are added to a result that has been seen."
-        )
-        suggested = str(self.session.experiments[names[0]].settings.runs)
-        parse = partial(whole_number, least=1, most=limits.RUNS)
-        if more := await self.app.push_screen_wait(Prompt("Add runs", hint, suggested, parse)):
-            await self._add_work(self.session.add_runs, names, more)
-
-    @work
-    async def action_choose_generations(self) -> None:
-        hint = "The generations to show P at, such as 10, 20, 50. Empty spreads them evenly."
-        current = ", ".join(map(str, self._board.choices.generations))
-        prompt = Prompt("Generations", hint, current, _parse_generations)
-        if (generations := await self.app.push_screen_wait(prompt)) is not None:
-            self._board.choose(generations=generations)
-
-    @work
-    async def action_choose_baseline(self) -> None:
-        baselines = [None, *self.session.experiments]
-        labels = [name or "Each experiment's own baseline" for name in baselines]
-        choice = Choice("Baseline", labels, baselines.index(self._board.choices.baseline))
-        if (index := await self.app.push_screen_wait(choice)) is not None:
-            self._board.choose(baseline=baselines[index])
-
-    @work
-    async def action_save_as(self) -> None:
-        current = self.session.path or Path("session")
-        path = await ask_for_new_file(
-            self.app, "Save as", unused_path(current.stem, current.parent)
-        )
-        if path and await self._attempt(self.session.save_as, path):
-            note_recent(path)
-            await self._attempt(self.runner.pause if self._paused else self.runner.start)
-
-    @property
-    def _has_runs_to_do(self) -> bool:
-        return not all(stored.finished for stored in self.session.experiments.values())
-
-    async def _add_work(self, add: Callable[..., None], *arguments: object) -> bool:
-        def add_and_run() -> None:
-            add(*arguments)
-            if not self._paused:
-                self.runner.start()
-
-        return await self._attempt(add_and_run)
-
-    async def _attempt(self, action: Callable[..., None], *arguments: object) -> bool:
-        """Do something that may wait for the disk or the workers, and say if it fails."""
+        self.board.choose()
         async with self.app.holding_keys():
-            try:
-                await asyncio.to_thread(action, *arguments)
-            except InputError as error:
-                self.notify(str(error), severity="error", markup=False)
-                return False
-            finally:
-                self._board.choose()
-                await self._board.drawn()
-                self.refresh_bindings()
-        return True
+            await self.board.drawn()
+            self.refresh_bindings()
 
-
-def _parse_generations(text: str) -> tuple[int, ...]:
-    return tuple(sorted({whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}))
+    @work
+    async def _await_page(self) -> None:
+        """The next key is meant for the new page."""
+        async with self.app.holding_keys():
+            await self.board.drawn()

@@ -96,8 +96,7 @@ def _allocate_state(experiment: Experiment, cancellation: Cancellation, room: Ro
         phases=phases,
         cases=CaseSet.allocate(phases["cases"].max()),
         arena=Arena.allocate(language, capacity),
-        population=Population.allocate(experiment),
+        population=Population.allocate(experiment, cancellation.flag),
         random=Random.allocate(),
         progress=np.zeros(1, PROGRESS),
-        cancelled=cancellation.flag,
     )

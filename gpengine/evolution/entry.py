@@ -8,7 +8,7 @@ from gpengine.evolution.generations import evolve, start_run
 from gpengine.evolution.kernel import kernel, record
 from gpengine.evolution.machine import thread_seconds
 from gpengine.evolution.prefix import write_tree
-from gpengine.evolution.state import FINISHED, PROGRAMS_FULL, UNPREPARED, RunState
+from gpengine.evolution.state import CANCELLED, FINISHED, PROGRAMS_FULL, UNPREPARED, RunState
 from gpengine.experiment import Experiment
 from gpengine.records import CODE, CODES_IN_A_NUMBER, HISTORY, OUTCOME, FinishedRuns, Records
 
@@ -72,6 +72,8 @@ def do_runs(state: RunState, ledger: Ledger) -> int:
         if not _enter_program(state, ledger):
             return PROGRAMS_FULL
         _enter_outcome(state, ledger)
+        if state.population.cancelled[0]:  # Its scoring may have been cut short.
+            return CANCELLED
         cursor.finished += 1
     return FINISHED
 

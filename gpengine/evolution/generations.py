@@ -38,10 +38,8 @@ def evolve(state: RunState, history: Records) -> int:
     """Go on with the run until it ends or has to stop, and say which."""
     progress = state.progress[0]
     while not progress.ended:
-        if state.cancelled[0]:
-            return CANCELLED
         if not _make_offspring(state):
-            return ARENA_FULL
+            return CANCELLED if state.population.cancelled[0] else ARENA_FULL
         cohort = _admit_offspring(state)
         while True:
             score_cohort(state, cohort)
@@ -59,8 +57,10 @@ def evolve(state: RunState, history: Records) -> int:
 
 @kernel
 def _make_offspring(state: RunState) -> bool:
-    """Make the next cohort, unless the arena has to grow first."""
+    """Make the next cohort, unless the run is cancelled or the arena has to grow first."""
     progress, arena, population = state.progress[0], state.arena, state.population
+    if population.cancelled[0]:
+        return False
     if progress.offspring_made == 0:
         if progress.is_fresh:
             state.initialiser.forget_individuals()
@@ -72,6 +72,8 @@ def _make_offspring(state: RunState) -> bool:
         if arena.free_nodes() < state.nodes_per_event and not _free_room(state):
             return False
         if progress.is_fresh:
+            if population.cancelled[0]:  # With functions of many arguments, this can be slow.
+                return False
             state.initialiser.create(arena, population, progress.offspring_made, state.random)
             progress.offspring_made += 1
         else:

@@ -64,6 +64,8 @@ def compiled(
 ) -> Function:
     """The entry, compiled for these arguments' types or loaded from numba's cache."""
     key = (entry, *_record_types(arguments))
+    if key in _entries:  # Without waiting for another that is being compiled.
+        return _entries[key]
     with _entries_lock:
         if key not in _entries:
             signature = tuple(numba.typeof(argument) for argument in arguments)

@@ -45,9 +45,10 @@ class Population(NamedTuple):
     cases_noted: Records
     goal_error: Records  # On all cases of the phase's problem.
     goal_hits: Records
+    cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
-    def allocate(cls, experiment: Experiment) -> "Population":
+    def allocate(cls, experiment: Experiment, cancelled: Records) -> "Population":
         size, language = experiment.population, experiment.language
         return cls(
             phase=np.zeros(1, PHASE),
@@ -61,6 +62,7 @@ class Population(NamedTuple):
             cases_noted=np.zeros(size, np.int64),
             goal_error=np.zeros(size),
             goal_hits=np.zeros(size, np.int64),
+            cancelled=cancelled,
         )
 
     @kernel

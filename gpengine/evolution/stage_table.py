@@ -10,7 +10,7 @@ import numpy as np
 
 from gpengine.experiment import Experiment
 from gpengine.records import Records
-from gpengine.stage import Main, Pick, Stage
+from gpengine.stage import Pick, Stage
 
 # What it leads to when individuals pass a stage's cases.
 HAND_OVER, FREEZE, CHECK, CHECK_AND_GROW, SOLUTION = range(5)
@@ -46,8 +46,7 @@ def _rows(experiment: Experiment) -> Iterator[Row]:
         for cases, allocation in _frozen_stages(stage, experiment):
             yield Row(FREEZE, phase, len(cases), taken + allocation, first_case=cases.start)
             phase, taken = phase + 1, taken + allocation + 1
-    selects = any(stage.main is Main.SELECT for stage in experiment.stages)
-    yield Row(SOLUTION, phase, goal.cases, ends_run=selects)
+    yield Row(SOLUTION, phase, goal.cases, ends_run=experiment.selects_parts)
 
 
 def _subset_row(stage: Stage, phase: int, taken: int, population: int) -> Row:

@@ -51,6 +51,7 @@ def review_stage(state: RunState, cohort: Span) -> bool:
         progress.must_freeze = someone_passed or is_due
         return False
     if someone_passed and stage.on_passing == HAND_OVER:
+        progress.last_gain = progress.generation  # Waiting for saturation is no stall.
         is_due |= population.count_passed(population.everyone()) >= stage.passes_needed
     elif someone_passed:
         _look_for_solution(state, cohort)

@@ -63,4 +63,3 @@ class RunState(NamedTuple):
     population: Population
     random: Random
     progress: Records
-    cancelled: Records

@@ -1,13 +1,12 @@
 """An experiment's measures at each generation."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpengine.records import Records
 from gpengine.stats import Analysis, Interval, MeanCurves, runs_needed
 from gpengine.stats.proportion import wilson
+from sessions.curves import Curves
 from sessions.exports.document import Table, finite, interval_data
 from sessions.figures import ABSENT, amount, precise, proportion, with_limits
 from sessions.stored import StoredExperiment
@@ -28,29 +27,19 @@ Row = dict[str, Any]
 
 
 class ByGeneration(NamedTuple):
-    """A simplified problem has rows of its own, and each problem's means count from its start."""
-
     goal: list[Row]
     simplified: dict[str, list[Row]]
 
     @classmethod
-    def of(
-        cls, stored: StoredExperiment, histories: Iterable[Records], analysis: Analysis
-    ) -> "ByGeneration":
-        names = [each.name for each in stored.settings.simpler_problems]
+    def of(cls, stored: StoredExperiment, curves: Curves, analysis: Analysis) -> "ByGeneration":
         if not len(stored.runs):
             return cls([], {})
-        *early, goal = curves = [MeanCurves(stored.settings.generations) for _ in [*names, "goal"]]
-        for history in histories:
-            starts = np.searchsorted(history["stage"], range(1, len(curves)))
-            for each, part in zip(curves, np.split(history, starts), strict=True):
-                each.add(part)
-        rows = zip(_successes(stored, analysis), _means(goal, analysis), strict=True)
+        rows = zip(_successes(stored, analysis), _means(curves.goal, analysis), strict=True)
         return cls(
             [successes | means for successes, means in rows],
             {
                 name: [row for row in _means(each, analysis) if row["running"]]
-                for name, each in zip(names, early, strict=True)
+                for name, each in curves.simplified.items()
             },
         )
 
@@ -74,7 +63,7 @@ class ByGeneration(NamedTuple):
                     for key in ("runs_needed", "individuals_to_process")
                 ),
             ]
-            for row in _shown(self.goal)
+            for row in evenly_spaced(self.goal)
         ]
         tables = [Table("Success by generation", columns, successes)]
         for name, rows in (self.simplified | {"the goal": self.goal}).items():
@@ -112,13 +101,13 @@ def _means(curves: MeanCurves, analysis: Analysis) -> list[Row]:
 def _mean_table(title: str, headings: dict[str, str], rows: list[Row]) -> Table:
     cells = [
         [str(row["generation"]), *(with_limits(row[key], precise) for key in headings)]
-        for row in _shown(rows)
+        for row in evenly_spaced(rows)
     ]
     return Table(title, ["i", *headings.values()], cells)
 
 
-def _shown(rows: list[Row]) -> list[Row]:
-    """Evenly spaced generations, and the last."""
+def evenly_spaced(rows: list[Row]) -> list[Row]:
+    """A few generations, with the last among them."""
     return [*rows[: -1 : max(1, -(-(len(rows) - 1) // ROWS_SHOWN))], rows[-1]]
 
 

@@ -11,6 +11,7 @@ class Table:
     columns: list[str]
     rows: list[list[str]]  # The first cell of a row is its label.
     is_drawing: bool = False  # Drawn in characters, so it needs a font of fixed width.
+    is_text: bool = False  # Its cells are long, and are to be read from the left.
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Document:
     data: dict[str, Any]
     records: list[dict[str, Any]]  # The part of the data that makes the rows of a CSV file.
     lead: tuple[str, ...] = ()  # The answer, which stands before the tables.
+
+    @classmethod
+    def of_words(cls, key: str, *paragraphs: str) -> "Document":
+        return cls([], list(paragraphs), {key: paragraphs}, [{key: each} for each in paragraphs])
 
 
 def finite(value: float | None) -> float | None:

@@ -1,3 +1,5 @@
+import re
+
 from sessions.exports.document import Document, Table
 
 _ESCAPES = str.maketrans(
@@ -12,32 +14,46 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "–": "--",
+        "†": r"\dag{}",
+        "\0": "{}",
         "∞": r"$\infty$",
     }
 )
 
+FITTING_LETTERS = 80
+ROWS_A_PAGE = 20
+LAST_LATIN_LETTER = "\N{LATIN SMALL LETTER Z WITH CARON}"
+
 
 def to_latex(document: Document) -> str:
-    """A float for each table. The first has the document's words in its caption."""
-    lines, words = [r"% Needs \usepackage{booktabs}"], [*document.lead, *document.notes]
+    """A float for each page of each table. The first has the document's words in its caption."""
+    lines, words = [], [*document.lead, *document.notes]
     for table in document.tables:
-        if not table.is_drawing:
-            title = [f"{table.title}."] if table.title else []
-            lines += _float(table, " ".join([*title, *words]))
+        for start in range(0, 0 if table.is_drawing else len(table.rows) or 1, ROWS_A_PAGE):
+            title = ["Continued."] if start else [f"{table.title}."] if table.title else []
+            lines += _float(table, table.rows[start : start + ROWS_A_PAGE], " ".join(title + words))
             words = []
-    return "\n".join(lines) + "\n"
+    needs = [r"% Needs \usepackage{booktabs}"] if lines else []
+    lines += ["\n\n".join(map(_escaped, words))] if words else []
+    if any(letter > LAST_LATIN_LETTER for line in lines for letter in line):
+        needs.append("% For its letters beyond Latin, use xelatex or lualatex and a font with them")
+    return "\n".join(needs + lines) + "\n"
 
 
-def _float(table: Table, caption: str) -> list[str]:
+def _float(table: Table, rows: list[list[str]], caption: str) -> list[str]:
+    """A table that would be wider than the text has its limits under its values."""
+    width = sum(max(map(len, column)) + 2 for column in zip(table.columns, *rows, strict=True))
+    is_wide = width > FITTING_LETTERS and not table.is_text
+    column = r"p{0.8\linewidth}" if table.is_text else "r"
     return [
-        r"\begin{table}",
-        r"\centering\small",
-        rf"\caption{{{caption.translate(_ESCAPES)}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}",
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}" if is_wide else r"\centering\small",
+        *([rf"\caption{{{_escaped(caption)}}}"] if caption else []),
+        rf"\begin{{tabular}}{{l{column * (len(table.columns) - 1)}}}",
         r"\toprule",
         _row(table.columns),
         r"\midrule",
-        *map(_row, table.rows),
+        *map(_row_on_two_lines if is_wide else _row, rows),
         r"\bottomrule",
         r"\end{tabular}",
         r"\end{table}",
@@ -45,4 +61,18 @@ def _float(table: Table, caption: str) -> list[str]:
 
 
 def _row(cells: list[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+    return " & ".join(map(_escaped, cells)) + r" \\"
+
+
+def _row_on_two_lines(cells: list[str]) -> str:
+    matches = [re.fullmatch(r"(\S+) (\([\d.-].*\)†?)", cell) for cell in cells[1:]]
+    if not any(matches):
+        return _row(cells)
+    values = [match[1] if match else cell for match, cell in zip(matches, cells[1:], strict=True)]
+    return f"{_row([cells[0], *values])}\n{_row(['', *(it[2] if it else '' for it in matches)])}"
+
+
+def _escaped(text: str) -> str:
+    """An empty group keeps a pair such as -- from joining into another sign."""
+    apart = re.sub(r"([-,'`!?])(?=[-,'`])", "\\1\0", text)
+    return re.sub(r'"([^"]*)"', r"``\1''", apart.translate(_ESCAPES))

@@ -18,7 +18,13 @@ from sessions.exports.by_generation import ByGeneration
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.exports.report import experiment_data
 from sessions.figures import amount, precise, proportion, with_limits
-from sessions.sentences import METHOD_NAMES, describe_analysis, describe_effort, describe_setup
+from sessions.sentences import (
+    METHOD_NAMES,
+    WHOLE_GENERATIONS,
+    describe_analysis,
+    describe_effort,
+    describe_setup,
+)
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 
@@ -35,7 +41,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         for method in Method
         if summary.outcomes.successes
     }
-    generations = ByGeneration.of(stored, session.histories(stored), analysis)
+    generations = ByGeneration.of(stored, session.curves(stored), analysis)
     costs, to_process = individuals_to_process(
         summary.outcomes, z=analysis.z, round_up=analysis.round_up
     )
@@ -61,6 +67,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
             f"{describe_setup(stored.settings)}.",
             describe_analysis(analysis),
             "In the means, a run that has ended keeps its last values.",
+            *[WHOLE_GENERATIONS] * stored.ends_within_generations,
             *(
                 [f"* With under {FEW_SUCCESSES} successes this interval covers poorly."]
                 if summary.outcomes.successes < FEW_SUCCESSES

@@ -30,6 +30,8 @@ def plan_document(plan: Plan, analysis: Analysis) -> Document:
     ]
     if any(side.summary(analysis).effort.rests_on_few for side in plan.sides):
         notes.insert(0, f"This is rough: it rests on under {FEW_SUCCESSES} successes.")
+    if any(side.settings.ends_early for side in plan.sides):
+        notes.insert(0, "This plans for E. Runs that are given up are judged on success effort.")
     needs = {"precision": plan.for_precision, "detect": plan.to_detect}
     absent = dict.fromkeys(("runs", "more", "seconds"))
     records = [

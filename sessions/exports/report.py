@@ -1,5 +1,6 @@
 """Every experiment's measures."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from gpengine.stats.analysis import Analysis
@@ -7,12 +8,13 @@ from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import ABSENT, amount, proportion, with_limits
 from sessions.sentences import describe_analysis
-from sessions.stored import Experiments, StoredExperiment
+from sessions.stored import StoredExperiment
 
 COLUMNS = ["Experiment", "Solved", "P", "E", "j", "By j", "Success effort"]
+KEY = "P is the share of runs solved, and E the least computational effort, at generation j."
 
 
-def report_document(experiments: Experiments, analysis: Analysis) -> Document:
+def report_document(experiments: Mapping[str, StoredExperiment], analysis: Analysis) -> Document:
     stored = list(experiments.values())
     records = [experiment_data(each, analysis) for each in stored]
     return Document(
@@ -24,7 +26,7 @@ def report_document(experiments: Experiments, analysis: Analysis) -> Document:
 
 
 def _notes(samples: list[StoredExperiment], analysis: Analysis) -> list[str]:
-    notes = [describe_analysis(analysis)]
+    notes = [KEY, describe_analysis(analysis)]
     if any(each.summary(analysis).effort.rests_on_few for each in samples):
         notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
     if not all(each.finished for each in samples):

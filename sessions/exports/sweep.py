@@ -2,13 +2,13 @@
 
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
-from sessions.confirmation import apparent_best
+from sessions.confirmation import apparent_best, ranking_measure
 from sessions.exports.comparison import verdict_data
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import amount, proportion, with_limits
 from sessions.pooling import analyse_sweep
 from sessions.sample import Sample
-from sessions.sentences import describe_analysis
+from sessions.sentences import STAND_INS, describe_analysis
 from sessions.stored import Experiments
 from sessions.verdict_text import describe_verdict, verdict_notes
 
@@ -32,6 +32,7 @@ def sweep_document(
         for question, each in questions.items()
     ]
     best = apparent_best(experiments, name, analysis)
+    ranking = STAND_INS.get(ranking_measure(sweep.whole.members), "E")
     notes = [
         *(
             f"On the {key}: {' '.join(remarks)}"
@@ -40,7 +41,11 @@ def sweep_document(
         ),
         "A pool takes equally many runs of each member, as if one were picked at random. A trend "
         "puts the highest third of a key's values against the lowest third.",
-        *([f"The apparent best, by E, is {best.name}. Confirm it on fresh seeds."] if best else []),
+        *(
+            [f"The apparent best, by {ranking}, is {best.name}. Confirm it on fresh seeds."]
+            if best
+            else []
+        ),
         describe_analysis(analysis),
     ]
     return Document(

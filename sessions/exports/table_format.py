@@ -29,7 +29,7 @@ def laid_out(document: Document, width: int) -> Group:
     parts += [""] if parts else []
     for table in document.tables:
         grid = _grid(table, before_limits=" ")
-        if measurer.measure(grid).maximum > width:
+        if not table.is_text and measurer.measure(grid).maximum > width:
             grid = _grid(table, before_limits="\n")
         parts += [Text(table.title, "bold underline"), grid, ""] if table.title else [grid, ""]
     return Group(*parts, *map(Text, document.notes))
@@ -40,7 +40,11 @@ def _grid(table: Table, before_limits: str) -> RichTable:
     grid = RichTable(
         Column(first, overflow="fold"),
         *(
-            Column(heading, justify="left" if table.is_drawing else "right", overflow="fold")
+            Column(
+                heading,
+                justify="left" if table.is_drawing or table.is_text else "right",
+                overflow="fold",
+            )
             for heading in headings
         ),
         box=box.SIMPLE_HEAD,

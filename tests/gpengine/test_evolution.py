@@ -82,3 +82,28 @@ def test_other_results_for_a_seed_need_another_engine_version(setup, digest):
     runs = Batch(experiment, experiment.seed(1), range(1, 21)).run()
     found = hashlib.sha256(np.concatenate(runs.programs).tobytes()).hexdigest()[:16]
     assert (ENGINE_VERSION, found) == (1, digest)
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        {"problem": "multiplexer-20", "adfs": [10, 10]},
+        {"problem": "quartic", "adfs": [3] * 16, "functions": ["+"]},
+    ],
+    ids=str,
+)
+def test_cancelling_does_not_wait_for_a_generation_that_would_take_hours(setup):
+    batch = Batch(Experiment(name="slow", **setup), 1, range(1), cancellation := Cancellation())
+
+    def cancel_once_scoring():
+        wait_until(lambda: batch.state.progress["individuals"][0] > 0)
+        cancellation.cancel()
+
+    threading.Thread(target=cancel_once_scoring).start()
+    assert not len(batch.run().outcomes)
+
+
+def test_waiting_for_saturation_is_no_stall():
+    stage = {"cases": 2, "generations": 8, "saturation": 1}
+    runs = Batch(small(stages=[stage], give_up_after=2, tournament=1), 1, range(20)).run()
+    assert all(history["stage"][-1] == 1 for history in runs.histories)

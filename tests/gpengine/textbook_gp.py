@@ -60,7 +60,7 @@ class TextbookRun:
         total = len(self.goal_cases)
         for stage in self.settings.stages:
             if stage.ladder:
-                rungs = [2**inputs for inputs in range(2, 11) if 2**inputs < total]
+                rungs = [2**inputs for inputs in range(2, 7) if 2**inputs < total]
                 spare = self.settings.generations - len(rungs)
                 allocation = spare if stage.generations is None else stage.generations
                 for cases in rungs:
@@ -198,6 +198,7 @@ class TextbookRun:
         if self.at_goal or self.stage.is_open:
             self.check(passing[:1] if self.stage.pick == "automatic" else passing)
         elif passing:
+            self.last_gain = self.generation
             passed = sum(each.passes(self.cases) for each in self.population)
             is_due |= passed / len(self.population) >= self.stage.saturation
         if self.solved or self.at_goal:

@@ -68,7 +68,7 @@ def test_csv_report_holds_the_json_reports_values():
 
 def test_runs_csv():
     text = StringIO()
-    write_runs(session_with(("-a", 1, 2, {})).experiments, text)
+    write_runs(session_with(("-a", 1, 2, {})).experiments.values(), text)
     assert [line.split(",")[:4] for line in text.getvalue().splitlines()] == [
         ["experiment", "run", "success", "generation"],
         ["'-a", "1", "1", "5"],
@@ -174,7 +174,7 @@ def test_test_error_is_reported_only_where_there_is_a_test_set():
     untested = comparison_document(compare(session, "a", "b", measure="test_error"))
     assert untested.lead == ("No verdict: even-3-parity has no test set.",)
     assert "best_test_error" not in untested.data
-    write_runs(session.experiments, stream := StringIO())
+    write_runs(session.experiments.values(), stream := StringIO())
     rows = {row["experiment"]: row for row in csv.DictReader(StringIO(stream.getvalue()))}
     assert float(rows["full"]["best_test_error"]) == session.outcomes("full").test_error[-1]
     assert rows["a"]["best_test_error"] == ""

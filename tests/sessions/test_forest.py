@@ -3,7 +3,7 @@ from math import inf
 import pytest
 
 from gpengine.stats import Interval
-from sessions.forest import Axis
+from sessions.plots.forest_axis import Axis
 
 AXIS = Axis(width=21, reach=4)
 

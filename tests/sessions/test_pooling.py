@@ -1,7 +1,9 @@
 import pytest
 
 from gpengine import InputError
+from gpengine.stats import Analysis
 from sessions import Session, analyse_sweep, compare, confirm, run
+from sessions.exports.sweep import sweep_document
 from tests.helpers import small
 from tests.sessions.made_up import session_with
 
@@ -62,9 +64,10 @@ def test_confirming_reruns_the_best_and_its_baseline_on_fresh_seeds():
         assert len(analyse_sweep(session.experiments, "s").whole.members) == 3
 
 
-def test_with_no_success_there_is_no_best():
-    with pytest.raises(InputError, match="none is best"):
-        confirm(sweep_with([0, 0]), "s")
+def test_with_no_success_there_is_no_best_across_goals():
+    members = [(f"s[n={n}]", 0, 9, {"problem": f"even-{n}-parity"}) for n in (3, 4)]
+    with pytest.raises(InputError, match="cannot be ranked"):
+        confirm(session_with(*members), "s")
 
 
 def test_members_as_good_as_the_baseline_do_not_pool_to_something_worse():
@@ -79,3 +82,16 @@ def test_members_as_good_as_the_baseline_do_not_pool_to_something_worse():
     ]
     assert pooled.measure == "success_effort_ratio"
     assert members[0].estimate < pooled.interval.estimate < members[1].estimate
+
+
+def test_the_best_is_picked_on_a_measure_that_can_tell():
+    def best(**settings):
+        session = Session.in_memory()
+        session.add(
+            small(f"s[n={n}]", **{key: it[n] for key, it in settings.items()}) for n in (0, 1)
+        )
+        run(session)
+        return sweep_document(session.experiments, "s", "effort_ratio", Analysis()).notes[-2]
+
+    assert "by final error, is s[n=1]" in best(problem=["even-5-parity"] * 2, generations=[0, 10])
+    assert "by success effort" in best(give_up_after=[2, 8])

@@ -25,6 +25,7 @@ def test_what_is_shown_can_be_read_back(experiment):
         ("9-16 for 10 until 7%", {"cases": 8, "skip": 8, "generations": 10, "saturation": 0.07}),
         ("automatic", {"cases": 8, "pick": "automatic"}),
         ("redrawn 16", {"cases": 16, "pick": "redrawn"}),
+        ("8 until 25% for 5", {"cases": 8, "generations": 5, "saturation": 0.25}),
         ("ladder", {"ladder": True}),
         ("half-adder-1 for 10", {"problem": "half-adder-1", "generations": 10}),
         ("4 parts for 9 then select", {"parts": 4, "generations": 9, "main": "select"}),
@@ -39,7 +40,7 @@ def test_phrases_as_people_type_them(text, settings):
     [
         ("16, 20", "generations: is required"),
         ("16 20", 'cannot read "16 20"'),
-        ("9-3 for 1", "cases"),
+        ("9-3 for 1", "counts up"),
     ],
 )
 def test_an_unclear_phrase_is_refused(text, message):

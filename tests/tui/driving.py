@@ -9,6 +9,8 @@ from textual.keys import _character_to_key
 
 from tui.app import GptuiApp
 
+PATIENCE_SECONDS = 120
+
 
 class User:
     def __init__(self, pilot):
@@ -21,8 +23,9 @@ class User:
             self.app.post_message(Key(_character_to_key(key) if character else key, character))
         arrived = asyncio.Event()
         self.app.call_later(arrived.set)
-        await arrived.wait()
-        await self.app.waiting_keys.join()
+        async with asyncio.timeout(PATIENCE_SECONDS):  # An app that has crashed takes no keys.
+            await arrived.wait()
+            await self.app.waiting_keys.join()
 
     @property
     def screen(self):
@@ -33,7 +36,7 @@ class User:
 
     async def sees(self, *texts):
         """Wait for them all. A sentence may be wrapped over lines."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not all(text in " ".join(self.screen.split()) for text in texts):
             assert time.monotonic() < deadline, f"{texts} never came:\n{self.screen}"
             await asyncio.sleep(0.02)

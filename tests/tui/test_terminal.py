@@ -1,50 +1,18 @@
-"""The real command, on a pseudo-terminal."""
-
-import os
-import pty
+import re
 import signal
 import subprocess
 import sys
-import termios
-import threading
-from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from sessions import Session
-from tests.helpers import small, wait_until
+from tests.helpers import small
+from tests.sessions.made_up import session_with
+from tests.tui import terminal as real
 
-
-class Terminal:
-    def __init__(self, process, keyboard):
-        self.process, self.keyboard, self.output = process, keyboard, b""
-        threading.Thread(target=self.read, daemon=True).start()
-
-    def read(self):
-        with suppress(OSError):
-            while chunk := os.read(self.keyboard, 65536):
-                self.output += chunk
-
-    def shows(self, text):
-        wait_until(lambda: text.encode() in self.output)
-
-    def press(self, keys):
-        os.write(self.keyboard, keys.encode())
-
-
-@contextmanager
-def launched(*arguments):
-    keyboard, device = pty.openpty()
-    termios.tcsetwinsize(device, (24, 80))
-    command = [sys.executable, "-m", "tui", *arguments, "--workers", "1"]
-    with subprocess.Popen(command, stdin=device, stdout=device, stderr=device) as process:
-        os.close(device)
-        try:
-            yield Terminal(process, keyboard)
-        finally:
-            process.kill()
-    os.close(keyboard)
+launched = partial(real.launched, "--workers", "1")
 
 
 def test_the_first_screen_imports_nothing_slow():
@@ -73,7 +41,7 @@ def test_the_first_launch_compiles_in_the_background_and_the_second_does_not(mon
     compiled = cache()
 
     with launched() as terminal:
-        terminal.shows("Quick start")
+        terminal.shows("quick-start")
         terminal.press("s")
         terminal.shows("runs/s")
         assert b"compiling" not in terminal.output
@@ -92,3 +60,20 @@ def test_a_signal_saves_and_ends_the_app(number):
         assert terminal.process.wait() == 128 + number
     with Session.write("s.gpsession") as session:
         assert session.outcomes("small").runs > 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "forbidden"),
+    [({"NO_COLOR": "1"}, rb"\[[\d;]*\b3[1-6]m"), ({"TERM": "linux"}, rb"[34]8;[25];")],
+    ids=["no colour", "16 colours"],
+)
+def test_the_chosen_row_and_the_verdict_need_no_colour(settings, forbidden, monkeypatch):
+    monkeypatch.delenv("COLORTERM", raising=False)
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    session_with(("a", 10, 100, {}), ("b", 90, 100, {}), path="s.gpsession").close()
+    with launched("s.gpsession") as terminal:
+        terminal.shows("▌")
+        terminal.press("3")
+        terminal.shows("better")
+        assert not re.search(forbidden, terminal.output)

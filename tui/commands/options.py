@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn, TextIO
 import typer
 
 if TYPE_CHECKING:
+    from gpengine.stats import Analysis
     from sessions.exports.document import Document
+    from sessions.plots import Subject
 
 BAD_INPUT = 2
 
@@ -20,6 +22,8 @@ SessionPath = Annotated[Path, typer.Argument(metavar="SESSION", help="A .gpsessi
 Baseline = Annotated[str, typer.Argument(help="The experiment to beat.")]
 Candidate = Annotated[str, typer.Argument(help="The experiment that may beat it.")]
 SweepName = Annotated[str, typer.Argument(help="The sweep's name, without the brackets.")]
+Names = Annotated[list[str] | None, typer.Argument(help="Experiments or sweeps. [default: all]")]
+BaselineOption = Annotated[str | None, typer.Option(help="One baseline, in place of their own.")]
 FormatOption = Annotated[
     Literal["table", "json", "csv", "markdown", "latex"], typer.Option(help="How to write it.")
 ]
@@ -87,6 +91,25 @@ def with_analysis(*names: str) -> Callable[[Command], Command]:
 
 def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+@contextmanager
+def opened_subject(
+    path: Path,
+    names: list[str] | None,
+    analysis: "Analysis",
+    measure: str = "effort_ratio",
+    baseline: str | None = None,
+) -> Iterator["Subject"]:
+    from gpengine.stats.measures import Measure
+    from sessions import Session
+    from sessions.plots import Subject
+    from sessions.pooling import named
+
+    with Session.read(path) as session:
+        if not (chosen := named(session.experiments, names or list(session.experiments))):
+            fail(f"{path} has no experiments")
+        yield Subject(session, chosen, analysis, Measure(measure), baseline)
 
 
 def show(document: "Document", format: str) -> None:

@@ -7,15 +7,17 @@ import typer
 from tui.commands.options import (
     USUAL,
     Baseline,
+    BaselineOption,
     Candidate,
     FormatOption,
     MeasureOption,
+    Names,
     SessionPath,
     SweepName,
     fail,
+    opened_subject,
     reporting_bad_input,
     show,
-    standard_output,
     with_analysis,
 )
 
@@ -89,15 +91,84 @@ def sweep(
 
 
 @commands.command()
-def export(
+@with_analysis(*USUAL, "margin")
+def verdicts(
     session: SessionPath,
-    runs: Annotated[bool, typer.Option("--runs", help="A row for each run.")] = False,
+    analysis: "Analysis",
+    experiments: Names = None,
+    baseline: BaselineOption = None,
+    measure: MeasureOption = "effort_ratio",
+    format: FormatOption = "table",
 ) -> None:
-    """Write a session's data as CSV."""
-    if not runs:
-        fail("say what to export: --runs")
-    from sessions import Session
-    from sessions.exports.runs import write_runs
+    """Judge each experiment against its baseline."""
+    from sessions.exports.verdicts import verdicts_document
 
-    with reporting_bad_input(), Session.read(session) as opened, standard_output() as output:
-        write_runs(opened.experiments, output)
+    with opened_subject(session, experiments, analysis, measure, baseline) as subject:
+        show(verdicts_document(subject.comparisons(subject.names)), format)
+
+
+@commands.command()
+@with_analysis(*USUAL, "margin")
+def pairs(
+    session: SessionPath,
+    analysis: "Analysis",
+    experiments: Names = None,
+    measure: MeasureOption = "effort_ratio",
+    format: FormatOption = "table",
+) -> None:
+    """Judge each experiment against each other."""
+    from sessions.exports.verdicts import all_pairs_document
+
+    with opened_subject(session, experiments, analysis, measure) as it:
+        show(all_pairs_document(it.session.experiments, it.names, it.measure, analysis), format)
+
+
+@commands.command()
+@with_analysis(*USUAL)
+def problems(
+    session: SessionPath,
+    analysis: "Analysis",
+    experiments: Names = None,
+    measure: MeasureOption = "effort_ratio",
+    format: FormatOption = "table",
+) -> None:
+    """Show each variant's figure on each problem."""
+    from sessions.exports.problems import problems_document
+
+    with opened_subject(session, experiments, analysis, measure) as subject:
+        show(problems_document(subject.experiments, subject.measure, analysis), format)
+
+
+@commands.command()
+@with_analysis()
+def diff(
+    session: SessionPath,
+    analysis: "Analysis",
+    experiments: Names = None,
+    format: FormatOption = "table",
+) -> None:
+    """Show the settings in which experiments differ."""
+    from sessions.exports.settings import differences_document
+
+    with opened_subject(session, experiments, analysis) as subject:
+        show(differences_document(subject.experiments), format)
+
+
+@commands.command("show")
+def show_run(
+    session: SessionPath,
+    experiment: str,
+    run: Annotated[int, typer.Argument(help="Its number, from 1.")],
+    replay: Annotated[bool, typer.Option("--replay", help="Do it again, and compare.")] = False,
+    format: FormatOption = "table",
+) -> None:
+    """Show one run's history and best program."""
+    from sessions import Session
+    from sessions import replay as replaying
+    from sessions.exports.one_run import run_document
+
+    with reporting_bad_input(), Session.read(session) as opened:
+        show(run_document(opened, experiment, run), format)
+        if replay:
+            agrees, sentence = replaying.replay(opened, experiment, run)
+            fail(sentence, status=0 if agrees else 1)

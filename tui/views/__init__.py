@@ -1,1 +1,64 @@
-"""The views. Each turns the runner's progress into a `Page`, off the screen's thread."""
+"""The views, and the panes of each. A pane turns a moment of the session into a page."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+
+from gpengine import InputError
+from tui.views.compare import forest_page
+from tui.views.experiments import experiments_page
+from tui.views.grids import pairs_page, problems_page
+from tui.views.live import live_page
+from tui.views.page import Choices, Page, Scene
+from tui.views.plots import plot_page, sweep_page
+from tui.views.runs import runs_page
+
+
+class Pane(NamedTuple):
+    name: str
+    make: Callable[[Scene], Page]
+
+    def page_of(self, scene: Scene) -> Page:
+        if not scene.progress.experiments:
+            return Page(Text("\nNo experiments yet. Press n to set one up, or O to open a study."))
+        if not scene.shown:
+            return Page(Text("\nNo experiment matches the filter. Press / to change it."))
+        return self.make(scene)
+
+
+VIEWS = {
+    "Experiments": [Pane("Experiments", experiments_page)],
+    "Live": [Pane("Live", live_page)],
+    "Compare": [
+        Pane("Forest", forest_page),
+        Pane("Sweep", partial(sweep_page, "sweep")),
+        Pane("Heat map", partial(sweep_page, "heat-map")),
+        Pane("All pairs", pairs_page),
+        Pane("Problems", problems_page),
+    ],
+    "Runs": [Pane("Runs", runs_page)],
+    "Plots": [
+        Pane(kind.capitalize(), partial(plot_page, kind))
+        for kind in ("performance", "success", "fitness", "size", "hand-overs")
+    ],
+}
+
+
+def tab_lines(view: str, pane: Pane, choices: Choices) -> list[Text]:
+    tabs = Text.assemble(
+        " ",
+        *(
+            (f" {key} {name} ", "bold reverse" if name == view else "")
+            for key, name in enumerate(VIEWS, start=1)
+        ),
+        (f"  / {choices.filter}" if choices.filter else "", "bold yellow"),
+    )
+    if len(VIEWS[view]) == 1:
+        return [tabs]
+    panes = (
+        (f"[{each.name}]", "bold") if each is pane else (f" {each.name} ", "dim")
+        for each in VIEWS[view]
+    )
+    return [tabs, Text.assemble((" ← ", "dim"), *panes, (" →", "dim"))]

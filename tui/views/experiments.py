@@ -2,59 +2,74 @@
 
 from rich.text import Text
 
+from sessions.differences import differing_keys
+from sessions.exports.settings import differences_document
 from sessions.figures import count, duration
 from sessions.runner import Progress
-from sessions.sentences import describe_setup
+from sessions.sentences import describe_setup, setting_text
 from sessions.stored import StoredExperiment
-from tui.views.page import NO_EXPERIMENTS, Choices, Column, Page, Row, fitted, lines, selection
+from sessions.text_fitting import fitted
+from tui.views.page import Column, Page, Row, Scene, lines
 
-BAR_WIDTH = 20
+BAR_WIDTH = 24
 
 
-def experiments_page(progress: Progress, choices: Choices) -> Page:
-    experiments = progress.experiments
-    if not experiments:
-        return Page(Text(NO_EXPERIMENTS))
-    width = choices.width - BAR_WIDTH - 1
-    selected = selection(list(experiments), choices)
+def experiments_page(scene: Scene) -> Page:
+    progress, shown = scene.progress, list(scene.shown.values())
+    width = scene.choices.width - BAR_WIDTH - 1
     runs = f"{progress.saved:,} of {count(progress.planned, 'run')}"
+    deleted = progress.experiments.deleted
+    undo = f"; u brings back {fitted(deleted[-1].name, 20)}" if deleted else ""
     return Page(
-        caption=Text(f"{count(len(experiments), 'experiment')}, {runs} done"),
+        caption=Text(f"{count(len(progress.experiments), 'experiment')}, {runs} done{undo}"),
         columns=(Column("Experiment", width), Column("Runs", BAR_WIDTH, right=True)),
-        rows=tuple(_row(stored, progress, width) for stored in experiments.values()),
+        rows=len(shown),
+        chosen=shown.index(scene.selected),
+        row=lambda index: Row((shown[index].name,)),
+        cells=lambda index: _cells(shown[index], progress, width),
         row_height=2,
-        detail=_detail(experiments[selected], progress),
+        detail=_detail(scene.selected, progress),
+        document=lambda: differences_document(shown),
     )
 
 
-def _row(stored: StoredExperiment, progress: Progress, width: int) -> Row:
+def _cells(stored: StoredExperiment, progress: Progress, width: int) -> list[Text]:
     planned = stored.settings.runs
     filled = BAR_WIDTH * stored.saved // planned
-    state = "failed  " if stored.name in progress.failures else "done  " if stored.finished else ""
-    return Row(
-        (stored.name,),
-        (
-            Text.assemble(
-                (fitted(stored.name, width), "bold"), "\n", (describe_setup(stored.settings), "dim")
-            ),
-            Text.assemble(
-                f"{state}{stored.saved:,}/{planned:,}\n",
-                ("━" * filled, "green"),
-                ("─" * (BAR_WIDTH - filled), "dim"),
-            ),
+    state = "done" if stored.finished else "cancelled" if stored.cancelled else ""
+    state = "failed" if stored.name in progress.failures else state
+    return [
+        Text.assemble(
+            (fitted(stored.name, width), "bold"),
+            (f"  {stored.note}", "italic"),
+            "\n",
+            (fitted(describe_setup(stored.settings), width), "dim"),
         ),
-    )
+        Text.assemble(
+            f"{state}  {stored.saved:,}/{planned:,}\n".lstrip(),
+            ("━" * filled, "green"),
+            ("─" * (BAR_WIDTH - filled), "dim"),
+        ),
+    ]
 
 
 def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
-    functions = " ".join(each.name for each in settings.function_set)
+    against = ""
+    if settings.baseline:
+        baseline = progress.experiments[settings.baseline].settings
+        changes = (
+            f"{key.replace('_', ' ')} {setting_text(baseline, key)} → {setting_text(settings, key)}"
+            for key in differing_keys([baseline, settings])
+        )
+        against = f"Against {baseline.name}: {'; '.join(changes) or 'the same settings'}"
     return lines(
-        Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
-        f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
-        f"depth {settings.max_depth}, functions {functions}",
-        f"Baseline: {settings.baseline}" if settings.baseline else "",
-        f"{individuals:,} individuals processed, in {duration(seconds)} of CPU time",
         Text(f"Stopped: {failure}", "bold red") if failure else "",
+        Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
+        Text(stored.note, "italic"),
+        f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
+        f"depth {settings.max_depth}, functions {setting_text(settings, 'functions')}",
+        against,
+        f"{individuals:,} individuals processed, in {duration(seconds)} of CPU time",
     )

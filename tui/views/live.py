@@ -1,64 +1,107 @@
 """The success-proportion table."""
 
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
 from rich.text import Text
 
-from gpengine.stats import success_proportion
+from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
-from sessions.figures import ABSENT, amount, level, percent, percentage, point, span, with_limits
-from sessions.runner import Progress
+from sessions.exports.report import report_document
+from sessions.figures import (
+    ABSENT,
+    amount,
+    count,
+    level,
+    percent,
+    percentage,
+    point,
+    span,
+    with_limits,
+)
+from sessions.pooling import Pool, folded
+from sessions.sample import Sample
 from sessions.sentences import COST_NAMES, describe_effort, unusual_choices
 from sessions.stored import StoredExperiment
-from tui.views.page import (
-    NO_EXPERIMENTS,
-    Choices,
-    Column,
-    Page,
-    Row,
-    lines,
-    on_two_lines,
-    selection,
-    stacked,
-)
+from sessions.text_fitting import on_two_lines
+from tui.views.page import Column, Page, Row, Scene, lines, name_width, stacked
 
 NAME_WIDTH = 17
 LONG_NAME_WIDTH = 24
 PROPORTION_WIDTH = 10
 EFFORT_WIDTH = 11
+WIDE = 120
 # By the number of columns that fit, the tenths of a run at which P is shown.
-TENTHS = {1: (10,), 2: (5, 10), 3: (2, 5, 10), 6: (2, 4, 6, 8, 10)}
+TENTHS = {1: (10,), 2: (5, 10), 3: (2, 5, 10), 5: (2, 4, 6, 8, 10), 10: range(1, 11)}
+# The best come first.
+ORDERS: dict[str, Callable[[Sample, Analysis], Any]] = {
+    "the order of the list": lambda it, analysis: 0,
+    "success proportion": lambda it, analysis: -(it.summary(analysis).proportion.estimate or 0),
+    "effort E": lambda it, analysis: (
+        (_has_effort(it) and it.summary(analysis).effort.estimate) or inf
+    ),
+    "success effort": lambda it, analysis: it.summary(analysis).success_effort.estimate or inf,
+    "name": lambda it, analysis: it.name.casefold(),
+}
+
+Listed = StoredExperiment | Pool
 
 
-def live_page(progress: Progress, choices: Choices) -> Page:
-    experiments = progress.experiments
-    if not experiments:
-        return Page(Text(NO_EXPERIMENTS))
-    digits = len(str(max(stored.settings.runs for stored in experiments.values())))
-    last = max(stored.settings.generations for stored in experiments.values())
+def live_page(scene: Scene) -> Page:
+    choices, analysis, experiments = scene.choices, scene.choices.analysis, scene.shown.values()
+    order, key = list(ORDERS.items())[choices.order]
+    listed: list[Listed] = folded(experiments) if choices.folded else list(experiments)
+    listed.sort(key=lambda each: key(each, analysis))
+    chosen = next(index for index, each in enumerate(listed) if scene.selected in _members(each))
+
+    digits = len(str(max(map(_planned, listed))))
+    last = max(stored.settings.generations for stored in experiments)
     j_width = max(digits + 1, len(str(last)), len("by j"))
-    before = (Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True))
-    after = (Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True))
+    before = [Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True)]
+    after = [Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True)]
+    has_success_effort = choices.width >= WIDE or order == "success effort" or choices.folded
+    after += [Column("Success\neffort", EFFORT_WIDTH + 1, right=True)] * has_success_effort
     room = choices.width - sum(column.width + 1 for column in before + after)
-    has_long_names = max(map(len, experiments)) > LONG_NAME_WIDTH and not choices.generations
-    fitting = max(
-        (room - (LONG_NAME_WIDTH if has_long_names else NAME_WIDTH)) // PROPORTION_WIDTH, 1
-    )
+    longest = name_width([each.name for each in listed], "", choices.width // 4)
+    needed = max(NAME_WIDTH, longest if choices.width >= WIDE else min(longest, LONG_NAME_WIDTH))
+    fitting = max((room - (NAME_WIDTH if choices.generations else needed)) // PROPORTION_WIDTH, 1)
     wanted = choices.generations or _spread_over(last, fitting)
     generations = wanted[-fitting:]
-    name_width = max(room - PROPORTION_WIDTH * len(generations), NAME_WIDTH)
+    width = max(room - PROPORTION_WIDTH * len(generations), NAME_WIDTH)
     proportions = [Column(f"P({each})", PROPORTION_WIDTH - 1, right=True) for each in generations]
-    selected = selection(list(experiments), choices)
-    analysis = choices.analysis
+    columns = [Column("Experiment", width), *before, *proportions, *after]
     return Page(
         caption=Text(
             f"Share solved by generation, and effort in {COST_NAMES[analysis.cost]}; "
             f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}"
+            + f"; by {order}" * (choices.order > 0)
             + (f"; no room for {len(wanted) - fitting} more of P" if wanted[fitting:] else "")
         ),
-        columns=(Column("Experiment", name_width), *before, *proportions, *after),
-        rows=tuple(_row(each, generations, name_width, choices) for each in experiments.values()),
+        columns=columns,
+        rows=len(listed),
+        chosen=chosen,
+        row=lambda index: Row((_members(listed[index])[0].name,)),
+        cells=lambda index: _cells(listed[index], generations, width, analysis)[: len(columns)],
         row_height=2,
-        detail=_detail(experiments[selected], choices),
+        detail=_detail(listed[chosen], analysis),
+        document=lambda: report_document(
+            {it.name: it for each in listed for it in _members(each)}, analysis
+        ),
     )
+
+
+def _members(listed: Listed) -> list[StoredExperiment]:
+    return list(listed.members) if isinstance(listed, Pool) else [listed]
+
+
+def _planned(listed: Listed) -> int:
+    return len(_members(listed)) * min(each.settings.runs for each in _members(listed))
+
+
+def _has_effort(sample: Sample) -> bool:
+    """E would give all members of a pool one cut-off, and could be worse than any of theirs."""
+    return not isinstance(sample, Pool)
 
 
 def _spread_over(last: int, fitting: int) -> tuple[int, ...]:
@@ -66,42 +109,45 @@ def _spread_over(last: int, fitting: int) -> tuple[int, ...]:
     return tuple(sorted({last * tenth // 10 for tenth in tenths}))
 
 
-def _row(
-    stored: StoredExperiment, generations: tuple[int, ...], name_width: int, choices: Choices
-) -> Row:
-    summary = stored.summary(choices.analysis)
-    effort = summary.effort
-    if effort.estimate is None:
+def _cells(
+    listed: Listed, generations: tuple[int, ...], width: int, analysis: Analysis
+) -> list[Text]:
+    summary = listed.summary(analysis)
+    effort, success_effort = summary.effort, summary.success_effort
+    if not _has_effort(listed):
+        efforts = [stacked("", "pooled"), stacked("")]
+    elif effort.estimate is None:
         efforts = [stacked("no solution" if effort.runs else ABSENT), stacked(ABSENT)]
     else:
         efforts = [
             stacked(point(effort, amount), span(effort, amount)),
             stacked(str(effort.generation), f"{effort.successes}{'*' * effort.rests_on_few}"),
         ]
-    cells = (
-        Text(on_two_lines(stored.name, name_width), "bold"),
-        stacked(str(effort.runs), "" if stored.finished else f"of {stored.settings.runs}"),
+    return [
+        Text(on_two_lines(listed.name, width), "bold"),
+        stacked(str(effort.runs), "" if listed.finished else f"of {_planned(listed)}"),
         stacked(str(summary.outcomes.successes)),
-        *(_proportion(stored, generation, choices) for generation in generations),
+        *(_proportion(listed, generation, analysis) for generation in generations),
         *efforts,
-    )
-    return Row((stored.name,), cells)
+        stacked(point(success_effort, amount), span(success_effort, amount) if effort.runs else ""),
+    ]
 
 
-def _proportion(stored: StoredExperiment, generation: int, choices: Choices) -> Text:
-    outcomes = stored.summary(choices.analysis).outcomes
-    if not outcomes.runs or generation > stored.settings.generations:
+def _proportion(listed: Listed, generation: int, analysis: Analysis) -> Text:
+    outcomes = listed.summary(analysis).outcomes
+    if not outcomes.runs or generation > max(it.settings.generations for it in _members(listed)):
         return stacked(ABSENT)
-    share = success_proportion(outcomes, generation, confidence=choices.analysis.confidence)
+    share = success_proportion(outcomes, generation, confidence=analysis.confidence)
     return stacked(point(share, percentage), span(share, percent))
 
 
-def _detail(stored: StoredExperiment, choices: Choices) -> Text:
-    summary = stored.summary(choices.analysis)
-    has_runs = summary.effort.runs > 0
+def _detail(listed: Listed, analysis: Analysis) -> Text:
+    summary, is_pool = listed.summary(analysis), not _has_effort(listed)
+    pooled = f"Equally many runs of each of {count(len(_members(listed)), 'member')}"
+    has_runs, is_flagged = summary.effort.runs > 0, summary.effort.rests_on_few and not is_pool
     return lines(
-        Text.assemble((stored.name, "bold"), "" if stored.finished else " (provisional)"),
-        describe_effort(summary),
+        Text.assemble((listed.name, "bold"), "" if listed.finished else " (provisional)"),
+        pooled if is_pool else describe_effort(summary),
         f"Success effort {with_limits(summary.success_effort, amount)}" if has_runs else "",
-        f"* E rests on under {FEW_SUCCESSES} successes." if summary.effort.rests_on_few else "",
+        f"* E rests on under {FEW_SUCCESSES} successes." if is_flagged else "",
     )

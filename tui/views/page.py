@@ -1,27 +1,76 @@
 """What a view is given, and what it gives back for the screen to draw."""
 
-import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len
 from rich.text import Text
 
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
+from sessions import Session
+from sessions.exports.document import Document
+from sessions.plots import Subject
+from sessions.plots.model import Plot
 from sessions.runner import Progress
+from sessions.sentences import describe_setup
+from sessions.stored import StoredExperiment
 
-NO_EXPERIMENTS = "No experiments yet. Press n to set one up."
+MARGINS = 2
 
 
 @dataclass(frozen=True)
 class Choices:
-    width: int = 80
+    width: int = 80 - MARGINS
+    height: int = 21
     selected: str | None = None
-    analysis: Analysis = DEFAULT_ANALYSIS
+    run: int = 1
+    marked: tuple[str, ...] = ()  # To be plotted beside the selected.
+    filter: str = ""
+    order: int = 0  # Of the live table, and then of the runs.
+    run_order: int = 0
+    folded: bool = False  # Whether each sweep is one row of the live table.
     generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
+    analysis: Analysis = DEFAULT_ANALYSIS
     baseline: str | None = None  # None compares each experiment with its declared baseline.
     measure: Measure = Measure.EFFORT
+
+
+@dataclass(frozen=True)
+class Scene:
+    session: Session
+    progress: Progress
+    choices: Choices
+
+    @cached_property
+    def shown(self) -> dict[str, StoredExperiment]:
+        """The experiments that have every word of the filter in their name, set-up or note."""
+        words = self.choices.filter.casefold().split()
+        return {
+            name: stored
+            for name, stored in self.progress.experiments.items()
+            if not words or _mentions(stored, words)
+        }
+
+    @property
+    def selected(self) -> StoredExperiment:
+        return self.shown.get(self.choices.selected or "") or next(iter(self.shown.values()))
+
+    def subject(self, names: Sequence[str]) -> Subject:
+        analysis, measure, baseline = self.choices.analysis, self.choices.measure, self.baseline
+        return Subject(self.session, names, analysis, measure, baseline, self.choices.run)
+
+    @property
+    def baseline(self) -> str | None:
+        baseline = self.choices.baseline
+        return baseline if baseline in self.progress.experiments else None
+
+
+def _mentions(stored: StoredExperiment, words: list[str]) -> bool:
+    text = f"{stored.name} {describe_setup(stored.settings)} {stored.note}".casefold()
+    return all(word in text for word in words)
 
 
 class Column(NamedTuple):
@@ -32,47 +81,29 @@ class Column(NamedTuple):
 
 class Row(NamedTuple):
     concerned: tuple[str, ...]  # Its experiment, after that experiment's baseline if it is a pair.
-    cells: tuple[Text, ...]
-
-    @property
-    def experiment(self) -> str:
-        return self.concerned[-1]
+    run: int = 1
 
 
 @dataclass(frozen=True)
 class Page:
+    """Only the rows that are on the screen have their cells worked out."""
+
     caption: Text
-    columns: tuple[Column, ...] = ()
-    rows: tuple[Row, ...] = ()
+    columns: Sequence[Column] = ()
+    rows: int = 0
+    chosen: int = 0
+    row: Callable[[int], Row] = lambda _: Row(())
+    cells: Callable[[int], Sequence[Text]] = lambda _: ()
     row_height: int = 1
+    beside: Callable[[int, int], list[Text]] | None = None  # Given the width and height left.
     detail: Text = field(default_factory=Text)
+    document: Callable[[], Document] | None = None  # These two are what it exports.
+    plot: Callable[[], Plot] | None = None
+    is_partial: bool = False  # More of it can be worked out at once.
 
 
-class View(Protocol):
-    def __call__(self, progress: Progress, choices: Choices) -> Page: ...
-
-
-def selection(names: list[str], choices: Choices) -> str:
-    return choices.selected if choices.selected in names else names[0]
-
-
-def fitted(name: str, width: int) -> str:
-    """Cut in the middle, because the members of a sweep differ at the end."""
-    if cell_len(name) <= width:
-        return name
-    head = width // 3
-    tail = set_cell_size(name[::-1], width - head - 1)[::-1]
-    return f"{set_cell_size(name, head)}…{tail}"
-
-
-def on_two_lines(name: str, width: int) -> str:
-    """Broken after a space, a comma or a bracket, where that lets it fit."""
-    if cell_len(name) <= width:
-        return name
-    for place in reversed([match.end() for match in re.finditer(r"[ ,\[]", name)]):
-        if cell_len(name[:place]) <= width and cell_len(name[place:]) <= width:
-            return f"{name[:place]}\n{name[place:]}"
-    return "\n".join(chop_cells(fitted(name, 2 * width - 1), width))
+def name_width(names: Sequence[str], heading: str, most: int) -> int:
+    return max(min(max(map(cell_len, [heading, *names])), most), 8)
 
 
 def stacked(top: str, bottom: str = "") -> Text:

@@ -34,14 +34,20 @@ class AdfCalls(NamedTuple):
 
     @kernel
     def call_adf(
-        self, arena: Arena, operations: Records, call: int, values: Records, width: int
+        self,
+        arena: Arena,
+        operations: Records,
+        call: int,
+        values: Records,
+        width: int,
+        cancelled: Records,
     ) -> None:
         """Set the call's row of values from the rows of its children."""
         stack, top = self.stack, arena.nodes[call].arity
         for position in range(top):
             _copy(values[arena.children[call, position]], stack[position], width)
         self.tasks[0].node, self.tasks[0].done, depth = call, top, 0
-        while depth >= 0:
+        while depth >= 0 and not cancelled[0]:  # Nested calls can take exponential time.
             task = self.tasks[depth]
             code, arity = arena.nodes[task.node].code, arena.nodes[task.node].arity
             adf = arena.primitives[code].adfs_needed - 1

@@ -85,6 +85,8 @@ class AntScorer(NamedTuple):
     @kernel
     def score(self, arena: Arena, population: Population, cases: CaseSet, cohort: Span) -> None:
         for individual in range(cohort.start, cohort.stop):
+            if population.cancelled[0]:
+                return
             root = population.roots[individual, 0]
             walk = self.walks[root]
             if walk.epoch != self.clock[0].epoch:

@@ -22,7 +22,6 @@ from gpengine.experiment import Experiment
 from gpengine.memory import WORD_BITS, Room, table_words, words_for
 from gpengine.problems.boolean import TRUTH_TABLES
 from gpengine.records import Records
-from gpengine.stage import Main
 
 
 @record
@@ -51,7 +50,7 @@ class BooleanScorer(NamedTuple):
             values=NodeValues.allocate(experiment, nodes, room, np.int64),
             inputs=pack_variables(len(language.inputs), words),
             parts=np.zeros((len(language.parts), words), np.int64),
-            parts_merge=any(stage.main is Main.SELECT for stage in experiment.stages),
+            parts_merge=experiment.selects_parts,
             arguments=pack_variables(len(language.arguments), table),
             targets=targets,
             tables=tables,
@@ -134,6 +133,7 @@ class BooleanScorer(NamedTuple):
         """An error is a wrong output bit, and a hit is a case with none."""
         phase = population.phase[0]
         outputs = population.roots[individual, phase.adfs : phase.branches]
+        # The simplified problems are the first phases, and all the rest are on the goal.
         targets = self.targets[min(phase.number, len(self.targets) - 1)]
         rows, is_whole = self.values.rows, cases.size[0] == phase.cases
         on_goal = on_stage = 0

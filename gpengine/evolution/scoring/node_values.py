@@ -106,6 +106,8 @@ def score_block(
     for level in range(adfs + 1):
         width = scorer.adf_width() if level < adfs else block.stop - block.start
         for group in range(groups.form(stamps[level], cohort)):
+            if population.cancelled[0]:
+                return
             member = groups.leaders[group]
             if width:
                 scorer.define_adfs(population, member, level)

@@ -97,7 +97,7 @@ class RegressionScorer(NamedTuple):
         if code == arena.constant_code:
             rows[node, :width].fill(arena.constants[node])
         elif arena.primitives[code].adfs_needed:
-            self.calls.call_adf(arena, self.operations, node, rows, width)
+            self.calls.call_adf(arena, self.operations, node, rows, width, population.cancelled)
         else:
             first, last = arena.children[node, 0], arena.children[node, arena.nodes[node].arity - 1]
             apply_operation(self.operations[code], rows[first], rows[last], rows[node, :width])

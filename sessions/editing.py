@@ -1,0 +1,63 @@
+"""Changes to a session's list of experiments. None touches a finished run.
+
+Each returns the experiments that it alters, for `Session.edit` to save.
+"""
+
+from dataclasses import replace
+
+from gpengine import Experiment, InputError, limits
+from gpengine.settings import SettingError
+from sessions.stored import Experiments, StoredExperiment
+
+Changes = list[StoredExperiment]
+
+
+def rename(experiments: Experiments, old: str, new: str) -> Changes:
+    """The seed came from the old name, so it is now written out."""
+    stored = experiments[old]
+    changes = {"name": new, "exact_seed": stored.seed}
+    settings = Experiment.checked(stored.settings.model_dump() | changes)
+    if settings.name != stored.name and settings.name in experiments:
+        raise SettingError("name", "is taken in this session")
+    return [replace(stored, settings=settings)] + [
+        replace(each, settings=each.settings.model_copy(update={"baseline": settings.name}))
+        for each in (*experiments.values(), *experiments.deleted)
+        if each.settings.baseline == stored.name
+    ]
+
+
+def annotate(experiments: Experiments, name: str, note: str) -> Changes:
+    note = " ".join(note.split())
+    if len(note) > limits.NOTE_LENGTH or not note.isprintable():
+        raise InputError(f"a note is up to {limits.NOTE_LENGTH:,} printable characters")
+    return [replace(experiments[name], note=note)]
+
+
+def swap(experiments: Experiments, name: str, other: str) -> Changes:
+    first, second = experiments[name], experiments[other]
+    return [replace(first, position=second.position), replace(second, position=first.position)]
+
+
+def set_cancelled(experiments: Experiments, name: str, cancelled: bool) -> Changes:
+    if (stored := experiments[name]).finished:
+        raise InputError(f'"{stored.name}" has no runs left to cancel')
+    return [replace(stored, cancelled=cancelled)]
+
+
+def delete(experiments: Experiments, name: str) -> Changes:
+    stored = experiments[name]
+    for each in experiments.values():
+        if each.settings.baseline == stored.name:
+            raise InputError(f'"{stored.name}" is the baseline of "{each.name}"; delete that first')
+    return [replace(stored, deleted=len(experiments.deleted) + 1)]
+
+
+def undelete(experiments: Experiments) -> Changes:
+    """Bring back the last to be deleted."""
+    if not experiments.deleted:
+        raise InputError("nothing has been deleted")
+    last = experiments.deleted[-1]
+    for each in experiments.values():
+        if each.name == last.name or each.seed == last.seed:
+            raise InputError(f'"{last.name}" cannot come back while "{each.name}" is in its place')
+    return [replace(last, deleted=0)]

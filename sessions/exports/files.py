@@ -1,0 +1,78 @@
+"""Writing exports. A file appears whole or not at all, and replaces another only on request."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from secrets import token_hex
+from typing import TextIO
+
+from gpengine import InputError
+from sessions.database import is_session
+from sessions.exports import FORMATS
+from sessions.exports.document import Document
+from sessions.plots.model import Plot
+
+DOCUMENT_SUFFIXES = {
+    ".tex": "latex",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".json": "json",
+    ".txt": "table",
+}
+PLOT_SUFFIXES = (".pdf", ".svg", ".png")
+
+
+def check_suffix(path: Path, suffixes: Iterable[str]) -> str:
+    if (suffix := path.suffix.lower()) not in suffixes:
+        raise InputError(f"the name must end in one of {' '.join(suffixes)}, to choose the format")
+    return suffix
+
+
+def save_document(document: Document, path: Path, replace: bool) -> None:
+    text = FORMATS[DOCUMENT_SUFFIXES[check_suffix(path, DOCUMENT_SUFFIXES)]](document)
+    save_text(lambda stream: stream.write(text), path, replace)
+
+
+def save_plot(plot: Plot, path: Path, replace: bool) -> None:
+    from sessions.plots.as_image import as_image
+
+    image = as_image(plot, check_suffix(path, PLOT_SUFFIXES)[1:])
+    with _in_place_of(path, replace) as draft:
+        draft.write_bytes(image)
+
+
+def save_text(write: Callable[[TextIO], object], path: Path, replace: bool) -> None:
+    # Without the mark, spreadsheets misread every letter beyond ASCII.
+    encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
+    with _in_place_of(path, replace) as draft, draft.open("w", encoding=encoding) as stream:
+        write(stream)
+
+
+def save_folder(files: Iterable[tuple[str, str]], path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists; name a new folder")
+    with _in_place_of(path, replace=False) as draft:
+        draft.mkdir()
+        for name, text in files:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def _in_place_of(path: Path, replace: bool) -> Iterator[Path]:
+    target = path.resolve()
+    draft = target.parent / f".gptui-{token_hex(8)}"
+    try:
+        yield draft
+        if target.exists() and (not target.is_file() or is_session(target)):
+            raise InputError(f"{path} is a session, a folder or a device; choose another name")
+        if target.exists() and not replace:
+            raise InputError(f"{path} already exists")
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            draft.unlink()

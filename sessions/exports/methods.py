@@ -1,0 +1,145 @@
+"""A methods section, from the settings and the statistics that were really used."""
+
+from collections.abc import Collection, Iterator, Sequence
+from importlib.metadata import version
+
+from gpengine import Experiment
+from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine.stats.analysis import Cost
+from sessions.comparison import ExperimentComparison
+from sessions.differences import varying_values
+from sessions.exports.document import Document
+from sessions.figures import count, level, listed
+from sessions.plots import Subject
+from sessions.pooling import sweep_of
+from sessions.sentences import MEASURE_NAMES, METHOD_NAMES, STAND_INS, setting_text
+from sessions.stored import StoredExperiment
+from sessions.sweep import key_name, value_label
+
+COSTS = {
+    Cost.INDIVIDUALS: "the individuals processed, over all stages",
+    Cost.ADJUSTED: "the individuals scored, each weighted by its share of the goal's cases",
+    Cost.GOAL_ONLY: "the individuals processed on the goal, with early stages not charged",
+}
+CLAUSES = {
+    "problem": "the problem was {}",
+    "functions": "the functions were {{{}}}",
+    "constants": "random constants were {}",
+    "adfs": "the ADFs' numbers of arguments were {}",
+    "nested_adfs": "nesting of ADFs was {}",
+    "stages": "the early stages were {}",
+    "population": "the population was {}",
+    "generations": "the last generation was {}",
+    "give_up_after": "the generations allowed with no gain were {}",
+    "search": "the search was {}",
+    "selection": "the selection method was {}",
+    "tournament": "the tournament size was {}",
+    "elitism": "the number of elites was {}",
+    **{key: f"the chance of {key.replace('_', ' ')} was {{}}" for key in BREEDING_CHANCES},
+    "max_depth": "the depth limit was {} nodes",
+    "max_size": "the size limit of a tree was {} nodes",
+    "parsimony": "the penalty for each node was {}",
+}
+
+
+def methods_document(subject: Subject) -> Document:
+    comparisons = subject.comparisons(subject.names, may_be_none=True)
+    # A baseline is described even if it was not asked for.
+    sides = (side for each in comparisons for side in (each.baseline, each.candidate))
+    experiments = list({each.name: each for each in (*sides, *subject.experiments)}.values())
+    return Document.of_words(
+        "methods",
+        " ".join(_set_ups(experiments)),
+        " ".join([*_measures(subject), *_verdicts(comparisons)]),
+    )
+
+
+def _set_ups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
+    """The first in full, and each other, or each sweep, by how it differs from the first."""
+    first, *others = experiments
+    stated = _clauses(first.settings)
+    yield (
+        f"We ran tree-based genetic programming with gptui {version('gptui')}. Initial trees were "
+        "grown or full, by a fair coin, to depths from 2 to 6 within the depth limit. In "
+        f'"{first.name}" ({_runs([first])}), {listed(list(stated.values()))}.'
+    )
+    groups: dict[str, list[StoredExperiment]] = {}
+    for stored in others:
+        groups.setdefault(sweep_of(stored.name) or stored.name, []).append(stored)
+    yield from ["The others differed from it only as follows."] * bool(others)
+    for name, members in groups.items():
+        varying = varying_values([each.settings for each in members])
+        own = _clauses(members[0].settings, also=stated)
+        changes = [it for key, it in own.items() if it != stated.get(key) and key not in varying]
+        changes += [
+            f"{key_name(key)} was swept over {listed(list(map(value_label, dict.fromkeys(it))))}"
+            for key, it in varying.items()
+        ]
+        yield f'In "{name}" ({_runs(members)}), {listed(changes) or "nothing differed"}.'
+    if unfinished := sum(not each.finished for each in experiments):
+        yield f"The planned runs of {count(unfinished, 'experiment')} were not all done."
+
+
+def _clauses(setup: Experiment, also: Collection[str] = ()) -> dict[str, str]:
+    """Koza's defaults are stated, but not the absence of each option."""
+    breeds = setup.search is not Search.RANDOM
+    in_force = {
+        **dict.fromkeys(["problem", "functions", "population", "generations"], True),
+        **dict.fromkeys(["search", "max_depth"], True),
+        **dict.fromkeys(["selection", "crossover"], breeds),
+        "tournament": (breeds and setup.selection is Selection.TOURNAMENT)
+        or setup.search is Search.STEADY_STATE,
+        "constants": bool(setup.constant_set) or "constants" in also,
+        "nested_adfs": len(setup.adf_arities) > 1,
+    }
+    return {
+        key: clause.format(setting_text(setup, key))
+        for key, clause in CLAUSES.items()
+        if in_force.get(key, key in also or setup.first_changed(key))
+    }
+
+
+def _runs(members: Sequence[StoredExperiment]) -> str:
+    counts = " or ".join(f"{each:,}" for each in sorted({len(it.runs) for it in members}))
+    return f"{counts} independent runs" + " for each member" * (len(members) > 1)
+
+
+def _measures(subject: Subject) -> Iterator[str]:
+    analysis = subject.analysis
+    yield f"A run's cost is {COSTS[analysis.cost]}."
+    yield (
+        f"Koza's minimum computational effort was computed for z = {analysis.z:g}, with the "
+        f"runs needed {'' if analysis.round_up else 'not '}rounded up. Success effort is the cost "
+        "of all runs divided by the successes."
+    )
+    yield (
+        f"All intervals are {level(analysis.confidence)}: Wilson's for success proportions, "
+        f"gptui's t and F limits for success effort, and its {METHOD_NAMES[analysis.method]} "
+        "method for computational effort."
+    )
+
+
+def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
+    if not comparisons:
+        return
+    wanted, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
+    yield f"Each candidate was judged against its baseline on the {MEASURE_NAMES[wanted]}."
+    for measure, name in STAND_INS.items():
+        if measure is not wanted and (
+            n := sum(it.verdict.measure is measure for it in comparisons)
+        ):
+            yield f"Where that could not be used ({count(n, 'comparison')}), {name} decided."
+    if not wanted.is_error:
+        yield "A ratio's limits combine the opposing arms of the two intervals on the log scale."
+    if (families := sorted({each.family_size for each in comparisons})) != [1]:
+        sizes = " or ".join(map(str, families))
+        yield f"Verdicts have a Bonferroni correction for families of {sizes} comparisons."
+    if watched := sum(each.provisional or each.extended for each in comparisons):
+        yield (
+            f"In {count(watched, 'comparison')} the number of runs was not fixed in advance, "
+            "so a sequential boundary was used."
+        )
+    if watched < len(comparisons):
+        yield "A look at the planned end had half of the error rate, the rest being for watching."
+    if analysis.margin:
+        yield f"A pair was called equivalent if its ratio was surely within {analysis.margin:g}x."

@@ -1,0 +1,71 @@
+"""One run: how it ended, its history, and its best program."""
+
+from itertools import islice
+from typing import Any
+
+from gpengine.notation import as_formula, as_tree
+from sessions.exports.by_generation import evenly_spaced
+from sessions.exports.document import Document, Table, finite
+from sessions.figures import amount, brief, count, precise
+from sessions.session import Session
+from sessions.stored import StoredExperiment
+
+MOST_TREE_LINES = 400
+HISTORY_COLUMNS = {
+    "best_fitness": "Least error",
+    "mean_fitness": "Mean error",
+    "best_hits": "Most hits",
+    "mean_size": "Mean size",
+}
+
+
+def describe_run(stored: StoredExperiment, run: int) -> str:
+    outcome = stored.outcome_of(run)
+    ending = "was solved in" if outcome["solved"] else "ended unsolved after"
+    tested = f", test error {amount(outcome['best_test_error'])}" if stored.has_test_set else ""
+    size, error = count(outcome["best_size"], "node"), brief(outcome["best_fitness"])
+    return (
+        f"Run {run} of {stored.name} {ending} generation {outcome['generation']}. Its best program "
+        f"has {size} and error {error}{tested}."
+    )
+
+
+def run_document(session: Session, name: str, run: int) -> Document:
+    stored, details = session.experiments[name], session.details(name, run)
+    fields, trees = details.history.dtype.names or (), details.program.trees
+    records: list[dict[str, Any]] = [
+        {"generation": generation} | dict(zip(fields, map(finite, entry), strict=True))
+        for generation, entry in enumerate(details.history.tolist())
+    ]
+    rows = [
+        [str(row["generation"]), str(row["stage"] + 1)]
+        + [
+            f"{row[key]:,}"
+            if key == "best_hits"
+            else precise(details.history[key][row["generation"]])
+            for key in HISTORY_COLUMNS
+        ]
+        for row in evenly_spaced(records)
+    ]
+    formulas = {branch: as_formula(tree) for branch, tree in trees.items()}
+    return Document(
+        lead=(describe_run(stored, run),),
+        tables=[
+            Table("History", ["Generation", "Stage", *HISTORY_COLUMNS.values()], rows),
+            Table(
+                "As an expression", ["Branch", ""], list(map(list, formulas.items())), is_text=True
+            ),
+            *(_tree_table(branch, tree) for branch, tree in trees.items()),
+        ],
+        notes=[f"Its seed is {stored.seed}, with run number {run}."],
+        data={"experiment": name, "run": run, "seed": stored.seed, "program": trees}
+        | {"formulas": formulas, "history": records},
+        records=records,
+    )
+
+
+def _tree_table(branch: str, tree: str) -> Table:
+    lines = list(islice(as_tree(tree), MOST_TREE_LINES + 1))
+    if len(lines) > MOST_TREE_LINES:
+        lines[-1] = "… the expression has the rest"
+    return Table("", [f"{branch}, as a tree"], [["\n".join(lines)]], is_drawing=True)

@@ -1,0 +1,22 @@
+"""Set-ups side by side, with only the settings that differ."""
+
+from collections.abc import Sequence
+
+from sessions.differences import differing_keys
+from sessions.exports.document import Document, Table
+from sessions.sentences import setting_text
+from sessions.stored import StoredExperiment
+
+
+def differences_document(experiments: Sequence[StoredExperiment]) -> Document:
+    setups = [each.settings for each in experiments]
+    keys = differing_keys(setups) + ["runs"] * (len({each.runs for each in setups}) > 1)
+    rows = [[key, *(setting_text(each, key) for each in setups)] for key in keys]
+    records = [
+        {"name": each.name} | {key: setting_text(each, key) for key in keys} for each in setups
+    ]
+    tables = [Table("", ["Setting", *(each.name for each in setups)], rows)] if rows else []
+    note = "All other settings are the same." if rows else "The settings are the same."
+    return Document(
+        tables, [f"{note} The runs are independent."], {"experiments": records}, records
+    )

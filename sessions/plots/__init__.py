@@ -1,0 +1,69 @@
+"""The plots, by name. Each is made from a session and what it is to be about."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from gpengine import InputError
+from gpengine.stats import Analysis
+from gpengine.stats.measures import Measure
+from sessions.comparison import ExperimentComparison, baseline_pairs, compare_pairs
+from sessions.curves import Curves
+from sessions.plots import comparing, progress
+from sessions.plots.model import Plot
+from sessions.pooling import sweep_members, sweep_of
+from sessions.session import Session
+from sessions.stored import StoredExperiment
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A plot of one experiment, or of one sweep, takes the first name."""
+
+    session: Session
+    names: Sequence[str]
+    analysis: Analysis
+    measure: Measure = Measure.EFFORT
+    baseline: str | None = None
+    run: int = 1
+    most_new: int | None = None  # Histories to read, where a quick answer matters more.
+
+    @property
+    def experiments(self) -> list[StoredExperiment]:
+        return [self.session.experiments[name] for name in self.names]
+
+    @property
+    def with_curves(self) -> list[tuple[StoredExperiment, Curves]]:
+        return [(each, self.session.curves(each, self.most_new)) for each in self.experiments]
+
+    def comparisons(
+        self, names: Sequence[str], may_be_none: bool = False
+    ) -> list[ExperimentComparison]:
+        experiments = self.session.experiments
+        if not (pairs := baseline_pairs(experiments, names, self.baseline)) and not may_be_none:
+            raise InputError("there is nothing to put against a baseline")
+        return compare_pairs(experiments, pairs, self.measure, self.analysis)
+
+    def sweep(self) -> tuple[str, list[ExperimentComparison]]:
+        sweep = sweep_of(self.names[0]) or self.names[0]
+        members = sweep_members(self.session.experiments, sweep)
+        return sweep, self.comparisons([member.name for member in members])
+
+
+def _means(kind: str, subject: Subject) -> Plot:
+    return progress.mean_curves(kind, subject.with_curves, subject.analysis)
+
+
+PLOTS: dict[str, Callable[[Subject], Plot]] = {
+    "performance": lambda it: progress.performance_curves(it.experiments[0], it.analysis),
+    "success": lambda it: progress.success_against_cost(it.experiments, it.analysis),
+    "fitness": partial(_means, "fitness"),
+    "size": partial(_means, "size"),
+    "hand-overs": lambda it: progress.hand_overs(*it.with_curves[0]),
+    "run": lambda it: progress.run_history(
+        it.experiments[0], it.run, it.session.details(it.names[0], it.run).history
+    ),
+    "forest": lambda it: comparing.forest(it.comparisons(it.names)),
+    "sweep": lambda it: comparing.sweep_chart(*it.sweep()),
+    "heat-map": lambda it: comparing.heat_map(*it.sweep()),
+}

@@ -1,0 +1,76 @@
+"""Plots as data. The terminal and a paper's figure draw the same ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from gpengine.stats import Interval
+from gpengine.stats.verdict import Finding
+from sessions.figures import Format, brief
+
+
+@dataclass(frozen=True)
+class Scale:
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    form: Format = brief
+    ticks: Mapping[float, str] | None = None  # In place of round numbers.
+    whole: bool = False  # Whether only whole numbers make sense.
+
+
+@dataclass(frozen=True)
+class Series:
+    """Values that are absent are NaN. The limits make a band or, for points, bars."""
+
+    label: str
+    x: Sequence[float]
+    y: Sequence[float]
+    limits: tuple[Sequence[float], Sequence[float]] | None = None
+    style: Literal["line", "steps", "points", "bars"] = "line"
+    on_right: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    x: Scale
+    y: Scale
+    series: Sequence[Series]
+    right: Scale | None = None
+    level: float | None = None  # A horizontal line.
+    moment: float | None = None  # A vertical line.
+    remark: str = ""
+
+
+class Judged(NamedTuple):
+    interval: Interval
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    title: str
+    caption: str
+    scale: Scale  # Of the values. Its middle is where neither side is better.
+    x_label: str
+    y_label: str
+    cells: Mapping[tuple[str, str], Judged]  # By row and column.
+    rows: Sequence[str]
+    columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Forest:
+    title: str
+    caption: str
+    scale: Scale
+    rows: Mapping[str, Judged]
+
+
+Plot = Chart | HeatMap | Forest
+# A verdict in one character, for where there is no room and may be no colour.
+SIGNS = {Finding.BETTER: "+", Finding.WORSE: "-", Finding.EQUIVALENT: "="}
+SIGNS_KEY = "A verdict is marked + for better, - for worse and = for equivalent."

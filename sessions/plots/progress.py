@@ -1,0 +1,178 @@
+"""Plots of how runs get on: success, fitness, size and hand-overs."""
+
+from collections.abc import Iterable, Sequence
+from math import inf, isfinite, nan
+
+import numpy as np
+
+from gpengine import InputError
+from gpengine.records import Records
+from gpengine.stats import Analysis, Interval, runs_needed
+from gpengine.stats.analysis import Cost
+from gpengine.stats.proportion import wilson
+from sessions.curves import Curves
+from sessions.figures import amount, count, level, percentage, ratio, with_limits
+from sessions.plots.model import Chart, Scale, Series
+from sessions.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
+from sessions.stored import StoredExperiment
+
+MOST_POINTS = 400
+MEANS = {
+    "fitness": ("best_of_generation_fitness", "Least error", "the least error in each generation"),
+    "size": ("mean_size", "Mean size", "the population's mean number of nodes"),
+}
+
+
+def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
+    """Koza's figure. It goes by generation, so its unit is individuals."""
+    summary = _with_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
+    outcomes, effort, last = summary.outcomes, summary.effort, stored.settings.generations
+    generations = sorted({*_spread(last), effort.generation or 0})
+    solved = outcomes.successes_by_generation(last)[generations]
+    shares = [wilson(each, outcomes.runs, analysis.tail) for each in solved.tolist()]
+    series = [_banded("P(i)", generations, shares)]
+    remark, right = f"M = {outcomes.population:,}, N = {outcomes.runs:,}, ", None
+    if effort.estimate is None:
+        remark += "no solution"
+    else:
+        needed = runs_needed(solved / outcomes.runs, analysis.z, analysis.round_up)
+        to_process = (np.array(generations) + 1) * outcomes.population * needed
+        series.append(Series("I(i)", generations, to_process.tolist(), on_right=True))
+        right = Scale("I(i), individuals", 0, 4 * effort.estimate)
+        share = effort.successes / outcomes.runs
+        restarts = float(runs_needed(share, analysis.z, analysis.round_up))
+        remark += (
+            f"E = {with_limits(effort, amount)}, j = {effort.generation}, "
+            f"P(j) = {percentage(share)}, R = {ratio(restarts)}"
+        )
+    caption = (
+        f"Performance curves of {stored.name} ({describe_setup(stored.settings)}). P(i) is the "
+        f"share of runs solved by generation i, with its {level(analysis.confidence)} Wilson band. "
+        f"I(i) is the individuals to process for a {level(analysis.z)} chance of a solution, and E "
+        f"its minimum, with a {METHOD_NAMES[analysis.method]} interval. {remark}."
+    )
+    return Chart(
+        stored.name,
+        caption + f" {WHOLE_GENERATIONS}" * stored.ends_within_generations + _provisional([stored]),
+        _generations(last),
+        _shares(series[:1], "P(i)"),
+        series,
+        right,
+        moment=effort.generation,
+        remark=remark,
+    )
+
+
+def success_against_cost(experiments: Sequence[StoredExperiment], analysis: Analysis) -> Chart:
+    series = []
+    for stored in experiments:
+        outcomes = _with_runs(stored).summary(analysis).outcomes
+        curve = outcomes.success_curve
+        kept = _spread(len(curve.cost) - 1)
+        costs = [0, *curve.cost[kept].tolist(), float(outcomes.cost.max())]
+        solved = [0, *curve.successes[kept].tolist(), outcomes.successes]
+        shares = [wilson(each, outcomes.runs, analysis.tail) for each in solved]
+        series.append(_banded(stored.name, costs, shares, steps=True))
+    unit = COST_NAMES[analysis.cost]
+    caption = (
+        f"The share of runs solved within a given cost, in {unit}, with "
+        f"{level(analysis.confidence)} Wilson bands. {_runs_of(experiments)}"
+    )
+    x = Scale(unit.capitalize(), 0, max(each.x[-1] for each in series))
+    return Chart("Success against cost", caption, x, _shares(series, "Solved"), series)
+
+
+def mean_curves(
+    kind: str, experiments: Sequence[tuple[StoredExperiment, Curves]], analysis: Analysis
+) -> Chart:
+    key, label, meaning = MEANS[kind]
+    series = []
+    for stored, curves in experiments:
+        generations = _spread(_with_runs(stored).settings.generations)
+        means = [curves.goal.at(each, analysis.confidence)[key] for each in generations]
+        series.append(_banded(stored.name, generations, means))
+    sides = [stored for stored, _ in experiments]
+    caption = (
+        f"The mean over runs of {meaning}, with {level(analysis.confidence)} t bands. A run that "
+        f"has ended keeps its last values. {_runs_of(sides)}"
+    )
+    if any(curves.simplified for _, curves in experiments):
+        caption += " Generations count from the goal's first population."
+    y = _from_zero(label, (value for each in series for value in each.y))
+    return Chart(
+        kind.capitalize(), caption, _generations(max(it.x[-1] for it in series)), y, series
+    )
+
+
+def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
+    if not curves.hand_overs:
+        reason = "no run has left its first stage" if stored.settings.stages else "it has no stages"
+        raise InputError(f"{_with_runs(stored).name} has no hand-overs: {reason}")
+    series = [
+        Series(f"After stage {stage + 1}", list(counts), list(counts.values()), style="bars")
+        for stage, counts in sorted(curves.hand_overs.items())
+    ]
+    caption = (
+        f"The generation in which the next stage starts, in {count(curves.runs, 'run')} of "
+        f"{stored.name} ({describe_setup(stored.settings)}).{_provisional([stored])}"
+    )
+    x = Scale("Generation", -1, max(max(each.x) for each in series) + 1, whole=True)
+    y = Scale("Runs", 0, 1.05 * max(max(each.y) for each in series), whole=True)
+    return Chart(f"Hand-overs of {stored.name}", caption, x, y, series)
+
+
+def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
+    generations = _spread(len(history) - 1)
+    errors, sizes = (history[key][generations].tolist() for key in ("best_fitness", "mean_size"))
+    title = f"Run {run} of {stored.name}"
+    caption = f"{title}: the least error and the mean number of nodes in each generation."
+    starts = np.flatnonzero(np.diff(history["stage"])) + 1
+    return Chart(
+        title,
+        caption + " The line marks the last hand-over." * bool(len(starts)),
+        _generations(len(history) - 1),
+        _from_zero("Least error", errors),
+        [Series("Error", generations, errors), Series("Size", generations, sizes, on_right=True)],
+        _from_zero("Mean size", sizes),
+        moment=int(starts[-1]) if len(starts) else None,
+    )
+
+
+def _from_zero(label: str, values: Iterable[float]) -> Scale:
+    return Scale(label, 0, min(1.05 * max(filter(isfinite, values), default=0), 1e300) or 1)
+
+
+def _with_runs(stored: StoredExperiment) -> StoredExperiment:
+    if not len(stored.runs):
+        raise InputError(f"{stored.name} has no finished runs yet")
+    return stored
+
+
+def _spread(last: int) -> list[int]:
+    return np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int).tolist()
+
+
+def _banded(label: str, x: Sequence[float], values: list[Interval], steps: bool = False) -> Series:
+    y = [nan if each.estimate is None else each.estimate for each in values]
+    # Values with no spread have no limits, which would fill the plot.
+    low = [each.low if each.high < inf else nan for each in values]
+    high = [each.high if each.high < inf else nan for each in values]
+    return Series(label, x, y, (low, high), "steps" if steps else "line")
+
+
+def _generations(last: float) -> Scale:
+    return Scale("Generation", 0, max(last, 1), whole=True)
+
+
+def _shares(series: Sequence[Series], label: str) -> Scale:
+    highest = max(each.limits[1][-1] for each in series if each.limits)
+    return Scale(label, 0, min(1.05 * highest, 1), form=level)
+
+
+def _runs_of(experiments: Sequence[StoredExperiment]) -> str:
+    runs = ", ".join(f"{len(each.runs):,} of {each.name}" for each in experiments)
+    return f"Runs: {runs}.{_provisional(experiments)}"
+
+
+def _provisional(experiments: Sequence[StoredExperiment]) -> str:
+    return "" if all(each.finished for each in experiments) else " Provisional."

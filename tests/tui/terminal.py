@@ -1,0 +1,46 @@
+"""The real command, on a pseudo-terminal."""
+
+import os
+import pty
+import subprocess
+import sys
+import termios
+import threading
+from contextlib import contextmanager, suppress
+
+
+class Terminal:
+    def __init__(self, process, keyboard):
+        self.process, self.keyboard, self.output = process, keyboard, bytearray()
+        self.grown = threading.Condition()
+        threading.Thread(target=self.read, daemon=True).start()
+
+    def read(self):
+        with suppress(OSError):
+            while chunk := os.read(self.keyboard, 65536):
+                with self.grown:
+                    self.output += chunk
+                    self.grown.notify_all()
+
+    def shows(self, text, since=0):
+        with self.grown:
+            assert self.grown.wait_for(lambda: self.output.find(text.encode(), since) >= 0, 120), (
+                text
+            )
+
+    def press(self, keys):
+        os.write(self.keyboard, keys.encode())
+
+
+@contextmanager
+def launched(*arguments, size=(80, 24)):
+    keyboard, device = pty.openpty()
+    termios.tcsetwinsize(device, size[::-1])
+    command = [sys.executable, "-m", "tui", *arguments]
+    with subprocess.Popen(command, stdin=device, stdout=device, stderr=device) as process:
+        os.close(device)
+        try:
+            yield Terminal(process, keyboard)
+        finally:
+            process.kill()
+    os.close(keyboard)

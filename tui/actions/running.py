@@ -1,0 +1,111 @@
+"""Adding experiments and runs, and starting and stopping them."""
+
+from functools import partial
+from os.path import expanduser
+from pathlib import Path
+
+from gpengine import limits
+from sessions import load_study
+from sessions.study import BUILT_IN
+from tui.actions.bench import Action, Bench
+from tui.dialogs import Prompt, ask_for_new_file
+from tui.experiment_form import experiment_form
+from tui.paths import note_recent, unused_path
+from tui.typed_text import whole_number
+from tui.views import VIEWS
+
+
+async def new_experiment(bench: Bench) -> None:
+    experiments = bench.session.experiments
+    chosen = experiments.get((bench.board.row.concerned or [*experiments][:1] or [""])[-1])
+    form = experiment_form(experiments, chosen.settings if chosen else None, bench.workers)
+    if submission := await bench.ask(form):
+        await bench.add_work(bench.session.add, *submission)
+
+
+async def _open_study(bench: Bench) -> None:
+    hint = f"A study file to add to this session, or one of: {', '.join(BUILT_IN)}."
+    known = [*sorted(map(str, Path().glob("*.toml"))), *BUILT_IN]
+    prompt = Prompt("Open a study", hint, "", lambda it: load_study(_typed_file(it)), known)
+    if study := await bench.ask(prompt):
+        await bench.add_work(bench.session.add, study.experiments, study.seed)
+
+
+def _typed_file(typed: str) -> str:
+    if not typed.strip():
+        raise ValueError("Type a name. The right arrow completes it.")
+    return expanduser(typed.strip())  # noqa: PTH111  A built-in name is no path.
+
+
+async def _add_runs(bench: Bench, to_all: bool) -> None:
+    names = tuple(bench.board.scene().shown) if to_all else bench.names
+    if not names:
+        return
+    hint = (
+        f"Runs to add to {f'each of the {len(names):,} shown' if to_all else ' and '.join(names)}. "
+        "Verdicts need more evidence once runs are added to a result that has been seen."
+    )
+    suggested = str(bench.session.experiments[names[0]].settings.runs)
+    parse = partial(whole_number, least=1, most=limits.RUNS)
+    if more := await bench.ask(Prompt("Add runs", hint, suggested, parse)):
+        await bench.add_work(bench.session.add_runs, names, more)
+
+
+async def _pause(bench: Bench) -> None:
+    bench.paused = True
+    await bench.attempt(bench.runner.pause)
+
+
+async def resume(bench: Bench) -> None:
+    bench.paused = False
+    await bench.attempt(bench.runner.start)
+
+
+async def _save_as(bench: Bench) -> None:
+    current = bench.session.path or Path("session")
+    suggested = unused_path(current.stem, current.parent)
+    if path := await ask_for_new_file(bench.app, "Save as", suggested):
+        await bench.attempt(bench.session.save_as, path)
+        note_recent(path)
+        await bench.attempt(bench.runner.pause if bench.paused else bench.runner.start)
+
+
+NEW = Action(
+    "n",
+    "New",
+    "Set up an experiment or a sweep, from a copy of this one",
+    new_experiment,
+    in_footer=("Experiments", "Live"),
+)
+RESUME = Action(
+    "p",
+    "Resume",
+    "Do the unfinished runs",
+    resume,
+    in_footer=VIEWS,
+    when=lambda it: not it.board.runs_going and it.has_runs_to_do,
+)
+ACTIONS = [
+    NEW,
+    Action(
+        "p",
+        "Pause",
+        "Stop for now; finished runs are saved",
+        _pause,
+        in_footer=VIEWS,
+        when=lambda it: it.board.runs_going,
+    ),
+    RESUME,
+    Action(
+        "a",
+        "Add",
+        "Add runs to the chosen experiment or pair",
+        partial(_add_runs, to_all=False),
+        in_footer=("Experiments", "Live"),
+    ),
+    Action(
+        "A", "Add to all", "Add runs to every experiment shown", partial(_add_runs, to_all=True)
+    ),
+    Action("O", "Open study", "Add the experiments of a study file", _open_study),
+    Action("s", "Save as", "Copy the session to a new file, and go on there", _save_as),
+]

@@ -1,0 +1,82 @@
+"""A plot, beside a list of what it can be about."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rich.text import Text
+
+from gpengine import InputError
+from sessions.plots import PLOTS, Subject
+from sessions.plots.as_text import as_text
+from sessions.plots.model import Plot
+from sessions.pooling import find_sweeps, sweep_of
+from sessions.text_fitting import fitted, wrapped
+from tui.views.compare import orientation
+from tui.views.page import Column, Page, Row, Scene, lines, name_width
+
+OF_SEVERAL = ("success", "fitness", "size")
+FROM_HISTORIES = ("fitness", "size", "hand-overs")
+HISTORIES_AT_ONCE = 1000  # So that a key is answered while a large experiment is being read.
+ROOM_FOR_CAPTION, ROOM_FOR_LIST = 30, 110
+NO_SWEEPS = (
+    "\nNo sweeps yet. Press n, and give a setting several values, such as 3|7 or 2..10 by 2."
+)
+
+
+def plot_page(kind: str, scene: Scene) -> Page:
+    selected, experiments = scene.selected, scene.progress.experiments
+    plotted = [selected.name]
+    if kind in OF_SEVERAL:
+        others = [scene.baseline or selected.settings.baseline, *scene.choices.marked]
+        plotted = list(dict.fromkeys(plotted + [it for it in others if it and it in experiments]))
+    subject = scene.subject(plotted)
+    quick = replace(subject, most_new=HISTORIES_AT_ONCE)
+    page = _beside_a_list(scene, {name: name for name in scene.shown}, PLOTS[kind], quick)
+    is_partial = kind in FROM_HISTORIES and any(
+        scene.session.curves(each, 0).runs < len(each.runs) for each in subject.experiments
+    )
+    return replace(
+        page,
+        caption=Text("Reading the histories…" * is_partial),
+        plot=lambda: PLOTS[kind](subject),
+        is_partial=is_partial,
+    )
+
+
+def sweep_page(kind: str, scene: Scene) -> Page:
+    sweeps = find_sweeps(scene.shown)
+    if not sweeps:
+        return Page(Text(NO_SWEEPS))
+    own = sweep_of(scene.selected.name) or next(iter(sweeps))
+    firsts = {name: members[0].name for name, members in sweeps.items()}
+    page = _beside_a_list(scene, firsts, PLOTS[kind], scene.subject([own]))
+    return replace(page, caption=Text(orientation(scene.choices)))
+
+
+def _beside_a_list(
+    scene: Scene, rows: dict[str, str], make: Callable[[Subject], Plot], subject: Subject
+) -> Page:
+    """`rows` gives the experiment that each label chooses. A narrow screen has only the plot."""
+    choices, labels, chosen = scene.choices, list(rows), subject.names[0]
+    width = name_width(labels, "", choices.width // 5)
+    try:
+        plot, excuse = make(subject), Text()
+    except InputError as error:
+        plot, excuse = None, Text(f"\n{error}. ↑ and ↓ go to the others.")
+    has_caption = plot and choices.height >= ROOM_FOR_CAPTION
+    return Page(
+        caption=Text(),
+        columns=[Column("", width + 1)] if choices.width >= ROOM_FOR_LIST else [],
+        rows=len(labels),
+        chosen=labels.index(chosen),
+        row=lambda index: Row((rows[labels[index]],)),
+        cells=lambda index: [
+            Text(("+" if labels[index] in choices.marked else " ") + fitted(labels[index], width))
+        ],
+        beside=lambda *room: as_text(plot, *room) if plot else wrapped(excuse, room[0]),
+        detail=lines(
+            Text.assemble(("↑↓ ", "dim"), (chosen, "bold"), " (kept)" * (chosen in choices.marked)),
+            plot.caption if plot and has_caption else "",
+        ),
+        plot=lambda: make(subject),
+    )

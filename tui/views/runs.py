@@ -1,0 +1,88 @@
+"""The runs of one experiment, and the chosen run's best program."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from rich.text import Text
+
+from gpengine.notation import as_formula
+from sessions.exports.one_run import describe_run, run_document
+from sessions.figures import amount, brief
+from sessions.plots import PLOTS
+from sessions.plots.as_text import as_text
+from sessions.text_fitting import fitted
+from tui.views.page import Column, Page, Row, Scene, lines
+
+ORDERS = {
+    "run number": "run",
+    "error": "best_fitness",
+    "last generation": "generation",
+    "size": "best_size",
+    "test error": "best_test_error",
+}
+HEADINGS = {
+    "Run": 9,
+    "Solved": 6,
+    "Gen.": 6,
+    "Individuals": 11,
+    "Adjusted": 8,
+    "Error": 8,
+    "Hits": 7,
+    "Size": 7,
+    "Test": 8,
+}
+WIDE = 140
+
+
+def runs_page(scene: Scene) -> Page:
+    stored, choices = scene.selected, scene.choices
+    if not len(stored.runs):
+        return Page(Text(f"\n{stored.name} has no finished runs yet. ← and → go to the others."))
+    label, field = list(ORDERS.items())[choices.run_order]
+    order = np.argsort(stored.runs[field], kind="stable")
+    run = min(choices.run, len(order))
+    subject = replace(scene.subject([stored.name]), run=run)
+    columns = [Column(*each, right=True) for each in HEADINGS.items()]
+    columns = columns if stored.has_test_set else columns[:-1]
+    trees = scene.session.details(stored.name, run).program.trees
+    room = choices.width * choices.height // 20  # The outputs come last, and matter most.
+    return Page(
+        caption=Text.assemble(
+            ("← ", "dim"),
+            (fitted(stored.name, choices.width - 44), "bold"),
+            (" →", "dim"),
+            f"  {stored.runs['solved'].sum():,}/{len(order):,} solved; by {label}",
+        ),
+        columns=columns,
+        rows=len(order),
+        chosen=int(np.flatnonzero(order == run - 1)[0]),
+        row=lambda index: Row((stored.name,), int(order[index]) + 1),
+        cells=lambda index: list(map(Text, _figures(stored.runs[order[index]])))[: len(columns)],
+        beside=(lambda *room: as_text(PLOTS["run"](subject), *room))
+        if choices.width >= WIDE
+        else None,
+        detail=lines(
+            Text(describe_run(stored, run), "bold"),
+            *(f"{name} = {_cut(as_formula(trees[name]), room)}" for name in reversed(trees)),
+        ),
+        document=lambda: run_document(scene.session, stored.name, run),
+        plot=lambda: PLOTS["run"](subject),
+    )
+
+
+def _figures(outcome: Any) -> list[str]:
+    test_error = outcome["best_test_error"]
+    return [
+        f"{outcome['run']:,}",
+        "yes" if outcome["solved"] else "no",
+        *(f"{outcome[field]:,}" for field in ("generation", "individuals")),
+        amount(outcome["adjusted"]),
+        brief(outcome["best_fitness"]),
+        *(f"{outcome[field]:,}" for field in ("best_hits", "best_size")),
+        "" if np.isnan(test_error) else amount(test_error),
+    ]
+
+
+def _cut(formula: str, letters: int) -> str:
+    return formula if len(formula) <= letters else formula[: letters - 1] + "…"
