@@ -138,11 +138,18 @@ def against_ecj(folder):
 
 
 def figure_8_3(session):
-    outcomes = session.outcomes("first 4 cases")
-    by_generation, effort = outcomes.successes_by_generation(7), computational_effort(outcomes)
-    shares = (proportion(wilson(by_generation[i], outcomes.runs, UNITS[0].tail)) for i in (4, 7))
-    row = ["gptui", *shares, with_limits(effort, amount), effort.generation]
-    table("Figure 8.3", ["System", "P(4)", "P(7)", "E", "j"], [row])
+    def row(outcomes):
+        by_generation, effort = outcomes.successes_by_generation(7), computational_effort(outcomes)
+        shares = (wilson(by_generation[i], outcomes.runs, UNITS[0].tail) for i in (4, 7))
+        efforts = with_limits(effort, amount), effort.generation
+        return ["gptui", f"{outcomes.runs:,}", *map(proportion, shares), *efforts]
+
+    [stored] = session.experiments.values()
+    session.add([stored.settings.model_copy(update={"runs": 20_000})])
+    run(session)
+    outcomes = session.outcomes(stored.name)
+    rows = map(row, [outcomes.select(slice(500)), outcomes])
+    table("Figure 8.3", ["System", "Runs", "P(4)", "P(7)", "E", "j"], rows)
 
 
 def main(folder):

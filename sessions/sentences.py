@@ -40,10 +40,11 @@ _UNLABELLED = {*BOOKKEEPING, "problem", "adfs", "nested_adfs", "stages"}
 _LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
 
 
-def describe_setup(experiment: Experiment) -> str:
-    """The goal, and each setting that is not the default."""
-    adfs = f"ADFs {list(experiment.adf_arities)}"
-    return ", ".join([str(experiment.problem), *_choices(experiment, adfs)])
+def describe_setup(experiment: Experiment, beside: Experiment | None = None) -> str:
+    """The goal, and each setting that is not the default: last, those that `beside` has too."""
+    shared = variant_parts(beside) if beside else []
+    choices = _choices(experiment, f"ADFs {list(experiment.adf_arities)}")
+    return ", ".join([str(experiment.problem), *sorted(choices, key=shared.__contains__)])
 
 
 def variant_parts(experiment: Experiment) -> list[str]:

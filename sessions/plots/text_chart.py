@@ -10,7 +10,7 @@ from sessions.plots.canvas import Canvas
 from sessions.plots.model import Chart, Scale, Series
 from sessions.text_fitting import fitted, wrapped
 
-COLOURS = ("blue", "magenta", "green", "yellow", "cyan", "red")
+COLOURS = ("blue", "yellow", "green", "magenta", "cyan", "red")
 SYMBOLS = "●▲■◆×+o*#@"
 SYMBOL_SPACING = 14
 BAR_TOPS = "▁▂▃▄▅▆▇█"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from gpengine import InputError
 from tui.views.compare import forest_page
 from tui.views.experiments import experiments_page
 from tui.views.grids import pairs_page, problems_page

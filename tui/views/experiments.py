@@ -43,7 +43,7 @@ def _cells(stored: StoredExperiment, progress: Progress, width: int) -> list[Tex
             (fitted(stored.name, width), "bold"),
             (f"  {stored.note}", "italic"),
             "\n",
-            (fitted(describe_setup(stored.settings), width), "dim"),
+            (describe_setup(stored.settings, beside=progress.experiments.oldest.settings), "dim"),
         ),
         Text.assemble(
             f"{state}  {stored.saved:,}/{planned:,}\n".lstrip(),
