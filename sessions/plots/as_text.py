@@ -7,7 +7,7 @@ from gpengine.stats.verdict import Finding
 from sessions.figures import ABSENT, Format, percentage, point, ratio, with_limits
 from sessions.plots.forest_axis import Axis
 from sessions.plots.model import SIGNS, Forest, HeatMap, Judged, Plot, Scale
-from sessions.plots.text_chart import draw_chart, place_on
+from sessions.plots.text_chart import draw_chart
 from sessions.text_fitting import fitted
 
 COLOURS = {Finding.BETTER: "green", Finding.WORSE: "red"}
@@ -77,6 +77,6 @@ def _figure(judged: Judged | None, scale: Scale) -> Text:
 def _shade(judged: Judged | None, scale: Scale, width: int) -> Text:
     if judged is None or judged.interval.estimate is None:
         return Text()
-    lean = 2 * place_on(scale, judged.interval.estimate) - 1
+    lean = 2 * scale.place(judged.interval.estimate) - 1
     shade = SHADES[min(1 + int(abs(lean) * (len(SHADES) - 1)), len(SHADES) - 1)]
     return Text(shade * width, f"not dim {'green' if lean > 0 else 'red'}")

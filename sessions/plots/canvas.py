@@ -26,6 +26,10 @@ class Canvas:
         if 0 <= column < self.width and 0 <= row < self.height:
             self._cells[row][column] = character, style
 
+    def fill(self, column: int, low: float, high: float, character: str, style: str) -> None:
+        for row in range(self.row(min(high, 1)), self.row(min(low, 1)) + 1):
+            self.put(column, row, character, style)
+
     def draw_line(self, places: list[Place], style: str) -> list[tuple[int, int]]:
         """Return the cells that it passes through. What is above the top is left out."""
         cells = []

@@ -1,5 +1,6 @@
 """Plots as data. The terminal and a paper's figure draw the same ones."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -18,6 +19,12 @@ class Scale:
     form: Format = brief
     ticks: Mapping[float, str] | None = None  # In place of round numbers.
     whole: bool = False  # Whether only whole numbers make sense.
+
+    def place(self, value: float) -> float:
+        """From 0 at the low end to 1 at the high end."""
+        if self.log:
+            return -1 if value <= 0 else math.log(value / self.low) / math.log(self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
 
 
 @dataclass(frozen=True)
