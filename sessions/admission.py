@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from gpengine import limits
 from gpengine.errors import InputError, suggestion
@@ -9,7 +10,7 @@ from gpengine.experiment import Experiment
 from gpengine.memory import workers_that_fit
 from gpengine.records import ENGINE_VERSION
 from gpengine.settings import SettingError
-from sessions.stored import StoredExperiment
+from sessions.stored import Experiments, StoredExperiment
 
 
 class RefusalError(InputError):
@@ -61,6 +62,18 @@ def _follow_renames(
         kept = {"exact_seed": each.seed(study_seed)} if now[each.name] != each.name else {}
         renamed.append(each.model_copy(update=changes | kept))
     return renamed
+
+
+def deleted_twin(
+    present: Experiments, experiment: Experiment, study_seed: int
+) -> StoredExperiment | None:
+    """A deleted experiment that has the very runs that this one would get."""
+    for stored in present.deleted:
+        if stored.name == experiment.name:
+            with suppress(SettingError):
+                _check_unchanged(stored, experiment, study_seed)
+                return stored
+    return None
 
 
 def check_engine(stored: StoredExperiment) -> None:

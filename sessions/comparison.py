@@ -123,10 +123,13 @@ def compare_pairs(
 def baseline_pairs(
     experiments: Experiments, names: Sequence[str], baseline: str | None = None
 ) -> list[tuple[str, str]]:
-    """Each against the given baseline, or else its own or, if none has one, the oldest."""
-    candidates = [experiments[name] for name in names]
-    declared = [(it.settings.baseline, it.name) for it in candidates if it.settings.baseline]
-    if (declared and not baseline) or not candidates:
-        return declared
-    against = experiments[baseline] if baseline else experiments.oldest
-    return [(against.name, each.name) for each in candidates if each is not against]
+    """Each against the given baseline, or else its own, or else the oldest experiment."""
+    declared = {each.settings.baseline for each in experiments.values()} - {None}
+    pairs, oldest = [], experiments.oldest if experiments else None
+    for candidate in (experiments[name] for name in names):
+        against = experiments[baseline].name if baseline else candidate.settings.baseline
+        if oldest and not against and candidate.name not in declared:
+            against = oldest.name if not declared or oldest.goal == candidate.goal else None
+        if against and against != candidate.name:
+            pairs.append((against, candidate.name))
+    return pairs

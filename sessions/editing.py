@@ -49,15 +49,20 @@ def delete(experiments: Experiments, name: str) -> Changes:
     for each in experiments.values():
         if each.settings.baseline == stored.name:
             raise InputError(f'"{stored.name}" is the baseline of "{each.name}"; delete that first')
-    return [replace(stored, deleted=len(experiments.deleted) + 1)]
+    last = max((each.deleted for each in experiments.deleted), default=0)
+    return [replace(stored, deleted=last + 1)]
 
 
-def undelete(experiments: Experiments) -> Changes:
-    """Bring back the last to be deleted."""
+def undelete(experiments: Experiments, index: int = -1) -> Changes:
+    """Bring back one of the deleted: by default, the last."""
     if not experiments.deleted:
         raise InputError("nothing has been deleted")
-    last = experiments.deleted[-1]
+    stored = experiments.deleted[index]
     for each in experiments.values():
-        if each.name == last.name or each.seed == last.seed:
-            raise InputError(f'"{last.name}" cannot come back while "{each.name}" is in its place')
-    return [replace(last, deleted=0)]
+        if each.name == stored.name or each.seed == stored.seed:
+            raise InputError(
+                f'"{stored.name}" cannot come back while "{each.name}" is in its place'
+            )
+    if (baseline := stored.settings.baseline) and baseline not in experiments:
+        raise InputError(f'"{stored.name}" needs its baseline "{baseline}" back first')
+    return [replace(stored, deleted=0)]

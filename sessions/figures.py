@@ -87,6 +87,11 @@ def with_limits(interval: Interval, form: Format) -> str:
     return f"under {form(_rounded(interval.high, ROUND_CEILING))}" if has_high else ABSENT
 
 
+def limits_alone(interval: Interval, form: Format) -> str:
+    """To stand under the estimate."""
+    return with_limits(interval, form) if interval.estimate is None else span(interval, form)
+
+
 def proportion(interval: Interval) -> str:
     if interval.estimate is None:
         return ABSENT

@@ -1,6 +1,6 @@
 """Experiments and analyses in words. The screen and the text exports share these."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gpengine.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
@@ -47,19 +47,19 @@ def describe_setup(experiment: Experiment, beside: Experiment | None = None) -> 
     return ", ".join([str(experiment.problem), *sorted(choices, key=shared.__contains__)])
 
 
-def variant_parts(experiment: Experiment) -> list[str]:
-    """What is not the default, without the goal or anything that follows from it."""
+def variant_parts(experiment: Experiment, also: Collection[str] = ()) -> list[str]:
+    """What is not the default or is asked for, without the goal or what follows from it."""
     adfs = "ADFs" if experiment.adfs is True else f"ADFs {list(experiment.adfs)}"
-    return list(_choices(experiment, adfs))
+    return list(_choices(experiment, adfs, also))
 
 
-def _choices(experiment: Experiment, adfs: str) -> Iterator[str]:
+def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> Iterator[str]:
     if experiment.adfs:
         yield adfs + ("" if experiment.nested_adfs else " not nested")
     if experiment.stages:
         yield describe_stages(experiment.stages)
     for key in _LABELLED:
-        if experiment.first_changed(key):
+        if key in also or experiment.first_changed(key):
             label, text = key.replace("_", " "), setting_text(experiment, key)
             yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
 
@@ -112,12 +112,13 @@ def describe_analysis(analysis: Analysis) -> str:
     )
 
 
-def unusual_choices(analysis: Analysis, always_z: bool = False) -> str:
+def unusual_choices(analysis: Analysis, always_z: bool = False, of_pairs: bool = False) -> str:
     """Clauses for whatever a reader would not assume, each after a semicolon."""
+    method = analysis.method_for_pairs if of_pairs else analysis.method
     clauses = {
         "early stages not charged": analysis.cost is Cost.GOAL_ONLY,
         f"z = {analysis.z:g}": always_z or analysis.z != DEFAULT_ANALYSIS.z,
         "R rounded up": analysis.round_up,
-        f"E's limits by {METHOD_NAMES[analysis.method]}": analysis.method is not Method.ROBUST,
+        f"E's limits by {METHOD_NAMES[method]}": method is not Method.ROBUST,
     }
     return "".join(f"; {clause}" for clause, applies in clauses.items() if applies)

@@ -16,7 +16,7 @@ from gpengine.experiment import DEFAULT_SEED, Experiment
 from gpengine.records import ENGINE_VERSION, Records
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
-from sessions.admission import check_additions, check_engine
+from sessions.admission import check_additions, check_engine, deleted_twin
 from sessions.curves import Curves
 from sessions.database import Database
 from sessions.details import PackedRuns, RunDetails
@@ -120,10 +120,14 @@ class Session:
         with self._mutex:
             changes, keys = [], count(max(self._stored, default=0) + 1)
             for experiment in check_additions(self.experiments, list(experiments), seed):
-                if (stored := self.experiments.get(experiment.name)) is None:
+                stored = self.experiments.get(experiment.name)
+                stored = stored or deleted_twin(self.experiments, experiment, seed)
+                if stored is None:
                     changes.append(_new(next(keys), experiment, seed))
                 elif experiment.runs > stored.settings.runs:
-                    changes.append(_extended(stored, experiment.runs))
+                    changes.append(_extended(replace(stored, deleted=0), experiment.runs))
+                elif stored.deleted:
+                    changes.append(replace(stored, deleted=0))
             self._save_experiments(changes)
 
     def edit(self, change: Callable[..., Sequence[StoredExperiment]], *arguments: object) -> None:

@@ -43,22 +43,31 @@ def describe_verdict(comparison: Comparison[Sample]) -> str:
     return f"Provisional. {sentence}" if comparison.provisional else sentence
 
 
+def name_baselines(comparisons: Sequence[Comparison[Sample]]) -> str:
+    baselines = {each.baseline.name for each in comparisons}
+    return baselines.pop() if len(baselines) == 1 else "each baseline"
+
+
 def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
     """A caption for a table or a plot of them."""
     measure, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
-    baselines = {each.baseline.name for each in comparisons}
-    against = baselines.pop() if len(baselines) == 1 else "each baseline"
     families = " or ".join(map(str, sorted({each.family_size for each in comparisons})))
     used = {each.verdict.measure for each in comparisons} - {measure}
     stand_ins = " or ".join(name for each, name in STAND_INS.items() if each in used)
-    others = f" Where this measure cannot decide, {stand_ins} does." * bool(stand_ins)
-    family = f" and for {families} comparisons (Bonferroni)" * (families != "1")
-    return (
-        f"{describe_measure(measure, analysis)} against {against}, with "
-        f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}. Above "
+    family = "" if families == "1" else f" and for {families} comparisons (Bonferroni)"
+    caption = (
+        f"{describe_measure(measure, analysis)} against {name_baselines(comparisons)}, with "
+        f"{level(analysis.confidence)} intervals{unusual_choices(analysis, of_pairs=True)}. Above "
         f"{'50%' if measure.is_error else 1} favours the candidate. Only the verdicts allow for "
-        f"watching{family}.{others}"
-    ) + " Provisional." * any(each.provisional for each in comparisons)
+        f"watching{family}."
+    )
+    unlike = sum(not each.same_goal for each in comparisons)
+    remarks = {
+        f"Where this measure cannot decide, {stand_ins} does.": stand_ins,
+        f"The goals differ in {count(unlike, 'comparison')}.": unlike,
+        "Provisional.": any(each.provisional for each in comparisons),
+    }
+    return " ".join([caption, *(remark for remark, applies in remarks.items() if applies)])
 
 
 def one_sided_claim(comparison: Comparison[Sample]) -> str | None:

@@ -9,7 +9,7 @@ from sessions.admission import RefusalError, check_additions
 from sessions.differences import varying_values
 from sessions.pooling import find_sweeps
 from sessions.stored import Experiments
-from sessions.sweep import Sweep
+from sessions.sweep import Sweep, paired_baseline
 from tui.form import Texts, filled
 from tui.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
 from tui.typed_text import list_items
@@ -44,7 +44,12 @@ def read_submission(texts: Texts, present: Experiments) -> Submission:
         )
     if any(tidy_name(member.name) in present for member in sweep.members):
         raise SettingError("name", "is taken in this session")
-    experiments = [Experiment.model_validate(member.settings) for member in sweep.members]
+    experiments = [
+        Experiment.model_validate(member.settings | {"baseline": paired_baseline(member, {})})
+        for member in sweep.members
+    ]
+    if tidy_name(texts["baseline"]) == tidy_name(texts["name"]):
+        raise SettingError("baseline", "must be another experiment, or one member of the sweep")
     baseline = tidy_name(texts["baseline"])
     if baseline not in present and (members := find_sweeps(present).get(baseline)):
         experiments = [_paired(each, [it.settings for it in members]) for each in experiments]
@@ -70,7 +75,7 @@ def _as_table(texts: Texts) -> dict[str, Any]:
         ):
             continue
         values: list[Any] = alternatives(key, text.lower(), commas_part_them=key not in LISTS)
-        values = list(map(_list_or_flag, values)) if key in LISTS else values
+        values = [_value(key, each) for each in values]
         place = table["problem"] if key in OF_PROBLEM else table
         place[OF_PROBLEM.get(key, key)] = values[0]
         if values[1:]:
@@ -87,7 +92,9 @@ def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
     raise SettingError("baseline", f"no member of it agrees with {experiment.name}")
 
 
-def _list_or_flag(text: str) -> Any:
+def _value(key: str, text: str) -> Any:
+    if key not in LISTS:
+        return None if text == WHEN_EMPTY.get(key) else text
     flags = {"true": True, "yes": True, "false": False, "no": False, "none": False}
     return flags[text] if text in flags else list_items(text)
 

@@ -17,14 +17,14 @@ _IN_A_PHRASE = re.compile(rf"{_RANGE}|[\w.-]+(?: *\| *[\w.-]+)+")
 
 def alternatives(key: str, text: str, commas_part_them: bool) -> list[str]:
     if commas_part_them:
-        if re.search(r"\b\d{3}(,\d{3})+\b", text) and not re.search(r",000\b", text):
+        if re.search(r"(?<![\d,])[1-9]\d{0,2}(,[1-9]\d\d)+(?!,?\d)", text):
             raise SettingError(key, "for a list put a space after each comma; for a number, none")
         text = re.sub(r"\d+(,\d+)+", lambda digits: plain_number(digits[0]), text)
     values = []
     for part in filter(None, map(str.strip, re.split("[|,]" if commas_part_them else r"\|", text))):
         match = re.fullmatch(_RANGE, part)
         values += _range(key, *match.groups("1")) if match else [part]
-    if len(set(values)) < len(values):
+    if len({Decimal(it) if re.fullmatch(_NUMBER, it) else it for it in values}) < len(values):
         raise SettingError(key, "lists a value twice")
     return values or [text]
 

@@ -20,7 +20,8 @@ _ESCAPES = str.maketrans(
     }
 )
 
-FITTING_LETTERS = 80
+FITTING_LETTERS = 76
+SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 ROWS_A_PAGE = 20
 LAST_LATIN_LETTER = "\N{LATIN SMALL LETTER Z WITH CARON}"
 
@@ -33,7 +34,8 @@ def to_latex(document: Document) -> str:
             title = ["Continued."] if start else [f"{table.title}."] if table.title else []
             lines += _float(table, table.rows[start : start + ROWS_A_PAGE], " ".join(title + words))
             words = []
-    needs = [r"% Needs \usepackage{booktabs}"] if lines else []
+    packages = "booktabs,graphicx" if SHRINK_TO_FIT in lines else "booktabs"
+    needs = [rf"% Needs \usepackage{{{packages}}}"] if lines else []
     lines += ["\n\n".join(map(_escaped, words))] if words else []
     if any(letter > LAST_LATIN_LETTER for line in lines for letter in line):
         needs.append("% For its letters beyond Latin, use xelatex or lualatex and a font with them")
@@ -41,7 +43,7 @@ def to_latex(document: Document) -> str:
 
 
 def _float(table: Table, rows: list[list[str]], caption: str) -> list[str]:
-    """A table that would be wider than the text has its limits under its values."""
+    """A table that would be wider than the text has its limits under its values, and may shrink."""
     width = sum(max(map(len, column)) + 2 for column in zip(table.columns, *rows, strict=True))
     is_wide = width > FITTING_LETTERS and not table.is_text
     column = r"p{0.8\linewidth}" if table.is_text else "r"
@@ -49,13 +51,14 @@ def _float(table: Table, rows: list[list[str]], caption: str) -> list[str]:
         r"\begin{table}[htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}" if is_wide else r"\centering\small",
         *([rf"\caption{{{_escaped(caption)}}}"] if caption else []),
+        *([SHRINK_TO_FIT] if is_wide else []),
         rf"\begin{{tabular}}{{l{column * (len(table.columns) - 1)}}}",
         r"\toprule",
         _row(table.columns),
         r"\midrule",
         *map(_row_on_two_lines if is_wide else _row, rows),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}" if is_wide else r"\end{tabular}",
         r"\end{table}",
     ]
 

@@ -6,8 +6,9 @@ from importlib.metadata import version
 from gpengine import Experiment
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.stats.analysis import Cost
+from gpengine.stats.measures import Measure
 from sessions.comparison import ExperimentComparison
-from sessions.differences import varying_values
+from sessions.differences import are_numbers, varying_values
 from sessions.exports.document import Document
 from sessions.figures import count, level, listed
 from sessions.plots import Subject
@@ -21,9 +22,10 @@ COSTS = {
     Cost.ADJUSTED: "the individuals scored, each weighted by its share of the goal's cases",
     Cost.GOAL_ONLY: "the individuals processed on the goal, with early stages not charged",
 }
+MOST_SPELT_OUT = 3
 CLAUSES = {
     "problem": "the problem was {}",
-    "functions": "the functions were {{{}}}",
+    "functions": "the functions were {}",
     "constants": "random constants were {}",
     "adfs": "the ADFs' numbers of arguments were {}",
     "nested_adfs": "nesting of ADFs was {}",
@@ -55,53 +57,72 @@ def methods_document(subject: Subject) -> Document:
 
 
 def _set_ups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
-    """The first in full, and each other, or each sweep, by how it differs from the first."""
-    first, *others = experiments
-    stated = _clauses(first.settings)
+    """The first experiment or sweep in full, and each other by how it differs from that."""
+    groups: dict[str, list[StoredExperiment]] = {}
+    for stored in experiments:
+        groups.setdefault(sweep_of(stored.name) or stored.name, []).append(stored)
+    (name, members), *others = groups.items()
+    stated = _clauses([each.settings for each in members])
     yield (
         f"We ran tree-based genetic programming with gptui {version('gptui')}. Initial trees were "
         "grown or full, by a fair coin, to depths from 2 to 6 within the depth limit. In "
-        f'"{first.name}" ({_runs([first])}), {listed(list(stated.values()))}.'
+        f"{_named(name, members)}, {listed(list(stated.values()))}."
     )
-    groups: dict[str, list[StoredExperiment]] = {}
-    for stored in others:
-        groups.setdefault(sweep_of(stored.name) or stored.name, []).append(stored)
-    yield from ["The others differed from it only as follows."] * bool(others)
-    for name, members in groups.items():
-        varying = varying_values([each.settings for each in members])
-        own = _clauses(members[0].settings, also=stated)
-        changes = [it for key, it in own.items() if it != stated.get(key) and key not in varying]
-        changes += [
-            f"{key_name(key)} was swept over {listed(list(map(value_label, dict.fromkeys(it))))}"
-            for key, it in varying.items()
-        ]
-        yield f'In "{name}" ({_runs(members)}), {listed(changes) or "nothing differed"}.'
+    if others:
+        yield "The others differed from it only as follows."
+    for name, members in others:
+        own = _clauses([each.settings for each in members], also=stated)
+        changes = [clause for key, clause in own.items() if clause != stated.get(key)]
+        yield f"In {_named(name, members)}, {listed(changes) or 'nothing differed'}."
     if unfinished := sum(not each.finished for each in experiments):
         yield f"The planned runs of {count(unfinished, 'experiment')} were not all done."
 
 
-def _clauses(setup: Experiment, also: Collection[str] = ()) -> dict[str, str]:
+def _clauses(setups: Sequence[Experiment], also: Collection[str] = ()) -> dict[str, str]:
+    return {
+        key: clause.format(_values(setups, key))
+        for key, clause in CLAUSES.items()
+        if any(_is_stated(each, key, also) for each in setups)
+    }
+
+
+def _is_stated(setup: Experiment, key: str, also: Collection[str]) -> bool:
     """Koza's defaults are stated, but not the absence of each option."""
     breeds = setup.search is not Search.RANDOM
-    in_force = {
-        **dict.fromkeys(["problem", "functions", "population", "generations"], True),
-        **dict.fromkeys(["search", "max_depth"], True),
-        **dict.fromkeys(["selection", "crossover"], breeds),
-        "tournament": (breeds and setup.selection is Selection.TOURNAMENT)
-        or setup.search is Search.STEADY_STATE,
-        "constants": bool(setup.constant_set) or "constants" in also,
-        "nested_adfs": len(setup.adf_arities) > 1,
-    }
-    return {
-        key: clause.format(setting_text(setup, key))
-        for key, clause in CLAUSES.items()
-        if in_force.get(key, key in also or setup.first_changed(key))
-    }
+    match key:
+        case "problem" | "functions" | "population" | "generations" | "search" | "max_depth":
+            return True
+        case "selection" | "crossover":
+            return breeds
+        case "tournament":
+            is_steady = setup.search is Search.STEADY_STATE
+            return is_steady or (breeds and setup.selection is Selection.TOURNAMENT)
+        case "nested_adfs":
+            return len(setup.adf_arities) > 1
+        case "constants" if setup.constant_set:
+            return True
+    return key in also or bool(setup.first_changed(key))
 
 
-def _runs(members: Sequence[StoredExperiment]) -> str:
-    counts = " or ".join(f"{each:,}" for each in sorted({len(it.runs) for it in members}))
-    return f"{counts} independent runs" + " for each member" * (len(members) > 1)
+def _values(setups: Sequence[Experiment], key: str) -> str:
+    texts = list(dict.fromkeys(setting_text(each, key) for each in setups))
+    swept = {
+        key_name(dotted): listed(list(map(value_label, dict.fromkeys(values))))
+        for dotted, values in varying_values(setups).items()
+        if dotted.startswith(f"{key}.") and are_numbers(values)
+    }
+    if key == "stages" and swept and len(texts) > MOST_SPELT_OUT:
+        ranges = listed([f"{name} over {values}" for name, values in swept.items()])
+        return f"{len(texts)} variations on {texts[0]} (sweeping {ranges})"
+    return " or ".join(f"{{{each}}}" if key == "functions" else each for each in texts)
+
+
+def _named(name: str, members: Sequence[StoredExperiment]) -> str:
+    *fewer, most = sorted({len(each.runs) for each in members})
+    runs = " or ".join([*(f"{each:,}" for each in fewer), count(most, "independent run")])
+    if len(members) == 1:
+        return f'"{members[0].name}" ({runs})'
+    return f'the sweep "{name}" ({len(members)} experiments of {runs} each)'
 
 
 def _measures(subject: Subject) -> Iterator[str]:
@@ -129,6 +150,8 @@ def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
             n := sum(it.verdict.measure is measure for it in comparisons)
         ):
             yield f"Where that could not be used ({count(n, 'comparison')}), {name} decided."
+    if wanted is Measure.EFFORT and analysis.method is not analysis.method_for_pairs:
+        yield f"Comparisons used the {METHOD_NAMES[analysis.method_for_pairs]} limits for effort."
     if not wanted.is_error:
         yield "A ratio's limits combine the opposing arms of the two intervals on the log scale."
     if (families := sorted({each.family_size for each in comparisons})) != [1]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from gpengine.stats import Analysis, Interval
 from gpengine.stats.measures import Measure
+from sessions.differences import differing_keys
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import Format, amount, level, percentage, with_limits
 from sessions.sentences import COST_NAMES, unusual_choices, variant_parts
@@ -15,7 +16,10 @@ Grid = dict[str, dict[str, StoredExperiment]]  # By variant and goal.
 def variants_by_goal(experiments: Collection[StoredExperiment]) -> Grid:
     """Variants are named by what they do not all share."""
     grid: Grid = {}
-    parts = [variant_parts(each.settings) for each in experiments]
+    setups = [each.settings for each in experiments]
+    # The default of these two follows from the goal.
+    varied = set(differing_keys(setups)) - {"functions", "constants"}
+    parts = [variant_parts(each, also=varied) for each in setups]
     shared = set(parts[0]).intersection(*parts)
     for stored, own in zip(experiments, parts, strict=True):
         variant = ", ".join(each for each in own if each not in shared)

@@ -1,24 +1,28 @@
 """Every experiment's measures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gpengine.stats.analysis import Analysis
+from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.figures import ABSENT, amount, proportion, with_limits
 from sessions.sentences import describe_analysis
 from sessions.stored import StoredExperiment
 
-COLUMNS = ["Experiment", "Solved", "P", "E", "j", "By j", "Success effort"]
+MEASURES = ["P", "E", "j", "By j", "Success effort"]
 KEY = "P is the share of runs solved, and E the least computational effort, at generation j."
 
 
-def report_document(experiments: Mapping[str, StoredExperiment], analysis: Analysis) -> Document:
+def report_document(
+    experiments: Mapping[str, StoredExperiment], analysis: Analysis, generations: Sequence[int] = ()
+) -> Document:
+    """With a column for P at each of the generations."""
     stored = list(experiments.values())
     records = [experiment_data(each, analysis) for each in stored]
+    columns = ["Experiment", "Solved", *(f"P({each})" for each in generations), *MEASURES]
     return Document(
-        tables=[Table("", COLUMNS, [_row(each, analysis) for each in stored])],
+        tables=[Table("", columns, [_row(each, analysis, generations) for each in stored])],
         notes=_notes(stored, analysis),
         data={**analysis_data(analysis), "experiments": records},
         records=records,
@@ -54,12 +58,18 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
     }
 
 
-def _row(stored: StoredExperiment, analysis: Analysis) -> list[str]:
+def _row(stored: StoredExperiment, analysis: Analysis, generations: Sequence[int]) -> list[str]:
     summary = stored.summary(analysis)
     effort, solved = summary.effort, summary.effort.estimate is not None
     return [
         stored.name,
         f"{summary.outcomes.successes}/{effort.runs}{'' if stored.finished else '†'}",
+        *(
+            proportion(success_proportion(summary.outcomes, each, confidence=analysis.confidence))
+            if each <= stored.settings.generations
+            else ABSENT
+            for each in generations
+        ),
         proportion(summary.proportion),
         with_limits(effort, amount) if solved else "no solution" if effort.runs else ABSENT,
         str(effort.generation) if solved else ABSENT,

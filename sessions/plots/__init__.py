@@ -11,14 +11,14 @@ from sessions.comparison import ExperimentComparison, baseline_pairs, compare_pa
 from sessions.curves import Curves
 from sessions.plots import comparing, progress
 from sessions.plots.model import Plot
-from sessions.pooling import sweep_members, sweep_of
+from sessions.pooling import find_sweeps
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A plot of one experiment, or of one sweep, takes the first name."""
+    """A plot of one experiment takes the first name."""
 
     session: Session
     names: Sequence[str]
@@ -45,9 +45,12 @@ class Subject:
         return compare_pairs(experiments, pairs, self.measure, self.analysis)
 
     def sweep(self) -> tuple[str, list[ExperimentComparison]]:
-        sweep = sweep_of(self.names[0]) or self.names[0]
-        members = sweep_members(self.session.experiments, sweep)
-        return sweep, self.comparisons([member.name for member in members])
+        sweeps = find_sweeps({each.name: each for each in self.experiments})
+        if len(sweeps) != 1:
+            known = ", ".join(find_sweeps(self.session.experiments)) or "there is none"
+            raise InputError(f"this plot is of one sweep; name it ({known})")
+        [(name, members)] = sweeps.items()
+        return name, self.comparisons([member.name for member in members])
 
 
 def _means(kind: str, subject: Subject) -> Plot:

@@ -6,7 +6,7 @@ from rich.text import Text
 from gpengine.stats.verdict import Finding
 from sessions.figures import ABSENT, Format, percentage, point, ratio, with_limits
 from sessions.plots.forest_axis import Axis
-from sessions.plots.model import SIGNS, Forest, HeatMap, Judged, Plot, Scale
+from sessions.plots.model import SIGNS, SIGNS_KEY, Forest, HeatMap, Judged, Plot, Scale
 from sessions.plots.text_chart import draw_chart
 from sessions.text_fitting import fitted
 
@@ -63,8 +63,8 @@ def _heat_map(plot: HeatMap, width: int, height: int) -> list[Text]:
         lines.append(line(row, [_figure(each, plot.scale) for each in judged]))
         lines += [shades] * shade_lines
     hidden = len(plot.rows) * len(plot.columns) - len(rows) * len(columns)
-    more = f"; no room for {hidden} cells" if hidden else ""
-    return [*lines, Text(), Text(f"Verdicts: + better, - worse, = equivalent{more}", "dim")]
+    more = f" No room for {hidden} cells." if hidden else ""
+    return [*lines, Text(), Text(SIGNS_KEY + more, "dim")]
 
 
 def _figure(judged: Judged | None, scale: Scale) -> Text:

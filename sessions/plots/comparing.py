@@ -12,7 +12,7 @@ from sessions.plots.forest_axis import Axis
 from sessions.plots.model import SIGNS_KEY, Chart, Forest, HeatMap, Judged, Scale, Series
 from sessions.sentences import describe_measure
 from sessions.sweep import key_name, value_label
-from sessions.verdict_text import describe_comparisons
+from sessions.verdict_text import describe_comparisons, name_baselines
 
 Comparisons = Sequence[ExperimentComparison]
 TICKS = {1.25: 1.1, 2: 1.5, 4: 2, 10: 3, 100: 10, 1000: 30}  # The outer one, and one within it.
@@ -35,6 +35,9 @@ def forest(comparisons: Comparisons) -> Forest:
 
 def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
     layout = _layout(sweep, comparisons)
+    successes = sum(side.successes for each in comparisons for side in each.outcomes())
+    if not (successes or comparisons[0].wanted_measure.is_error):
+        raise InputError(f"nothing is solved in {sweep} or its baseline; compare on final error")
     levels = _levels(layout.xs)
     places = {x: x if are_numbers(levels) else levels.index(x) for x in levels}
     series = []
@@ -56,8 +59,8 @@ def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
     ticks = {place: value_label(x) for x, place in places.items()}
     x = Scale(layout.x_label, low - margin, high + margin, ticks=ticks)
     caption = f"The sweep {sweep}, by {layout.x_label}. {describe_comparisons(comparisons)}"
-    even = comparisons[0].wanted_measure.even
-    return Chart(sweep, caption, x, _scale(comparisons), series, level=even)
+    even, remark = comparisons[0].wanted_measure.even, f"Against {name_baselines(comparisons)}"
+    return Chart(sweep, caption, x, _scale(comparisons), series, level=even, remark=remark)
 
 
 def heat_map(sweep: str, comparisons: Comparisons) -> HeatMap:

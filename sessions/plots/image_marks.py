@@ -42,7 +42,9 @@ def draw_chart(chart: Chart, figure: Figure) -> None:
         _draw(right if series.on_right else axes, chart, index, series, *look)
         for index, (series, *look) in enumerate(looks)
     ]
-    axes.set_title("\n".join(filter(None, [fitted(chart.title, 80), chart.remark])), fontsize=9)
+    axes.set_title(
+        "\n".join(filter(None, [fitted(chart.title, 80), fitted(chart.remark, 100)])), fontsize=9
+    )
     if any(labels := [fitted(each.label, LONGEST_NAME) for each in chart.series]):
         columns = max(80 // (max(map(len, labels)) + 8), 1)
         figure.set_figheight(HEIGHT + ROW_HEIGHT * (len(labels) // columns))
@@ -60,6 +62,12 @@ def _draw(axes: Axes, chart: Chart, index: int, series: Series, *look: str) -> A
         low, high = np.clip(series.limits, chart.y.low, chart.y.high)
         is_known = (low > chart.y.low) | (high < chart.y.high) | ~np.isnan(series.y)
         axes.vlines(x[is_known], low[is_known], high[is_known], color=colour, linewidth=1)
+        for is_cut, end, arrow in (
+            (low <= chart.y.low, low, "v"),
+            (high >= chart.y.high, high, "^"),
+        ):
+            cut = is_cut & is_known
+            axes.plot(x[cut], end[cut], arrow, color=colour, markersize=4, clip_on=False)
         return axes.plot(x, series.y, marker, color=colour, markersize=4)[0]
     is_steps = series.style == "steps"
     if series.limits:
@@ -89,14 +97,8 @@ def draw_forest(plot: Forest, figure: Figure) -> None:
                 (interval.low < low, scale.low, "<"),
                 (interval.high > high, scale.high, ">"),
             ):
-                axes.plot(
-                    [end] * is_cut,
-                    [place] * is_cut,
-                    arrow,
-                    color=colour,
-                    markersize=4,
-                    clip_on=False,
-                )
+                if is_cut:
+                    axes.plot(end, place, arrow, color=colour, markersize=4, clip_on=False)
             axes.plot(interval.estimate or np.nan, place, "o", color=colour, markersize=4)
         notes.append(
             with_limits(interval, figure_form(scale)) + f", {finding}" * (finding in SIGNS)

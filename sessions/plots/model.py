@@ -80,4 +80,4 @@ class Forest:
 Plot = Chart | HeatMap | Forest
 # A verdict in one character, for where there is no room and may be no colour.
 SIGNS = {Finding.BETTER: "+", Finding.WORSE: "-", Finding.EQUIVALENT: "="}
-SIGNS_KEY = "A verdict is marked + for better, - for worse and = for equivalent."
+SIGNS_KEY = "Verdicts: + better, - worse, = equivalent."

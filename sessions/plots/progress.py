@@ -127,9 +127,13 @@ def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
     title = f"Run {run} of {stored.name}"
     caption = f"{title}: the least error and the mean number of nodes in each generation."
     starts = np.flatnonzero(np.diff(history["stage"])) + 1
+    if len(starts):
+        caption += " The line marks the last hand-over."
+    if stored.settings.simpler_problems:
+        caption += " Each simplified problem's errors are on its own cases."
     return Chart(
         title,
-        caption + " The line marks the last hand-over." * bool(len(starts)),
+        caption,
         _generations(len(history) - 1),
         _from_zero("Least error", errors),
         [Series("Error", generations, errors), Series("Size", generations, sizes, on_right=True)],

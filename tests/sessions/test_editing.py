@@ -78,10 +78,21 @@ def test_a_refused_edit_changes_nothing(change, message):
 def test_a_deleted_experiment_does_not_come_back_beside_its_replacement():
     session = session_with(("a", 1, 2, {}))
     session.edit(editing.delete, "a")
-    session.add([small("a")])
+    session.add([small("a", tournament=3)])
     session.edit(editing.rename, "a", "same seed")
     with pytest.raises(InputError, match='while "same seed" is in its place'):
         session.edit(editing.undelete)
+    session.edit(editing.delete, "same seed")
+    session.edit(editing.undelete, 0)
+    assert session.experiments["a"].saved == 2
+
+
+def test_adding_a_deleted_experiment_again_brings_back_its_runs():
+    session = session_with(("a", 1, 2, {}))
+    session.edit(editing.delete, "a")
+    session.add([small("a")])
+    stored = session.experiments["a"]
+    assert (stored.saved, stored.settings.runs, session.experiments.deleted) == (2, 40, ())
 
 
 def test_a_saved_study_gives_the_same_runs():

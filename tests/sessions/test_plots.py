@@ -13,6 +13,7 @@ from sessions.plots import PLOTS, Subject
 from sessions.plots.as_image import as_image
 from sessions.plots.as_text import as_text
 from sessions.plots.model import Chart, Scale, Series
+from sessions.pooling import named
 from tests.helpers import small
 from tests.sessions.made_up import session_with
 
@@ -42,7 +43,7 @@ def session():
 
 
 def plot(session, kind, *names):
-    return PLOTS[kind](Subject(session, names, Analysis()))
+    return PLOTS[kind](Subject(session, named(session.experiments, names), Analysis()))
 
 
 def every_plot(session):

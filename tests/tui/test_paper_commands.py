@@ -72,9 +72,15 @@ def test_the_tables_agree_with_single_comparisons(session):
 def test_problems_by_variants(session):
     text = gptui("problems", "--measure", "efficiency_ratio", "--format", "csv")
     cells = {(row["variant"], row["problem"]): row for row in csv.DictReader(StringIO(text))}
-    cell = cells["population 100, generations 10", "odd-3-parity"]
+    cell = cells["tournament 7", "odd-3-parity"]
     assert float(cell["estimate"]) == session.outcomes("odd").successes / 40
     assert cells["tournament 2", "even-3-parity"]["experiment"] == "t[tournament=2]"
+
+
+def test_captions_name_the_method_that_pairs_really_use_and_goals_that_differ():
+    text = gptui("verdicts", "odd", "--baseline", "=1+1", "--method", "wilson")
+    assert "wilson" not in text
+    assert "The goals differ in 1 comparison." in text
 
 
 def test_diff_shows_only_what_differs():
@@ -117,7 +123,8 @@ def test_the_methods_follow_the_settings_and_the_statistics():
     for clause in (
         'In "=1+1" (40 independent runs), the problem was even-3-parity',
         "the population was 100, the last generation was 10",
-        "tournament was swept over 2 and 4",
+        'In the sweep "t" (2 experiments of 40 independent runs each), the tournament size was',
+        "2 or 4",
         "weighted by its share of the goal's cases",
         "All intervals are 90%",
         "families of 3 comparisons",

@@ -29,6 +29,8 @@ def test_lists_and_ranges(text, values):
         ("1..9 by 0", "rises"),
         ("1..99999999999999", "up to 1,000 steps"),
         ("0.1..0.9", "smaller step"),
+        ("2|02", "twice"),
+        ("50,100", "a space after each comma"),
         ("100,200,500", "a space after each comma"),
     ],
 )

@@ -71,9 +71,11 @@ async def _delete(bench: Bench) -> None:
 
 
 async def _undelete(bench: Bench) -> None:
-    deleted = bench.session.experiments.deleted
-    await bench.add_work(bench.session.edit, editing.undelete)
-    bench.board.choose(selected=deleted[-1].name)
+    names = [each.name for each in bench.session.experiments.deleted]
+    index = await bench.ask(Choice("Bring back", names, len(names) - 1)) if names[1:] else -1
+    if index is not None:
+        await bench.add_work(bench.session.edit, editing.undelete, index)
+        bench.board.choose(selected=names[index])
 
 
 async def _differences(bench: Bench) -> None:
@@ -93,6 +95,6 @@ ACTIONS = [
     Action("J", "Down", "Move the experiment down the list", partial(_move, step=1), HERE),
     Action("C", "Cancel", "Cancel its remaining runs, or take them up again", _cancel, HERE),
     Action("D", "Delete", "Delete the experiment; u brings it back", _delete, HERE, HERE),
-    Action("u", "Undo", "Bring back the last experiment deleted", _undelete, HERE),
+    Action("u", "Undo", "Bring back a deleted experiment", _undelete, HERE),
     Action("=", "Diff", "See what differs from another experiment", _differences),
 ]

@@ -110,7 +110,7 @@ ACTIONS = [
     Action("P", "Generations", "Choose the generations that P is shown at", _generations, LIVE),
     Action(
         "space",
-        "Keep",
+        "Keep curve",
         "Keep this experiment's curve in the plot, or drop it",
         _mark,
         PLOTS,

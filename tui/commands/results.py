@@ -29,13 +29,20 @@ commands = typer.Typer()
 
 @commands.command()
 @with_analysis(*USUAL)
-def report(session: SessionPath, analysis: "Analysis", format: FormatOption = "table") -> None:
+def report(
+    session: SessionPath,
+    analysis: "Analysis",
+    experiments: Names = None,
+    format: FormatOption = "table",
+) -> None:
     """Show each experiment's successes and effort."""
     from sessions import Session
     from sessions.exports.report import report_document
+    from sessions.pooling import named
 
     with Session.read(session) as opened:
-        show(report_document(opened.experiments, analysis), format)
+        names = named(opened.experiments, experiments) if experiments else opened.experiments
+        show(report_document({it: opened.experiments[it] for it in names}, analysis), format)
 
 
 @commands.command()

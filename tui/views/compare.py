@@ -62,7 +62,8 @@ def orientation(choices: Choices) -> str:
     measure, analysis = choices.measure, choices.analysis
     return (
         f"{describe_measure(measure, analysis)}, {level(analysis.confidence)}; above "
-        f"{'50%' if measure.is_error else 1} favours the candidate{unusual_choices(analysis)}"
+        f"{'50%' if measure.is_error else 1} favours the candidate"
+        f"{unusual_choices(analysis, of_pairs=True)}"
     )
 
 
@@ -99,7 +100,7 @@ def _short_verdict(comparison: ExperimentComparison) -> str:
     if finding is Finding.EQUIVALENT:
         return "equiv. so far"
     behind = comparison.baseline if comparison.candidate.finished else comparison.candidate
-    return f"{len(behind.runs)}/{behind.settings.runs}"
+    return "cancelled" if behind.cancelled else f"{len(behind.runs)}/{behind.settings.runs}"
 
 
 def _detail(comparison: ExperimentComparison) -> Text:

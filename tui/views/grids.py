@@ -11,7 +11,7 @@ from sessions.exports.problems import (
     variants_by_goal,
 )
 from sessions.exports.verdicts import all_pairs_document, pair_cell
-from sessions.figures import point, span
+from sessions.figures import limits_alone, point
 from sessions.plots.as_text import COLOURS
 from sessions.plots.model import SIGNS_KEY
 from sessions.sentences import describe_setup
@@ -75,7 +75,7 @@ def problems_page(scene: Scene) -> Page:
         if stored is None:
             return stacked("")
         interval, form = own_figure(stored, choices.measure, choices.analysis)
-        limits = span(interval, form) if len(stored.runs) else ""
+        limits = limits_alone(interval, form) if len(stored.runs) else ""
         return stacked(point(interval, form) + "†" * (not stored.finished), limits)
 
     hidden = len(goals) - len(shown)

@@ -14,6 +14,7 @@ from sessions.figures import (
     amount,
     count,
     level,
+    limits_alone,
     percent,
     percentage,
     point,
@@ -86,7 +87,7 @@ def live_page(scene: Scene) -> Page:
         row_height=2,
         detail=_detail(listed[chosen], analysis),
         document=lambda: report_document(
-            {it.name: it for each in listed for it in _members(each)}, analysis
+            {it.name: it for each in listed for it in _members(each)}, analysis, choices.generations
         ),
     )
 
@@ -125,12 +126,22 @@ def _cells(
         ]
     return [
         Text(on_two_lines(listed.name, width), "bold"),
-        stacked(str(effort.runs), "" if listed.finished else f"of {_planned(listed)}"),
+        stacked(str(effort.runs), _runs_note(listed)),
         stacked(str(summary.outcomes.successes)),
         *(_proportion(listed, generation, analysis) for generation in generations),
         *efforts,
-        stacked(point(success_effort, amount), span(success_effort, amount) if effort.runs else ""),
+        stacked(
+            point(success_effort, amount),
+            limits_alone(success_effort, amount) if effort.runs else "",
+        ),
     ]
+
+
+def _runs_note(listed: Listed) -> str:
+    if listed.finished:
+        return ""
+    is_going = any(each.has_runs_to_do for each in _members(listed))
+    return f"of {_planned(listed)}" if is_going else "cut"
 
 
 def _proportion(listed: Listed, generation: int, analysis: Analysis) -> Text:
@@ -145,8 +156,9 @@ def _detail(listed: Listed, analysis: Analysis) -> Text:
     summary, is_pool = listed.summary(analysis), not _has_effort(listed)
     pooled = f"Equally many runs of each of {count(len(_members(listed)), 'member')}"
     has_runs, is_flagged = summary.effort.runs > 0, summary.effort.rests_on_few and not is_pool
+    state = "cancelled" if any(each.cancelled for each in _members(listed)) else "provisional"
     return lines(
-        Text.assemble((listed.name, "bold"), "" if listed.finished else " (provisional)"),
+        Text.assemble((listed.name, "bold"), "" if listed.finished else f" ({state})"),
         pooled if is_pool else describe_effort(summary),
         f"Success effort {with_limits(summary.success_effort, amount)}" if has_runs else "",
         f"* E rests on under {FEW_SUCCESSES} successes." if is_flagged else "",

@@ -31,7 +31,9 @@ def plot_page(kind: str, scene: Scene) -> Page:
         plotted = list(dict.fromkeys(plotted + [it for it in others if it and it in experiments]))
     subject = scene.subject(plotted)
     quick = replace(subject, most_new=HISTORIES_AT_ONCE)
-    page = _beside_a_list(scene, {name: name for name in scene.shown}, PLOTS[kind], quick)
+    page = _beside_a_list(
+        scene, {name: name for name in scene.shown}, selected.name, PLOTS[kind], quick
+    )
     is_partial = kind in FROM_HISTORIES and any(
         scene.session.curves(each, 0).runs < len(each.runs) for each in subject.experiments
     )
@@ -49,15 +51,20 @@ def sweep_page(kind: str, scene: Scene) -> Page:
         return Page(Text(NO_SWEEPS))
     own = sweep_of(scene.selected.name) or next(iter(sweeps))
     firsts = {name: members[0].name for name, members in sweeps.items()}
-    page = _beside_a_list(scene, firsts, PLOTS[kind], scene.subject([own]))
+    subject = scene.subject([each.name for each in sweeps[own]])
+    page = _beside_a_list(scene, firsts, own, PLOTS[kind], subject)
     return replace(page, caption=Text(orientation(scene.choices)))
 
 
 def _beside_a_list(
-    scene: Scene, rows: dict[str, str], make: Callable[[Subject], Plot], subject: Subject
+    scene: Scene,
+    rows: dict[str, str],
+    chosen: str,
+    make: Callable[[Subject], Plot],
+    subject: Subject,
 ) -> Page:
     """`rows` gives the experiment that each label chooses. A narrow screen has only the plot."""
-    choices, labels, chosen = scene.choices, list(rows), subject.names[0]
+    choices, labels = scene.choices, list(rows)
     width = name_width(labels, "", choices.width // 5)
     try:
         plot, excuse = make(subject), Text()
