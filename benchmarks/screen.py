@@ -70,6 +70,7 @@ def while_running(path, size):
                 f"| {size[0]}x{size[1]} | {pane} | {median:.0f} | {slow:.0f} | {sent:.1f} |",
                 flush=True,
             )
+            terminal.press("g")
 
 
 def main(folder):

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from gpengine import limits
 from gpengine.goal import Problem
-from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine.methods import BREEDING_CHANCES, LEXICASES, Search, Selection
+from gpengine.plugins.declaration import Kind, loaded_names
+from gpengine.plugins.resolving import ROLES
 from gpengine.problems import find_problem
 from gpengine.problems.ant import AntProblem
 from gpengine.problems.boolean import BooleanProblem
@@ -16,19 +18,46 @@ from gpengine.stage import Main, Pick, Stage
 if TYPE_CHECKING:
     from gpengine.experiment import Experiment
 
-BREEDING = ("selection", "tournament", "elitism", "parsimony", *BREEDING_CHANCES)
+BREEDING = (
+    "selection",
+    "tournament",
+    "elitism",
+    "parsimony",
+    "variation",
+    "fitness",
+    *BREEDING_CHANCES,
+)
 
 
 def conflicts(experiment: "Experiment") -> Iterator[Fault]:
     if experiment.baseline == experiment.name:
         yield Fault("baseline", "must be another experiment")
-    for check in (_with_the_problem, _among_stages, _in_selection, _in_search):
+    for check in (_with_plugins, _with_the_problem, _among_stages, _in_selection, _in_search):
         yield from check(experiment)
+
+
+def _with_plugins(experiment: "Experiment") -> Iterator[Fault]:
+    kinds = {each.declaration.name: each.declaration.kind for each in experiment.plugins}
+    in_use = {*(experiment.functions or ()), experiment.problem.name.partition("@")[0]}
+    for role in ROLES:
+        in_use.add(name := getattr(experiment, role))
+        if name is not None and not isinstance(name, Selection) and kinds.get(name) is not role:
+            known = [*(Selection if role is Kind.SELECTION else ()), *loaded_names(role)]
+            choices = f"choose from {', '.join(known)}, or " if known else ""
+            yield Fault(role, f'there is no "{name}"; {choices}name its file with --plugin')
+    for name in kinds.keys() - in_use:
+        yield Fault(f"plugins.{name}", "is not in use in this experiment")
+    if not experiment.variation and experiment.first_changed("variation_chance"):
+        yield Fault("variation_chance", "needs a variation from a plug-in")
+    if experiment.staging and all(each.pick is not Pick.AUTOMATIC for each in experiment.stages):
+        yield Fault("staging", "rules an automatic stage, and there is none")
+    if experiment.fitness and (experiment.parsimony or experiment.selection in LEXICASES):
+        yield Fault("fitness", "takes the place of parsimony, and lexicase would not look at it")
 
 
 def _with_the_problem(experiment: "Experiment") -> Iterator[Fault]:
     problem = experiment.problem
-    known = [each.name for each in problem.definition.all_functions]
+    known = [each.name for each in (*problem.definition.all_functions, *experiment.own_functions)]
     for name in experiment.functions or ():
         if name not in known:
             hint = f"; choose from {' '.join(known)}"  # The nearest name may lack its protection.
@@ -97,16 +126,16 @@ def _in_selection(experiment: "Experiment") -> Iterator[Fault]:
     )
     if not holds_tournaments and experiment.first_changed("tournament"):
         yield Fault("tournament", f"{selection} selection holds no tournaments")
-    if selection.is_lexicase and isinstance(definition, AntProblem):
+    if selection in LEXICASES and isinstance(definition, AntProblem):
         yield Fault("selection", f"{selection} needs several cases; the ant has one walk")
     if selection is Selection.EPSILON_LEXICASE and isinstance(definition, BooleanProblem):
         yield Fault("selection", "Boolean cases are right or wrong, so use lexicase")
-    if selection.is_lexicase and experiment.parsimony:
+    if selection in LEXICASES and experiment.parsimony:
         yield Fault("parsimony", f"{selection} looks only at the errors on single cases")
 
 
 def _in_search(experiment: "Experiment") -> Iterator[Fault]:
-    chances = {key: getattr(experiment, key) for key in BREEDING_CHANCES}
+    chances = experiment.breeding_chances
     if (total := round(sum(chances.values()), 9)) > 1:
         key = next(key for key in reversed(chances) if chances[key])
         yield Fault(key, f"crossover and the mutations add up to {total:g}; lower crossover")

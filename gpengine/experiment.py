@@ -5,15 +5,27 @@ import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, TypeAdapter, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from gpengine import limits
+from gpengine.attachment import Attachment
 from gpengine.conflicts import conflicts
 from gpengine.errors import InputError
 from gpengine.goal import Problem
 from gpengine.language import Language
-from gpengine.methods import Search, Selection
+from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine.plugins.declaration import Kind, Piece
+from gpengine.plugins.resolving import as_tables, with_pieces
 from gpengine.primitives import Constants, Primitive
+from gpengine.problems.boolean import BooleanProblem
 from gpengine.problems.regression import RegressionProblem
 from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
 from gpengine.stage import Main, Stage, Subproblem
@@ -88,8 +100,9 @@ class Experiment(Settings):
         description="generational replaces the whole population at once, and steady-state one "
         "individual at a time. random draws every generation afresh, as a baseline.",
     )
-    selection: Selection = Field(
+    selection: Selection | str = Field(
         Selection.TOURNAMENT,
+        union_mode="left_to_right",
         description="How parents are chosen: tournament, proportionate (to fitness), "
         "over-selection (Koza's greedy form of that), lexicase or epsilon-lexicase.",
     )
@@ -132,7 +145,25 @@ class Experiment(Settings):
         description="Selection adds this much error for each node. Where errors are whole "
         "numbers, a tiny value such as 1e-7 only breaks ties.",
     )
+    variation: str | None = Field(None, description="A plug-in's variation operator.")
+    variation_chance: Chance = Field(
+        0.1, description="The chance that a breeding event is the plug-in's variation."
+    )
+    fitness: str | None = Field(
+        None, description="A plug-in's fitness function, for selection to see in place of error."
+    )
+    staging: str | None = Field(
+        None, description="A plug-in's rule for how many cases an automatic stage uses."
+    )
+    plugins: Annotated[
+        tuple[Piece, ...], PlainValidator(lambda pieces: pieces), PlainSerializer(as_tables)
+    ] = ()
     exact_seed: Seed | None = None  # In place of the one that its name gives.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _find_pieces(cls, given: Any, info: ValidationInfo) -> Any:
+        return with_pieces(given, info.context) if isinstance(given, dict) else given
 
     @field_validator("name", "baseline")
     @classmethod
@@ -186,7 +217,35 @@ class Experiment(Settings):
         definition = self.problem.definition
         if self.functions is None:
             return definition.functions
-        return tuple(each for each in definition.all_functions if each.name in self.functions)
+        known = (*definition.all_functions, *self.own_functions)
+        return tuple(each for each in known if each.name in self.functions)
+
+    @property
+    def own_functions(self) -> dict[Primitive, Piece]:
+        """Those of its plug-ins' functions that suit the problem."""
+        definition = self.problem.definition
+        suits = {
+            Kind.BOOLEAN_FUNCTION: isinstance(definition, BooleanProblem),
+            Kind.REGRESSION_FUNCTION: isinstance(definition, RegressionProblem),
+        }
+        return {
+            Primitive(each.declaration.name, each.declaration.facts["arity"]): each
+            for each in self.plugins
+            if suits.get(each.declaration.kind)
+        }
+
+    def piece(self, kind: Kind) -> Piece | None:
+        return next((each for each in self.plugins if each.declaration.kind is kind), None)
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        data = [self.problem.data] if self.problem.data else []
+        return [*data, *(each.declaration for each in self.plugins)]
+
+    @property
+    def breeding_chances(self) -> dict[str, float]:
+        chances = {key: float(getattr(self, key)) for key in BREEDING_CHANCES}
+        return chances | {"variation_chance": self.variation_chance if self.variation else 0.0}
 
     @property
     def constant_set(self) -> Constants | None:

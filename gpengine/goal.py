@@ -5,10 +5,13 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from gpengine import limits
+from gpengine.errors import InputError
 from gpengine.problems import find_problem
 from gpengine.problems.ant import STEPS, AntProblem
-from gpengine.problems.definition import Definition
-from gpengine.settings import Count, SettingError, Settings
+from gpengine.problems.dataset import Dataset, define
+from gpengine.problems.definition import Definition, UnknownProblem
+from gpengine.problems.regression import RegressionProblem, TableProblem
+from gpengine.settings import Count, Real, SettingError, Settings
 
 
 def _known(name: str) -> str:
@@ -21,10 +24,10 @@ ProblemName = Annotated[str, AfterValidator(_known)]
 
 
 class Problem(Settings):
-    name: ProblemName = Field(
+    name: str = Field(
         description="even-N-parity, odd-N-parity, majority-N, multiplexer-N, half-adder-N, "
         "full-adder-N, multiplier-N, santa-fe-ant, quartic, nguyen-N, keijzer-6, pagie-1, "
-        "vladislavleva-4 or korns-12."
+        "vladislavleva-4 or korns-12. Or a file: PLA, PLU, CSV, TSV or a trail."
     )
     first_cases: Count | None = Field(
         None,
@@ -35,10 +38,29 @@ class Problem(Settings):
         STEPS, le=limits.ANT_STEPS, description="The moves and turns that the ant may make."
     )
 
+    test_share: Real = Field(
+        0, ge=0, lt=1, description="The share of a table's rows that each run holds out to test on."
+    )
+    threshold: Real | None = Field(
+        None,
+        ge=0,
+        description="A regression run is solved when its mean absolute error on the training "
+        "points is at most this. Otherwise every point must be within 0.01.",
+    )
+    data: Dataset | None = None
+    imported: bool = False
+
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
+        given = {"name": given} if isinstance(given, str) else given
+        is_named = isinstance(given, dict) and isinstance(given.get("name"), str)
+        if not is_named or given.get("data") or given.get("imported"):
+            return given
+        try:
+            return given | {"name": _known(given["name"])}
+        except InputError as error:
+            raise SettingError("name", str(error)) from None
 
     @model_validator(mode="after")
     def _suits_the_problem(self) -> Self:
@@ -47,13 +69,21 @@ class Problem(Settings):
             raise SettingError("first_cases", "the ant has one walk, not cases; limit its steps")
         if not is_ant and self.steps != STEPS:
             raise SettingError("steps", "only the ant takes steps")
+        if self.threshold is not None and not isinstance(self.definition, RegressionProblem):
+            raise SettingError("threshold", "only regression has a threshold")
+        if self.test_share and not isinstance(self.definition, TableProblem):
+            raise SettingError("test_share", "only a regression table of your own can be split")
+        if self.test_share and not (self.definition.cases and self.definition.test_cases):
+            raise SettingError("test_share", "leaves no rows to test on, or none to train on")
         if self.cases > self.definition.cases:
             raise SettingError("first_cases", f"{self.name} has only {self.definition.cases} cases")
         return self
 
     @property
     def definition(self) -> Definition:
-        return find_problem(self.name)
+        if self.imported:
+            return UnknownProblem()
+        return define(self.data, self.test_share) if self.data else find_problem(self.name)
 
     @property
     def cases(self) -> int:
@@ -68,6 +98,11 @@ class Problem(Settings):
         return self.cases == self.definition.cases
 
     def __str__(self) -> str:
-        if self.steps != STEPS:
-            return f"{self.name} in {self.steps:,} steps"
-        return self.name if self.is_whole else f"first {self.first_cases} cases of {self.name}"
+        qualifiers = {
+            f"first {self.first_cases} cases of ": not self.is_whole,
+            self.name: True,
+            f" in {self.steps:,} steps": self.steps != STEPS,
+            f" with {100 * self.test_share:.10g}% held out": self.test_share,
+            f" to a mean error of {self.threshold}": self.threshold is not None,
+        }
+        return "".join(text for text, applies in qualifiers.items() if applies)

@@ -6,6 +6,7 @@ from math import ceil
 import psutil
 
 from gpengine.experiment import Experiment
+from gpengine.methods import LEXICASES
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.settings import SettingError
 from gpengine.stage import Pick
@@ -39,6 +40,7 @@ DEFAULT_ROOM = Room()
 # About 20 nodes a tree are live, and an arena that has just doubled has room for four times that.
 PEAK_NODES_PER_TREE = 100
 BASE_BYTES = 2**25
+DATA_COPIES = 2  # A run's rows are put in order, and then in the batch.
 
 
 def words_for(cases: int) -> int:
@@ -51,8 +53,9 @@ def table_words(experiment: Experiment) -> int:
 
 
 def cases_kept(experiment: Experiment) -> int:
-    """On how many cases each individual's errors are kept, for lexicase selection."""
-    if not experiment.selection.is_lexicase:
+    """On how many cases each individual's errors are kept, for lexicase or a plug-in."""
+    is_asked = any(each.declaration.facts["case_errors"] for each in experiment.plugins)
+    if not is_asked and experiment.selection not in LEXICASES:
         return 0
     stages, phases = experiment.stages, experiment.language.phases
     counts = [phase.problem.cases for phase in phases[:-1]] + [each.cases or 0 for each in stages]
@@ -76,6 +79,7 @@ def _times_available(experiment: Experiment, nodes: int) -> int:
     node_bytes = 44 + 4 * experiment.language.greatest_arity
     node_bytes += 8 * DEFAULT_ROOM.value_words(experiment, nodes)
     needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
+    needed += DATA_COPIES * len(data.body) if (data := experiment.problem.data) else 0
     available = psutil.virtual_memory().available
     if needed > available:
         raise SettingError(

@@ -13,9 +13,8 @@ class Selection(StrEnum):
     LEXICASE = "lexicase"
     EPSILON_LEXICASE = "epsilon-lexicase"
 
-    @property
-    def is_lexicase(self) -> bool:
-        return self in (Selection.LEXICASE, Selection.EPSILON_LEXICASE)
+
+LEXICASES = (Selection.LEXICASE, Selection.EPSILON_LEXICASE)
 
 
 class Search(StrEnum):

@@ -48,6 +48,19 @@ CODE = np.dtype("<u2")
 CODES_IN_A_NUMBER = 4
 
 
+def unknown(dtype: np.dtype[Any], count: int) -> Records:
+    """Records for another system's runs, which say nothing yet."""
+    records = np.zeros(count, dtype)
+    for field in dtype.names or ():
+        if field.startswith(("best_", "mean_", "fitness_")):
+            records[field] = np.nan if dtype[field].kind == "f" else -1
+    return records
+
+
+def is_known(values: Any) -> Any:
+    return ~np.isnan(values) if values.dtype.kind == "f" else values != -1
+
+
 class FinishedRuns(NamedTuple):
     """Runs of one experiment, with a history and a best program for each outcome."""
 

@@ -99,7 +99,9 @@ class Stage(Settings):
             problem = Problem(name=self.problem)
             return [Subproblem(problem.name, problem, len(problem.definition.inputs))]
         return [
-            Subproblem(f"first-{2**inputs}", Problem(name=goal.name, first_cases=2**inputs), inputs)
+            Subproblem(
+                f"first-{2**inputs}", goal.model_copy(update={"first_cases": 2**inputs}), inputs
+            )
             for inputs in RUNG_INPUTS
             if self.ladder and 2**inputs < goal.cases
         ]

@@ -2,9 +2,12 @@
 
 from sessions.comparison import compare
 from sessions.confirmation import confirm
+from sessions.importing.entering import import_results
 from sessions.plan import Aims, plan
+from sessions.plugins import load_plugin
 from sessions.pooling import analyse_sweep
 from sessions.race import Race
+from sessions.reading.problems import read_problem
 from sessions.runner import run
 from sessions.session import Session
 from sessions.study import load_study
@@ -16,7 +19,10 @@ __all__ = [
     "analyse_sweep",
     "compare",
     "confirm",
+    "import_results",
+    "load_plugin",
     "load_study",
     "plan",
+    "read_problem",
     "run",
 ]

@@ -8,6 +8,7 @@ from gpengine import limits
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment
 from gpengine.memory import workers_that_fit
+from gpengine.plugins.declaration import Kind
 from gpengine.records import ENGINE_VERSION
 from gpengine.settings import SettingError
 from sessions.stored import Experiments, StoredExperiment
@@ -77,6 +78,9 @@ def deleted_twin(
 
 
 def check_engine(stored: StoredExperiment) -> None:
+    """Refuse unless this engine can add runs that are like those it has."""
+    if stored.is_imported:
+        raise InputError(f'"{stored.name}" was imported, so it takes runs only by importing more')
     if stored.engine_version != ENGINE_VERSION:
         raise SettingError(
             "runs",
@@ -85,10 +89,18 @@ def check_engine(stored: StoredExperiment) -> None:
         )
 
 
+def require_plugins(experiment: Experiment) -> None:
+    for piece in experiment.plugins:
+        if piece.declaration.kind is not Kind.PROBLEM:  # Its table is in the session.
+            piece.require_loaded()
+
+
 def _check_new(experiment: Experiment, names: set[str]) -> None:
     if (baseline := experiment.baseline) and baseline not in names:
         hint = suggestion(baseline, names)
         raise SettingError("baseline", f'there is no experiment "{baseline}"{hint}')
+    if experiment.problem.imported:
+        raise SettingError("problem", "is that of imported runs, so gptui cannot run it")
     workers_that_fit(experiment)
 
 
@@ -109,4 +121,4 @@ def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_see
 def _as_written(experiment: Experiment, key: str) -> str:
     """Without the parts that have their defaults."""
     values = experiment.model_dump() | experiment.model_dump(exclude_defaults=True)
-    return json.dumps(values[key], ensure_ascii=False)
+    return json.dumps(values[key], ensure_ascii=False, default=str)

@@ -7,7 +7,7 @@ from threading import Condition, Thread
 from gpengine.cancellation import Cancellation
 from gpengine.errors import InputError
 from gpengine.memory import workers_that_fit
-from sessions.admission import check_engine
+from sessions.admission import check_engine, require_plugins
 from sessions.details import PackedRuns, pack_runs
 from sessions.engine import ENGINE
 from sessions.schedule import Schedule, Task
@@ -43,6 +43,7 @@ class Crew:
                     continue
                 try:
                     check_engine(stored)
+                    require_plugins(stored.settings)
                     workers = min(workers, workers_that_fit(stored.settings))
                 except InputError as error:
                     self.failures = self.failures | {stored.name: str(error)}

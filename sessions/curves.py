@@ -21,10 +21,12 @@ class Curves:
         self.hand_overs: dict[int, Counter[int]] = defaultdict(Counter)
 
     def add(self, history: Records) -> None:
+        self.runs += 1
+        if not len(history):  # It was imported without one.
+            return
         starts = np.searchsorted(history["stage"], range(1, history["stage"][-1] + 1)).tolist()
         parts = np.split(history, starts[: len(self.simplified)])
         for curves, part in zip([*self.simplified.values(), self.goal], parts, strict=True):
             curves.add(part)
         for stage, generation in enumerate(starts):
             self.hand_overs[stage][generation] += 1
-        self.runs += 1

@@ -58,8 +58,10 @@ class Database:
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         if write:
             self.require_writable()
-        with self._mutex, self._plain_errors(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        with self._mutex, self._plain_errors(), ExitStack() as ending:
+            if not self._connection.in_transaction:  # Otherwise it is part of an outer one.
+                ending.enter_context(self._connection)
+                self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield self._connection
 
     def copy_to(self, path: Path) -> "Database":

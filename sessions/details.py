@@ -33,7 +33,7 @@ def pack_runs(experiment: str, runs: FinishedRuns) -> PackedRuns:
         experiment,
         runs.outcomes,
         [_compress(history) for history in runs.histories],
-        [_compress(codes) for codes in runs.programs],
+        [_compress(codes) if len(codes) else b"" for codes in runs.programs],
     )
 
 
@@ -43,6 +43,8 @@ def pack_language(language: Language) -> str:
 
 
 def unpack_details(history: bytes, program: bytes, language: str) -> RunDetails:
+    if not program:  # It was imported.
+        return RunDetails(unpack_history(history), Program({}))
     names = json.loads(language)
     primitives = [Primitive(*each) for each in names["primitives"]]
     codes = np.frombuffer(zlib.decompress(program), CODE).tolist()

@@ -31,6 +31,8 @@ def are_numbers(values: Sequence[Any]) -> bool:
 
 def _leaves(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
+        if key == "data":  # The problem's name has its version.
+            continue
         if key == "stages":
             value = {str(position): stage for position, stage in enumerate(value)}
         if isinstance(value, dict):

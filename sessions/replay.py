@@ -1,5 +1,6 @@
 """Doing a finished run again from its seed, to see that it comes out as it was stored."""
 
+from gpengine import InputError
 from gpengine.cancellation import Cancellation
 from gpengine.problems.regression import RegressionProblem
 from gpengine.program import Program
@@ -11,6 +12,8 @@ from sessions.session import Session
 def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
     """Whether the outcome, history and best program are the same, and that in words."""
     stored, details = session.experiments[name], session.details(name, run)
+    if stored.is_imported:
+        raise InputError(f"{stored.name} was imported, so its runs cannot be replayed")
     if stored.engine_version != ENGINE_VERSION:
         return False, f"Run {run} comes from engine {stored.engine_version}, not from this one."
     batch = ENGINE.prepare(stored.settings, stored.seed, range(run, run + 1), Cancellation())

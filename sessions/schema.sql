@@ -13,6 +13,15 @@ CREATE TABLE experiment (
 );
 CREATE UNIQUE INDEX experiment_name ON experiment (name) WHERE NOT deleted;
 
+-- Users' data and plug-in sources, which settings name by digest.
+CREATE TABLE attachment (
+    digest TEXT PRIMARY KEY,
+    type   TEXT NOT NULL,
+    facts  TEXT NOT NULL, -- JSON
+    origin TEXT NOT NULL, -- JSON
+    body   BLOB NOT NULL
+);
+
 CREATE TABLE outcome (
     experiment      INTEGER NOT NULL REFERENCES experiment,
     run             INTEGER NOT NULL, -- from 1
@@ -21,7 +30,7 @@ CREATE TABLE outcome (
     individuals     INTEGER NOT NULL,
     adjusted        REAL    NOT NULL,
     goal_only       INTEGER NOT NULL,
-    best_fitness    REAL    NOT NULL,
+    best_fitness    REAL,             -- NULL if an imported run does not say, as -1 is below
     best_hits       INTEGER NOT NULL,
     best_size       INTEGER NOT NULL,
     best_test_error REAL,             -- NULL if the problem has no test set
@@ -37,6 +46,14 @@ CREATE TABLE detail (
     program    BLOB    NOT NULL,
     PRIMARY KEY (experiment, run)
 );
+
+-- What an imported run was called in its file, so that it is never imported twice.
+CREATE TABLE label (
+    experiment INTEGER NOT NULL REFERENCES experiment,
+    run        INTEGER NOT NULL,
+    label      TEXT    NOT NULL,
+    PRIMARY KEY (experiment, label)
+) WITHOUT ROWID;
 
 -- A pair that is to get more runs until it is decided.
 CREATE TABLE race (

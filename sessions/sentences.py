@@ -36,6 +36,7 @@ WHOLE_GENERATIONS = (
 )
 # What decides where the wanted measure has nothing to say.
 STAND_INS = {Measure.SUCCESS_EFFORT: "success effort", Measure.FINAL_ERROR: "final error"}
+KNOWN_OF_IMPORTS = ("problem", "population", "generations", "runs")
 _UNLABELLED = {*BOOKKEEPING, "problem", "adfs", "nested_adfs", "stages"}
 _LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
 
@@ -54,12 +55,14 @@ def variant_parts(experiment: Experiment, also: Collection[str] = ()) -> list[st
 
 
 def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> Iterator[str]:
+    if experiment.problem.imported:
+        yield "imported"
     if experiment.adfs:
         yield adfs + ("" if experiment.nested_adfs else " not nested")
     if experiment.stages:
         yield describe_stages(experiment.stages)
     for key in _LABELLED:
-        if key in also or experiment.first_changed(key):
+        if (key in also and not experiment.problem.imported) or experiment.first_changed(key):
             label, text = key.replace("_", " "), setting_text(experiment, key)
             yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
 
@@ -67,7 +70,11 @@ def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> I
 def setting_text(experiment: Experiment, key: str) -> str:
     """The value that is in force."""
     value, constants = getattr(experiment, key), experiment.constant_set
+    if experiment.problem.imported and key not in KNOWN_OF_IMPORTS:
+        return "unknown"
     match key:
+        case "plugins":
+            return " and ".join(map(str, value)) or "none"
         case "stages":
             return describe_stages(value) or "none"
         case "functions":

@@ -8,7 +8,7 @@ from itertools import count, islice
 from os import PathLike
 from pathlib import Path
 from threading import RLock
-from typing import Self
+from typing import NamedTuple, Self
 
 from gpengine import limits
 from gpengine.errors import InputError
@@ -26,6 +26,12 @@ from sessions.store import Store
 from sessions.stored import Experiments, StoredExperiment
 
 HISTORIES_AT_ONCE = 200
+
+
+class Arrival(NamedTuple):
+    stored: StoredExperiment  # With the key 0 if it is new.
+    batches: Iterable[PackedRuns]
+    labels: Mapping[str, int]
 
 
 class Session:
@@ -167,6 +173,29 @@ class Session:
                 self._tables[key].enter(batch.outcomes)
             self._publish([self._stored[key] for key, _ in keyed])
 
+    def labels(self, name: str) -> dict[str, int]:
+        """An imported experiment's run numbers, by what the runs were called in their files."""
+        return self._store.labels(self.experiments[name])
+
+    def enter(self, arrivals: Sequence[Arrival]) -> None:
+        """Save runs that were done elsewhere, with their experiments: all of them, or none."""
+        with self._mutex:
+            keys, outcomes = count(max(self._stored, default=0) + 1), []
+            changes = [
+                each.stored if each.stored.key else _keyed(each.stored, next(keys))
+                for each in arrivals
+            ]
+            with self._store.database.transaction(write=True):
+                self._store.put_experiments(changes)
+                for stored, (_, batches, labels) in zip(changes, arrivals, strict=True):
+                    self._store.put_labels(stored.key, labels)
+                    for batch in batches:
+                        self._store.put_runs([(stored.key, batch)])
+                        outcomes.append((stored.key, batch.outcomes))
+            for key, rows in outcomes:
+                self._tables[key].enter(rows)
+            self._publish(changes)
+
     def save_as(self, path: str | PathLike[str]) -> None:
         """Copy the session to a new file, and go on there."""
         with self._mutex:
@@ -190,6 +219,10 @@ class Session:
 def _new(key: int, experiment: Experiment, study_seed: int) -> StoredExperiment:
     seed = experiment.seed(study_seed)
     return StoredExperiment(key, experiment, seed, ENGINE_VERSION, extended=False, position=key)
+
+
+def _keyed(stored: StoredExperiment, key: int) -> StoredExperiment:
+    return replace(stored, key=key, position=key)
 
 
 def _extended(stored: StoredExperiment, runs: int) -> StoredExperiment:

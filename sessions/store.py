@@ -1,15 +1,20 @@
-"""Reading and writing the tables of schema.sql. Each method is one transaction."""
+"""Reading and writing the tables of schema.sql. Each method is one transaction, or part of one."""
 
+import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import repeat
+from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import ValidationError
 
+from gpengine.attachment import Attachment
 from gpengine.experiment import Experiment
+from gpengine.plugins.declaration import Declaration
+from gpengine.problems.dataset import Dataset
 from gpengine.records import OUTCOME, Records
 from gpengine.settings import Settings, faults
 from sessions.database import Database, SessionError
@@ -20,6 +25,7 @@ from sessions.stored import StoredExperiment
 Model = TypeVar("Model", bound=Settings)
 
 _OUTCOME_COLUMNS = ", ".join(OUTCOME.names or ())
+_ATTACHMENTS = {each.__name__: each for each in (Dataset, Declaration)}
 _STATE = ("seed", "engine_version", "extended", "position", "note", "cancelled", "deleted")
 
 Races = dict[tuple[int, int], Race]  # By the keys of the baseline and the candidate.
@@ -38,10 +44,11 @@ class Store:
     def load(self) -> Contents:
         contents = Contents([], {}, {})
         with self.database.transaction() as connection:
+            attachments = self._attachments(connection)
             for key, settings, *state in connection.execute(
                 f"SELECT id, settings, {', '.join(_STATE)} FROM experiment"
             ):
-                experiment = self._parse(Experiment, settings)
+                experiment = self._parse(Experiment, settings, attachments)
                 contents.experiments.append(StoredExperiment(key, experiment, *state))
                 query = f"SELECT {_OUTCOME_COLUMNS} FROM outcome WHERE experiment = ?"
                 contents.outcomes[key] = np.fromiter(connection.execute(query, [key]), OUTCOME)
@@ -50,7 +57,10 @@ class Store:
         return contents
 
     def details(self, stored: StoredExperiment, run: int) -> RunDetails | None:
-        with self.database.transaction() as connection, self._naming_damage(stored.name):
+        with (
+            self.database.transaction() as connection,
+            self._naming_damage(f'the runs of "{stored.name}"'),
+        ):
             row = connection.execute(
                 "SELECT history, program, language FROM detail JOIN experiment ON id = experiment"
                 " WHERE id = ? AND run = ?",
@@ -59,7 +69,10 @@ class Store:
             return unpack_details(*row) if row else None
 
     def histories(self, stored: StoredExperiment, runs: range) -> list[Records]:
-        with self.database.transaction() as connection, self._naming_damage(stored.name):
+        with (
+            self.database.transaction() as connection,
+            self._naming_damage(f'the runs of "{stored.name}"'),
+        ):
             rows = connection.execute(
                 "SELECT history FROM detail WHERE experiment = ? AND run BETWEEN ? AND ?",
                 (stored.key, runs[0], runs[-1]),
@@ -70,6 +83,8 @@ class Store:
         """Add each or, if it is there, update all but the language that its programs are in."""
         changing = ("name", "settings", *_STATE)
         with self.database.transaction(write=True) as connection:
+            for each in {it for stored in experiments for it in stored.settings.attachments}:
+                _put_attachment(connection, each)
             connection.executemany(
                 f"INSERT INTO experiment (id, language, {', '.join(changing)})"
                 f" VALUES (?, ?{', ?' * len(changing)}) ON CONFLICT (id) DO UPDATE SET "
@@ -99,22 +114,47 @@ class Store:
                     zip(repeat(key), outcomes["run"].tolist(), histories, programs),
                 )
 
+    def labels(self, stored: StoredExperiment) -> dict[str, int]:
+        with self.database.transaction() as connection:
+            query = "SELECT label, run FROM label WHERE experiment = ?"
+            return dict(connection.execute(query, [stored.key]))
+
+    def put_labels(self, key: int, labels: Mapping[str, int]) -> None:
+        with self.database.transaction(write=True) as connection:
+            rows = ((key, run, label) for label, run in labels.items())
+            connection.executemany("INSERT INTO label VALUES (?, ?, ?)", rows)
+
     def put_race(self, keys: tuple[int, int], race: Race) -> None:
         with self.database.transaction(write=True) as connection:
             connection.execute(
                 "REPLACE INTO race VALUES (?, ?, ?)", (*keys, race.model_dump_json())
             )
 
-    def _parse(self, model: type[Model], text: str) -> Model:
+    def _attachments(self, connection: Connection) -> dict[str, Attachment]:
+        with self._naming_damage("its data"):
+            attachments = [
+                _ATTACHMENTS[kind](json.loads(facts), zlib.decompress(body), json.loads(origin))
+                for _, kind, facts, origin, body in connection.execute("SELECT * FROM attachment")
+            ]
+        return {each.digest: each for each in attachments}
+
+    def _parse(self, model: type[Model], text: str, context: object = None) -> Model:
         try:
-            return model.model_validate_json(text)
+            return model.model_validate_json(text, context=context)
         except ValidationError as error:
             path, cause = self.database.path, faults(error)[0]
             raise SessionError(f"{path} has settings that cannot be read: {cause}") from None
 
     @contextmanager
-    def _naming_damage(self, name: str) -> Iterator[None]:
+    def _naming_damage(self, part: str) -> Iterator[None]:
         try:
             yield
         except zlib.error:
-            raise SessionError(f'{self.database.path} is damaged in the runs of "{name}"') from None
+            raise SessionError(f"{self.database.path} is damaged in {part}") from None
+
+
+def _put_attachment(connection: Connection, it: Attachment) -> None:
+    if not connection.execute("SELECT 1 FROM attachment WHERE digest = ?", [it.digest]).fetchone():
+        texts = it.digest, type(it).__name__, json.dumps(it.facts), json.dumps(it.origin)
+        body = zlib.compress(it.body, level=1)
+        connection.execute("INSERT INTO attachment VALUES (?, ?, ?, ?, ?)", (*texts, body))

@@ -10,7 +10,7 @@ import numpy as np
 from gpengine.costs import CostRange, adjusted_range, goal_only_range, individuals_range
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
-from gpengine.records import OUTCOME, Records
+from gpengine.records import OUTCOME, Records, is_known
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
 from sessions.race import Race
@@ -59,8 +59,18 @@ class StoredExperiment(Sample):
         return self.runs[run - 1]
 
     @property
+    def is_imported(self) -> bool:
+        return self.settings.problem.imported
+
+    @property
     def has_test_set(self) -> bool:
+        if self.is_imported:
+            return self.knows("best_test_error")
         return self.settings.problem.definition.test_cases > 0
+
+    def knows(self, field: str) -> bool:
+        """Whether every run has this part of an outcome, as imported runs may not."""
+        return not self.is_imported or bool(is_known(self.runs[field]).all())
 
     def cost_range(self, cost: Cost | str) -> CostRange:
         ranges = {Cost.ADJUSTED: adjusted_range, Cost.GOAL_ONLY: goal_only_range}
@@ -75,7 +85,7 @@ class StoredExperiment(Sample):
             cost=self.runs[Cost(cost)],
             greatest_cost=greatest,
             least_cost=least,
-            final_error=self.runs["best_fitness"],
+            final_error=self.runs["best_fitness"] if self.knows("best_fitness") else None,
             test_error=self.runs["best_test_error"] if self.has_test_set else None,
             ends_early=self.settings.ends_early,
         )

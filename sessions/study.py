@@ -1,5 +1,6 @@
 """Study files: TOML that lists experiments, with shared defaults and sweeps."""
 
+import os
 import tomllib
 from dataclasses import dataclass
 from os import PathLike
@@ -10,6 +11,8 @@ from gpengine import limits
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import DEFAULT_SEED, Experiment, Seed
 from gpengine.settings import SettingError, Settings
+from sessions.reading.problems import with_data
+from sessions.reading.text import naming, read_text
 from sessions.sweep import Member, Sweep, paired_baseline
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies").glob("*.toml"))}
@@ -32,28 +35,20 @@ def load_study(source: str | PathLike[str]) -> Study:
     path = Path(source)
     if not path.is_file():
         path = BUILT_IN.get(str(source), path)
-    try:
-        return _build_study(_read_toml(path))
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+    with naming(source):
+        return _build_study(_read_toml(path), path.parent)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
+    if not os.path.lexists(path):
+        raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}")
     try:
-        if path.stat().st_size > limits.INPUT_FILE_BYTES:
-            raise InputError(f"is over the limit of {limits.INPUT_FILE_BYTES >> 20} MB")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}") from None
-    except OSError as error:
-        raise InputError(error.strerror) from None
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; save it as UTF-8") from None
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"is not valid TOML: {error}") from None
 
 
-def _build_study(document: dict[str, Any]) -> Study:
+def _build_study(document: dict[str, Any], folder: Path) -> Study:
     if misplaced := next((key for key in document if key in Experiment.model_fields), None):
         raise InputError(f'"{misplaced}" belongs under [defaults] or [[experiment]]')
     if isinstance(document.get("experiment"), dict):
@@ -75,7 +70,7 @@ def _build_study(document: dict[str, Any]) -> Study:
     if (count := sum(sweep.count for sweep in sweeps.values())) > limits.EXPERIMENTS:
         raise InputError(f"has {count:,} experiments; the limit is {limits.EXPERIMENTS:,}")
     members = [member for sweep in sweeps.values() for member in sweep.members]
-    return Study(tuple(_build_experiment(member, sweeps) for member in members), file.seed)
+    return Study(tuple(_build_experiment(member, sweeps, folder) for member in members), file.seed)
 
 
 def _check_keys(table: dict[str, Any], where: str) -> None:
@@ -87,9 +82,11 @@ def _check_keys(table: dict[str, Any], where: str) -> None:
             raise InputError(f'{where}: unknown key "{key}"{suggestion(key, known)}')
 
 
-def _build_experiment(member: Member, sweeps: dict[str, Sweep]) -> Experiment:
+def _build_experiment(member: Member, sweeps: dict[str, Sweep], folder: Path) -> Experiment:
     try:
-        baseline = paired_baseline(member, sweeps)
-        return Experiment.checked(member.settings | {"baseline": baseline})
+        settings = member.settings | {"baseline": paired_baseline(member, sweeps)}
+        if "problem" in settings:
+            settings["problem"] = with_data(settings["problem"], folder)
+        return Experiment.checked(settings)
     except SettingError as error:
         raise InputError(f'experiment "{member.name}": {error}') from None

@@ -73,6 +73,8 @@ class Sweep:
         *path, last = key.split(".")
         if path == ["problem"] and not isinstance(problem := settings.get("problem"), dict):
             settings["problem"] = {"name": problem} if problem else {}
+        if path[:1] == ["plugins"] and path[1:] and isinstance(settings.get("plugins", {}), dict):
+            settings.setdefault("plugins", {}).setdefault(path[1], {})
         try:
             place: Any = settings
             for part in path:

@@ -30,9 +30,9 @@ def describe_verdict(comparison: Comparison[Sample]) -> str:
     if verdict.finding is Finding.NONE:
         if not all(side.runs for side in comparison.outcomes()):
             return "No verdict: both sides need finished runs."
-        if comparison.same_goal:
-            return f"No verdict: {comparison.baseline.goal} has no test set."
         name = _error_name(verdict.measure)
+        if comparison.same_goal:
+            return f"No verdict: it takes the {name} of both sides, and that is not known."
         return f"No verdict: the {name}s of different goals cannot be compared."
     if verdict.measure.is_error:
         sentence = _on_error(comparison)

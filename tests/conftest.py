@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gpengine.plugins.declaration import LATEST, RECORDS
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -9,6 +11,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_plugins():
+    yield
+    LATEST.clear()
+    RECORDS.clear()
 
 
 @pytest.fixture(autouse=True)

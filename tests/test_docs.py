@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from sessions import load_study
+from sessions import Session, load_plugin, load_study, run
 from sessions.admission import check_additions
+from tests.helpers import small
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -32,11 +33,41 @@ def test_commands(script, shared_folder, monkeypatch):
     assert subprocess.check_output(["sh", "-e", "-c", script], cwd=shared_folder)
 
 
-@pytest.mark.parametrize("code", examples("python"), ids=len)
+PLUGINS = [code for code in examples("python") if "gpengine.plugins.api" in code]
+
+
+@pytest.mark.parametrize("code", [it for it in examples("python") if it not in PLUGINS], ids=len)
 def test_python(code, shared_folder, monkeypatch, capsys):
     monkeypatch.chdir(shared_folder)
     exec(code, {})
     assert capsys.readouterr().out
+
+
+def test_plugins():
+    for number, code in enumerate(PLUGINS):
+        assert len(code.splitlines()) < 30
+        Path(f"{number}.py").write_text(code)
+        load_plugin(f"{number}.py")
+    pieces = {"selection": "my-tournament", "fitness": "shared", "staging": "grow-and-shrink"}
+    with Session.in_memory() as session:
+        session.add(
+            [
+                small(
+                    "all",
+                    problem="nguyen-1",
+                    functions=["+", "*", "leaky"],
+                    variation="brood",
+                    **pieces,
+                ),
+                small("tables", problem="comparator", functions=["vote", "not", "and"]),
+            ]
+        )
+        run(session)
+        assert all(each.runs["solved"].any() for each in session.experiments.values())
+        runs = session.experiments["all"].runs
+        extra = runs["individuals"] - 100 * (runs["generation"] + 1)
+        assert (extra % 4 == 0).all()
+        assert extra.sum() / (4 * runs["generation"].sum()) == pytest.approx(100 * 0.1 / 1.9, 0.2)
 
 
 @pytest.mark.parametrize("text", examples("toml"), ids=len)

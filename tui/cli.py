@@ -3,25 +3,32 @@
 import os
 import sys
 import threading
+from importlib.metadata import entry_points
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
-from tui.commands import papers, results, running, what_if
-from tui.commands.options import WorkersOption, fail, reporting_bad_input
+from tui.commands import bringing, papers, results, running, what_if
+from tui.commands.options import (
+    PluginOption,
+    WorkersOption,
+    fail,
+    load_plugins,
+    reporting_bad_input,
+)
 from tui.paths import SUFFIX
 
 commands = typer.Typer(
     help="Run genetic-programming experiments and decide which variant is better.\n\n"
-    "With no command, `gptui [SESSION] [--workers N]` starts the app.",
+    "With no command, `gptui [SESSION] [--workers N] [--plugin FILE]` starts the app.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (running, results, papers, what_if):
+for group in (running, bringing, results, papers, what_if):
     commands.add_typer(group.commands)
 
 
@@ -30,9 +37,13 @@ def start_app(
     context: typer.Context,
     session: Annotated[Path | None, typer.Argument()] = None,
     workers: WorkersOption = None,
+    plugins: PluginOption = None,
 ) -> None:
     """Start the app."""
     opened, has_terminal = None, sys.stdin.isatty() and sys.stdout.isatty()
+    if plugins or entry_points(group="gptui.plugins"):
+        with reporting_bad_input():
+            load_plugins(plugins)
     if session:
         if context.args:
             fail(f'the first word must be a command, not "{sys.argv[1]}"; see gptui --help')

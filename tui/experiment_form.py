@@ -1,22 +1,28 @@
 """The form that sets up an experiment."""
 
 import itertools
+from pathlib import Path
 
 from gpengine import Experiment, Problem
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine.plugins.declaration import Kind, loaded_names
 from gpengine.problems import PROBLEMS
 from sessions.estimate import estimate_seconds
+from sessions.exports.preview import describe_data
 from sessions.figures import count, duration
 from sessions.pooling import find_sweeps
+from sessions.reading.problems import ProblemFile
 from sessions.sentences import describe_setup
 from sessions.stage_text import describe_stages
 from sessions.stored import Experiments
 from tui.form import Form, FormField, Texts, as_text
+from tui.plugin_fields import plugin_fields, plugin_texts
 from tui.typed_experiment import (
     OF_PROBLEM,
     WHEN_EMPTY,
     Seeded,
     Submission,
+    own_problems,
     place_fault,
     read_submission,
 )
@@ -27,6 +33,7 @@ SECTIONS = {
     "Selection": ("selection", "tournament", "elitism", "parsimony", "search", "give_up_after"),
     "Breeding": (*BREEDING_CHANCES, "max_depth", "max_size"),
     "Problem and primitives": ("functions", "constants", "nested_adfs", "first_cases", "steps"),
+    "Your own table": ("target", "ignore", "kind", "test_share", "threshold"),
     "Repeating": ("seed",),
 }
 LABELS = {
@@ -46,27 +53,31 @@ HELP = {
     "seed": "The same seed, name and settings give the same runs. Experiments with different "
     "names are independent, whatever their seeds.",
 }
-COMPLETIONS: dict[str, list[str]] = {
-    "problem": [
-        *("even-5-parity", "odd-5-parity", "majority-5", "multiplexer-11", "multiplier-2"),
-        *("half-adder-2", "full-adder-2", "nguyen-7"),
-        *(name for name in PROBLEMS if "N" not in name),
-    ],
-    "selection": list(Selection),
-    "search": list(Search),
-}
+PROBLEM_NAMES = [
+    *("even-5-parity", "odd-5-parity", "majority-5", "multiplexer-11", "multiplier-2"),
+    *("half-adder-2", "full-adder-2", "nguyen-7"),
+    *(name for name in PROBLEMS if "N" not in name),
+]
+PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
 def experiment_form(
     present: Experiments, template: Experiment | None, workers: int | None
 ) -> Form[Submission]:
     """It starts as a first experiment, or as a variant of the template to compare with it."""
-    completions = COMPLETIONS | {"baseline": [*present, *find_sweeps(present)]}
+    completions = {
+        "problem": [*PROBLEM_NAMES, *loaded_names(Kind.PROBLEM), *own_problems(present), *_files()],
+        "selection": [*Selection, *loaded_names(Kind.SELECTION)],
+        "search": list(Search),
+        "kind": ["boolean", "regression"],
+        "baseline": [*present, *find_sweeps(present)],
+    }
     fields = [
         _field(key)._replace(section=section, completions=completions.get(key, ()))
         for section, keys in SECTIONS.items()
         for key in keys
     ]
+    fields += plugin_fields()
     return Form(
         "New experiment. To sweep a setting, type 3|7 or 2..10 by 2",
         fields,
@@ -82,13 +93,16 @@ def _preview(submission: Submission, seconds: float | None = None) -> str:
     first, *others = experiments = submission.experiments
     work = count(sum(each.runs for each in experiments), "run")
     work += "" if seconds is None else f", about {duration(max(seconds, 1))},"
+    if first.problem.data:
+        return f"Enter starts {work} on {describe_data(first.problem)}"
     if others:
         return f"Enter starts {work} in {len(experiments):,} experiments, such as {first.name}"
     return f"Enter starts {work} of {describe_setup(first)}"
 
 
 def _field(key: str) -> FormField:
-    model = Seeded if key == "seed" else Problem if key in OF_PROBLEM else Experiment
+    models = (Seeded, Problem if key in OF_PROBLEM else Experiment, ProblemFile)
+    model = next(each for each in models if OF_PROBLEM.get(key, key) in each.model_fields)
     field = FormField.of(model, OF_PROBLEM.get(key, key), LABELS.get(key, ""))
     return field._replace(
         key=key, help=HELP.get(key, field.help), when_empty=WHEN_EMPTY.get(key, field.when_empty)
@@ -98,9 +112,12 @@ def _field(key: str) -> FormField:
 def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
     """Settings that have their defaults are left empty, so that the others stand out."""
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
-    values = experiment.model_dump(exclude_defaults=True, exclude={"exact_seed"})
+    values = experiment.model_dump(exclude_defaults=True, exclude={"exact_seed", "plugins"})
     problem = values.pop("problem")
     values |= {key: problem.get(setting) for key, setting in OF_PROBLEM.items()}
+    values |= plugin_texts(experiment)
+    if experiment.piece(Kind.PROBLEM):
+        values["problem"] = experiment.problem.name.rpartition("@")[0]
     values["stages"] = describe_stages(experiment.stages)
     if template:
         names = (f"variant {number}" if number > 1 else "variant" for number in itertools.count(1))
@@ -110,6 +127,10 @@ def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
         key: ", ".join(map(as_text, value)) if isinstance(value, tuple) else as_text(value)
         for key, value in values.items()
     }
+
+
+def _files() -> list[str]:
+    return sorted(path.name for suffix in PROBLEM_SUFFIXES for path in Path().glob(f"*.{suffix}"))
 
 
 def _is_free(name: str, present: Experiments) -> bool:

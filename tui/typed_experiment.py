@@ -1,20 +1,28 @@
 """From the texts in the form to the experiments that they stand for."""
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 from gpengine import Experiment
 from gpengine.experiment import DEFAULT_SEED, Seed, tidy_name
+from gpengine.problems.dataset import Dataset
 from gpengine.settings import Fault, SettingError, Settings
 from sessions.admission import RefusalError, check_additions
 from sessions.differences import varying_values
 from sessions.pooling import find_sweeps
+from sessions.reading.problems import with_data
 from sessions.stored import Experiments
 from sessions.sweep import Sweep, paired_baseline
 from tui.form import Texts, filled
+from tui.plugin_fields import JOINT, plugin_fields
 from tui.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
 from tui.typed_text import list_items
 
-OF_PROBLEM = {"problem": "name", "first_cases": "first_cases", "steps": "steps"}
+OF_FILE = ("target", "ignore", "kind")
+OF_PROBLEM = {"problem": "name"} | {
+    key: key for key in ("first_cases", "steps", "test_share", "threshold", *OF_FILE)
+}
+AS_TYPED = ("problem", "target", "ignore")  # They may name a file or its columns.
 LISTS = ("adfs", "functions", "constants")
 WHEN_EMPTY = {
     "adfs": "none",
@@ -23,6 +31,10 @@ WHEN_EMPTY = {
     "functions": "the problem's own",
     "constants": "the problem's own",
     "first_cases": "all",
+    "target": "the last column",
+    "ignore": "none",
+    "kind": "as it looks",
+    "threshold": "each within 0.01",
 }
 
 
@@ -45,7 +57,11 @@ def read_submission(texts: Texts, present: Experiments) -> Submission:
     if any(tidy_name(member.name) in present for member in sweep.members):
         raise SettingError("name", "is taken in this session")
     experiments = [
-        Experiment.model_validate(member.settings | {"baseline": paired_baseline(member, {})})
+        Experiment.model_validate(
+            member.settings
+            | {"baseline": paired_baseline(member, {})}
+            | {"problem": _with_data(member.settings["problem"], present)}
+        )
         for member in sweep.members
     ]
     if tidy_name(texts["baseline"]) == tidy_name(texts["name"]):
@@ -74,13 +90,31 @@ def _as_table(texts: Texts) -> dict[str, Any]:
             WHEN_EMPTY.get(key),
         ):
             continue
-        values: list[Any] = alternatives(key, text.lower(), commas_part_them=key not in LISTS)
-        values = [_value(key, each) for each in values]
-        place = table["problem"] if key in OF_PROBLEM else table
-        place[OF_PROBLEM.get(key, key)] = values[0]
+        text = text if key in AS_TYPED else text.lower()
+        has_commas = key in LISTS or key in OF_FILE
+        values = [_value(key, each) for each in alternatives(key, text, not has_commas)]
+        path = ["problem", OF_PROBLEM[key]] if key in OF_PROBLEM else key.split(JOINT)
+        reduce(lambda place, part: place.setdefault(part, {}), path[:-1], table)[path[-1]] = values[
+            0
+        ]
         if values[1:]:
-            lists[f"problem.{OF_PROBLEM[key]}" if key in OF_PROBLEM else key] = values
+            lists[".".join(path)] = values
     return table | {"sweep": lists}
+
+
+def own_problems(present: Experiments) -> dict[str, Dataset]:
+    problems = (each.settings.problem for each in present.values())
+    return {each.name: each.data for each in problems if each.data}
+
+
+def _with_data(problem: dict[str, Any], present: Experiments) -> dict[str, Any]:
+    """The name may be a file's, or that of data which the session holds."""
+    name, held = problem.get("name", ""), own_problems(present)
+    if name not in held and ("." in name or "/" in name):
+        return with_data({"file": name} | {key: it for key, it in problem.items() if key != "name"})
+    if key := next((each for each in OF_FILE if each in problem), None):
+        raise SettingError(key, "applies only where the problem is a file's name")
+    return problem | {"data": held[name]} if name in held else problem
 
 
 def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
@@ -93,6 +127,8 @@ def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
 
 
 def _value(key: str, text: str) -> Any:
+    if key in ("target", "ignore"):
+        return [each.strip() for each in text.split(",")]
     if key not in LISTS:
         return None if text == WHEN_EMPTY.get(key) else text
     flags = {"true": True, "yes": True, "false": False, "no": False, "none": False}
@@ -105,4 +141,8 @@ def place_fault(fault: Fault) -> Fault:
         return Fault(
             first, f"{f'stage {int(rest[0]) + 1} ' * (rest[0] != '0')}{rest[1]}: {fault.message}"
         )
+    if first == "plugins":
+        keys = [field.key for field in plugin_fields()]
+        start = JOINT.join([first, *rest])
+        return Fault(next((it for it in keys if it.startswith(start)), "name"), fault.message)
     return Fault(rest[0] if rest and rest[0] in OF_PROBLEM else first, fault.message)

@@ -30,6 +30,7 @@ def start_run(state: RunState, seed: int, run: int) -> None:
     progress.generation = progress.offspring_made = progress.born = 0
     progress.individuals = progress.early_individuals = progress.cases_scored = 0
     progress.solved = progress.ended = False
+    progress.last_shrunk = -1
     enter_phase(state, 0)
 
 
@@ -78,9 +79,7 @@ def _make_offspring(state: RunState) -> bool:
             progress.offspring_made += 1
         else:
             places = Span(progress.offspring_made, wanted)
-            progress.offspring_made += state.variation.breed(
-                arena, population, places, state.selection, state.random
-            )
+            progress.offspring_made += state.variation.breed(state, places)
     return True
 
 

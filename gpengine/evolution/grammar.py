@@ -99,3 +99,14 @@ class Grammar(NamedTuple):
     def grow_tree(self, arena: Arena, branch: int, depth: int, random: Random) -> int:
         self.build_draft(arena, self.draft_tree(arena, branch, 0, depth, False, random))
         return self.stack[0]
+
+    @kernel
+    def draw_substitute(self, arena: Arena, old: int, branch: int, random: Random) -> int:
+        """The old code itself if there is no other. A constant can replace a constant."""
+        substitutes, count = self.draft, 0
+        for code in self.choices[branch, : self.branches[branch].primitives]:
+            differs = code != old or code == arena.constant_code
+            if differs and arena.primitives[code].arity == arena.primitives[old].arity:
+                substitutes[count] = code
+                count += 1
+        return substitutes[random.below(count)] if count else old

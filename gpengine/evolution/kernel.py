@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.errors import NumbaError
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method, register_jitable
 
 from gpengine.evolution.kernel_compiler import KernelCompiler
@@ -34,13 +36,14 @@ _ENTRY_OPTIONS = {"nogil": True, "cache": True, "_nrt": False, "no_cfunc_wrapper
 
 _method_names: set[str] = set()
 _entries: dict[tuple[Any, ...], Any] = {}
+_failures: dict[tuple[Any, ...], Exception] = {}
 _entries_lock = Lock()
 
 
 def kernel(function: Function) -> Function:
     """Let compiled code call a function or a record's method."""
     if "." in function.__qualname__:
-        _expose_method(function)
+        _expose_method(function.__name__, function)
     else:
         register_jitable(**_KERNEL_OPTIONS)(function)
     return function
@@ -50,6 +53,11 @@ def subroutine(function: Function) -> Function:
     """A long kernel with several callers, which is compiled once and not inlined."""
     register_jitable(**_KERNEL_OPTIONS | {"forceinline": False})(function)
     return function
+
+
+def add_method(record: type, name: str, method: Callable[..., Any]) -> None:
+    setattr(record, name, method)
+    _expose_method(name, method)
 
 
 def record(named_tuple: Record) -> Record:
@@ -67,19 +75,24 @@ def compiled(
     if key in _entries:  # Without waiting for another that is being compiled.
         return _entries[key]
     with _entries_lock:
+        if key in _failures:
+            raise _failures[key]
         if key not in _entries:
             signature = tuple(numba.typeof(argument) for argument in arguments)
             dispatcher = numba.njit(**_ENTRY_OPTIONS)(_named_copy(entry, signature))
             with event.install_listener("numba:compile", _CompileListener(on_compile)):
-                dispatcher.compile(signature)
+                try:
+                    dispatcher.compile(signature)
+                except NumbaError as error:
+                    _failures[key] = error  # Or each member of a sweep would wait for it again.
+                    raise
             dispatcher.disable_compile()
             _entries[key] = dispatcher
         return _entries[key]
 
 
-def _expose_method(method: Callable[..., Any]) -> None:
-    """One overload serves every record: its methods share a signature, and hide such a field."""
-    name = method.__name__
+def _expose_method(name: str, method: Callable[..., Any]) -> None:
+    """One overload serves every record, so methods of one name take equally many arguments."""
     if name in _method_names:
         return
     _method_names.add(name)
@@ -91,6 +104,17 @@ def _expose_method(method: Callable[..., Any]) -> None:
     overload_method(numba.types.BaseNamedTuple, name, jit_options=_KERNEL_OPTIONS, strict=False)(
         find_method
     )
+
+
+class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
+    """Otherwise one record's method would hide another's field of the same name."""
+
+    def generic_resolve(self, record: Any, name: str) -> Any:
+        return record[record.fields.index(name)] if name in record.fields else None
+
+
+for _kind in (numba.types.NamedTuple, numba.types.NamedUniTuple):
+    infer_getattr(type(f"FieldsOf{_kind.__name__}", (_FieldsFirst,), {"key": _kind}))
 
 
 def _record_types(values: tuple[Any, ...]) -> Iterator[type]:

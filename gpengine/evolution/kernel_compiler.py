@@ -2,7 +2,7 @@
 
 Left alone, numba optimises each kernel together with all that it calls, and makes machine code
 for it. Only the entry's machine code ever runs. This leans on the internals of numba's pinned
-version.
+version. A plug-in's kernels have their indexes checked.
 """
 
 from typing import Any
@@ -10,10 +10,15 @@ from typing import Any
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from gpengine.evolution.error_lines import locate_errors
+
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
+        self._is_users = not function.__module__.startswith(("gpengine", "numba"))
+        if self._is_users:
+            self.state.targetctx = self.state.targetctx.subtarget(enable_boundscheck=True)
         self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__name__)
         # Numba finds a function's code by its Python entry point. Any unique built-in will do.
         result = super().compile_extra(function)._replace(entry_point=[].copy)
@@ -21,6 +26,10 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
             result.entry_point, result.fndesc, [result.library]
         )
         return result
+
+    def define_pipelines(self) -> Any:
+        pipelines = super().define_pipelines()
+        return list(map(locate_errors, pipelines)) if self._is_users else pipelines
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]

@@ -35,3 +35,9 @@ def thread_seconds(timespec: Records) -> float:
 @kernel
 def bits_of(number: float) -> int:
     return np.float64(number).view(np.int64)  # type: ignore[return-value]
+
+
+@kernel
+def signed(number: int) -> int:
+    """Numba makes a float of any sum of signed and unsigned words."""
+    return np.int64(number)  # type: ignore[return-value]

@@ -1,6 +1,9 @@
-"""The parts of a run that can be swapped. Each is a `@record` whose methods are kernels."""
+"""The parts of a run that can be swapped. Each is a `@record` whose methods are kernels.
 
-from typing import Protocol, Self
+Plug-ins and built-in pieces follow the same protocols.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 from gpengine.evolution.arena import Arena
 from gpengine.evolution.case_set import CaseSet
@@ -8,6 +11,9 @@ from gpengine.evolution.population import Population, Span
 from gpengine.evolution.random import Random
 from gpengine.experiment import Experiment
 from gpengine.memory import Room
+
+if TYPE_CHECKING:
+    from gpengine.evolution.trees import Trees
 
 
 class Scorer(Protocol):
@@ -40,13 +46,29 @@ class Selection(Protocol):
         """Choose a parent."""
 
 
+class Fitness(Protocol):
+    def prepare(self, population: Population) -> None:
+        """Take note of new errors."""
+
+    def rate(self, population: Population, individual: int, size: int) -> float:
+        """What selection sees. Lower is better."""
+
+
 class Variation(Protocol):
-    def breed(
-        self,
-        arena: Arena,
-        population: Population,
-        places: Span,
-        selection: Selection,
-        random: Random,
-    ) -> int:
-        """Fill the first of these places with one breeding event, and return how many."""
+    def vary(self, trees: "Trees", tree: int, random: Random) -> int:
+        """The child's tree, in place of this one of its parent's."""
+
+
+class Situation(NamedTuple):
+    """How an automatic stage stands, just after a scoring."""
+
+    generation: int
+    cases: int
+    goal_cases: int
+    passed: bool  # Whether an individual has all of the stage's cases right.
+    stalled: int  # Generations since the least error fell, or the cases changed.
+
+
+class Staging(Protocol):
+    def choose_cases(self, stage: Situation) -> int:
+        """How many of the first cases to score on from now."""

@@ -20,6 +20,8 @@ class Point(NamedTuple):
     root: int
     subtree: int
     steps: int
+    internal: bool
+    rank: int  # Among the nodes of its kind, in prefix order.
 
 
 @record
@@ -40,9 +42,11 @@ class Grafter(NamedTuple):
     ) -> Point:
         """Pick an internal node or a leaf, and then uniformly within that kind."""
         internal = arena.nodes[root].internals > 0 and random.chance(internal_chance)
-        # The point's rank among its kind in prefix order, counted from the current node.
-        rank = random.below(_count_kind(arena, root, internal))
-        node, steps = root, 0
+        return self.walk_to(arena, root, internal, random.below(_count_kind(arena, root, internal)))
+
+    @kernel
+    def walk_to(self, arena: Arena, root: int, internal: bool, wanted: int) -> Point:
+        node, steps, rank = root, 0, wanted  # The rank is counted from the current node.
         while (rank if internal else arena.nodes[node].arity) > 0:
             rank -= internal
             position = 0
@@ -55,7 +59,7 @@ class Grafter(NamedTuple):
             self.path[steps].node, self.path[steps].position = node, position
             node = arena.children[node, position]
             steps += 1
-        return Point(root, node, steps)
+        return Point(root, node, steps, internal, wanted)
 
     @kernel
     def graft(self, arena: Arena, point: Point, subtree: int) -> int:

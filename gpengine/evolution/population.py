@@ -48,8 +48,8 @@ class Population(NamedTuple):
     cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, cancelled: Records) -> "Population":
-        size, language = experiment.population, experiment.language
+    def allocate(cls, experiment: Experiment, cancelled: Records, size: int) -> "Population":
+        language = experiment.language
         return cls(
             phase=np.zeros(1, PHASE),
             roots=np.zeros((size, language.most_branches), np.uint32),

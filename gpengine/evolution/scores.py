@@ -1,10 +1,30 @@
 """Scoring some individuals, and all that follows from it: the charge, their fitness, the best."""
 
-from gpengine.evolution.kernel import kernel
-from gpengine.evolution.population import Span
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.population import Population, Span
 from gpengine.evolution.stage_table import FREEZE
-from gpengine.evolution.state import RunState
+from gpengine.evolution.state import NO_THRESHOLD, RunState
 from gpengine.records import Records
+
+
+@record
+class Parsimony(NamedTuple):
+    """The built-in fitness: the error, and a penalty for each node."""
+
+    penalty: float
+
+    @kernel
+    def prepare(self, population: Population) -> None:
+        pass
+
+    @kernel
+    def rate(self, population: Population, individual: int, size: int) -> float:
+        error = population.error[individual]
+        return error + self.penalty * size if self.penalty else error
 
 
 @kernel
@@ -14,12 +34,15 @@ def score_cohort(state: RunState, cohort: Span) -> None:
     state.scorer.score(state.arena, population, state.cases, cohort)
     progress.cases_scored += state.cases.size[0] * (cohort.stop - cohort.start)
 
-    for individual in range(cohort.start, cohort.stop):
-        population.fitness[individual] = population.error[individual]
-    if state.parsimony:
+    if state.threshold != NO_THRESHOLD:
         for individual in range(cohort.start, cohort.stop):
-            size = population.individual_size(state.arena, individual)
-            population.fitness[individual] += state.parsimony * size
+            mean_error = population.error[individual] / state.cases.size[0]
+            population.passed[individual] = mean_error <= state.threshold
+    state.fitness.prepare(population)
+    for individual in range(cohort.start, cohort.stop):
+        size = population.individual_size(state.arena, individual)
+        fitness = state.fitness.rate(population, individual, size)
+        population.fitness[individual] = fitness if fitness < np.inf else np.inf  # NaN too.
 
     errors, best = population.error, _first_least(population.error, cohort)
     if errors[best] < progress.least_error:

@@ -1,12 +1,26 @@
 """Moving a run from stage to stage, and telling when it is solved."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from gpengine.evolution.kernel import kernel
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.pieces import Situation
 from gpengine.evolution.population import Span
 from gpengine.evolution.scores import keep_as_best
 from gpengine.evolution.stage_table import CHECK, CHECK_AND_GROW, FREEZE, HAND_OVER, SOLUTION
-from gpengine.evolution.state import RunState
+from gpengine.evolution.state import NO_THRESHOLD, RunState
+
+
+@record
+class Doubling(NamedTuple):
+    """The built-in rule for an automatic stage."""
+
+    factor: int = 2
+
+    @kernel
+    def choose_cases(self, stage: Situation) -> int:
+        return self.factor * stage.cases if stage.passed else stage.cases
 
 
 @kernel
@@ -60,10 +74,25 @@ def review_stage(state: RunState, cohort: Span) -> bool:
     if is_due:
         enter_stage(state, progress.stage + 1)
         return True
-    if someone_passed and stage.on_passing == CHECK_AND_GROW:
-        take_cases(state, min(2 * state.cases.size[0], state.goal_cases))
-        return True
+    if stage.on_passing == CHECK_AND_GROW and (someone_passed or generation_is_complete(state)):
+        return _follow_rule(state, someone_passed)
     return False
+
+
+@kernel
+def _follow_rule(state: RunState, someone_passed: bool) -> bool:
+    """Once the cases have shrunk they stay for that generation, so no rule can go on for ever."""
+    progress, cases = state.progress[0], state.cases.size[0]
+    if progress.last_shrunk == progress.generation:
+        return False
+    stalled = progress.generation - progress.last_gain
+    situation = Situation(progress.generation, cases, state.goal_cases, someone_passed, stalled)
+    wanted = min(max(int(state.staging.choose_cases(situation)), 1), state.goal_cases)
+    if wanted < cases:
+        progress.last_shrunk = progress.generation
+    if wanted != cases:
+        take_cases(state, wanted)
+    return wanted != cases
 
 
 @kernel
@@ -88,9 +117,16 @@ def _look_for_solution(state: RunState, cohort: Span) -> None:
             continue
         if not is_known:
             progress.cases_scored += state.goal_cases
-        if is_known or population.goal_hits[individual] == state.goal_cases:
+        if is_known or _solves_the_goal(state, individual):
             progress.solved = True
             keep_as_best(state, individual, population.goal_error[individual])
             return
         if on_passing != CHECK:
             return
+
+
+@kernel
+def _solves_the_goal(state: RunState, individual: int) -> bool:
+    if state.threshold == NO_THRESHOLD:
+        return state.population.goal_hits[individual] == state.goal_cases
+    return state.population.goal_error[individual] / state.goal_cases <= state.threshold

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.evolution.arena import Arena
+from gpengine.evolution.breeding import Breeding
 from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.initialisation import HalfAndHalf
 from gpengine.evolution.kernel import record
-from gpengine.evolution.pieces import Scorer, Selection, Variation
+from gpengine.evolution.pieces import Fitness, Scorer, Selection, Staging
 from gpengine.evolution.population import Population
 from gpengine.evolution.random import Random
 from gpengine.evolution.replacement import Replacement
@@ -20,6 +21,7 @@ from gpengine.records import Records
 
 # Why the compiled loop returned.
 FINISHED, CANCELLED, ARENA_FULL, PROGRAMS_FULL, UNPREPARED = range(5)
+NO_THRESHOLD = -1.0
 
 PROGRESS = np.dtype(
     [
@@ -32,6 +34,7 @@ PROGRESS = np.dtype(
         ("cases_scored", "i8"),
         ("least_error", "f8"),  # On the present cases.
         ("last_gain", "i8"),
+        ("last_shrunk", "i8"),
         ("best_fitness", "f8"),
         ("best_hits", "i8"),
         ("has_best", "?"),
@@ -48,13 +51,15 @@ PROGRESS = np.dtype(
 class RunState(NamedTuple):
     last_generation: int
     patience: int  # Generations with no gain, after which the run is given up.
-    parsimony: float
+    threshold: float  # The mean error that counts as right, or NO_THRESHOLD.
     goal_cases: int
     nodes_per_event: int  # The most that creating an individual, or breeding once, can add.
     initialiser: HalfAndHalf
     scorer: Scorer
     selection: Selection
-    variation: Variation
+    fitness: Fitness
+    staging: Staging
+    variation: Breeding
     replacement: Replacement
     stages: Records
     phases: Records

@@ -1,6 +1,7 @@
 """Koza's artificial ant, which has to eat a trail of food on a torus."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gpengine.primitives import Primitive
 from gpengine.problems.definition import Definition
@@ -62,7 +63,7 @@ class AntProblem(Definition):
     def cases(self) -> int:
         return 1
 
-    @property
+    @cached_property
     def pellets(self) -> int:
         return "".join(self.trail).count(FOOD)
 

@@ -40,12 +40,14 @@ class BooleanProblem(Definition):
     """A truth table to learn.
 
     In case number c, input k is bit k of c, and output k should be bit k of `target(c)`.
+    Where that bit of `cares(c)` is clear, either value is right.
     """
 
     all_functions = tuple(TRUTH_TABLES)
 
     family: str  # A smaller member of the family can be an early stage.
     target: Callable[[CaseNumbers], NDArray[Any]]
+    cares: Callable[[CaseNumbers], NDArray[Any]] = lambda cases: np.full_like(cases, -1)
 
     @property
     def cases(self) -> int:

@@ -26,3 +26,20 @@ class Definition(ABC):
     @abstractmethod
     def worst_error(self, cases: int) -> float | None:
         """The greatest error on so many cases, if there is one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnknownProblem(Definition):
+    """That of runs which were done by another system."""
+
+    all_functions = ()
+
+    inputs: tuple[str, ...] = ("unknown",)
+    functions: tuple[Primitive, ...] = ()
+
+    @property
+    def cases(self) -> int:
+        return 1
+
+    def worst_error(self, cases: int) -> None:
+        return None

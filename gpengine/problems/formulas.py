@@ -7,7 +7,7 @@ from numpy import cos, log, sin, sqrt
 
 from gpengine.errors import InputError
 from gpengine.primitives import Constants
-from gpengine.problems.regression import Grid, Reals, RegressionProblem, Uniform, operators
+from gpengine.problems.regression import FormulaProblem, Grid, Reals, Uniform, operators
 
 KOZA = "+ - * pdiv sin cos exp plog"
 
@@ -30,22 +30,22 @@ _NGUYEN: list[tuple[str, Callable[..., Reals], Uniform]] = [
 ]
 
 
-def nguyen(number: int) -> RegressionProblem:
+def nguyen(number: int) -> FormulaProblem:
     if number > len(_NGUYEN):
         raise InputError(f"the Nguyen set has problems 1 to {len(_NGUYEN)}")
     inputs, target, training = _NGUYEN[number - 1]
-    return RegressionProblem(
+    return FormulaProblem(
         inputs=tuple(inputs), functions=operators(KOZA), target=target, training=training
     )
 
 
-def quartic() -> RegressionProblem:
+def quartic() -> FormulaProblem:
     return nguyen(2)
 
 
-def keijzer_6() -> RegressionProblem:
+def keijzer_6() -> FormulaProblem:
     """The harmonic numbers."""
-    return RegressionProblem(
+    return FormulaProblem(
         inputs=("x",),
         functions=operators("+ * inv neg sqrt"),
         constants=Constants(0, 5, normal=True),
@@ -55,8 +55,8 @@ def keijzer_6() -> RegressionProblem:
     )
 
 
-def pagie_1() -> RegressionProblem:
-    return RegressionProblem(
+def pagie_1() -> FormulaProblem:
+    return FormulaProblem(
         inputs=("x", "y"),
         functions=operators(KOZA),
         constants=Constants.between(-1, 1),
@@ -65,8 +65,8 @@ def pagie_1() -> RegressionProblem:
     )
 
 
-def vladislavleva_4() -> RegressionProblem:
-    return RegressionProblem(
+def vladislavleva_4() -> FormulaProblem:
+    return FormulaProblem(
         inputs=("x1", "x2", "x3", "x4", "x5"),
         functions=operators("+ - * pdiv square"),
         constants=Constants.between(-5, 5),
@@ -76,9 +76,9 @@ def vladislavleva_4() -> RegressionProblem:
     )
 
 
-def korns_12() -> RegressionProblem:
+def korns_12() -> FormulaProblem:
     """Three of the five inputs have no effect."""
-    return RegressionProblem(
+    return FormulaProblem(
         inputs=("x", "y", "z", "v", "w"),
         functions=operators(f"{KOZA} square cube sqrt tan tanh"),
         constants=Constants.between(-10, 10),

@@ -1,5 +1,6 @@
 """What all symbolic-regression problems share: their functions, and how points are sampled."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -70,10 +71,21 @@ class Grid(NamedTuple):
 class RegressionProblem(Definition):
     all_functions = tuple(OPERATIONS)
 
+    constants: Constants | None = None
+
+    def worst_error(self, cases: int) -> None:
+        return None
+
+    @abstractmethod
+    def table(self, seed: int, run: int) -> Reals:
+        """A run's points, training first: a row for each input, and then the target."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormulaProblem(RegressionProblem):
     target: Callable[..., Reals]  # Takes an array for each input.
     training: Uniform | Grid
     testing: Uniform | Grid | None = None
-    constants: Constants | None = None
 
     @property
     def cases(self) -> int:
@@ -83,12 +95,31 @@ class RegressionProblem(Definition):
     def test_cases(self) -> int:
         return self.testing.size(len(self.inputs)) if self.testing else 0
 
-    def worst_error(self, cases: int) -> None:
-        return None
-
     def table(self, seed: int, run: int) -> Reals:
-        """A run's points, training first: a row for each input, and then the target."""
         bits = np.random.SFC64([seed, run])
         sets = filter(None, (self.training, self.testing))
         points = np.hstack([each.sample(len(self.inputs), bits) for each in sets])
         return np.vstack([points, self.target(*points)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableProblem(RegressionProblem):
+    """Each run draws its own test rows. The rest keep their order."""
+
+    columns: Reals
+    held_out: int
+
+    @property
+    def cases(self) -> int:
+        return self.columns.shape[1] - self.held_out
+
+    @property
+    def test_cases(self) -> int:
+        return self.held_out
+
+    def table(self, seed: int, run: int) -> Reals:
+        if not self.held_out:
+            return self.columns
+        draws = np.random.SFC64([seed, run]).random_raw(self.columns.shape[1])
+        is_test = draws >= np.partition(draws, self.cases)[self.cases]
+        return self.columns[:, np.argsort(is_test, kind="stable")]

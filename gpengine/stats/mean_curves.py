@@ -4,9 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gpengine.records import Records
+from gpengine.records import Records, is_known
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
 from gpengine.stats.means import t_interval
+
+
+def _hits(history: Records) -> Records:
+    return np.where(is_known(history["best_hits"]), history["best_hits"], np.nan)
+
 
 SERIES: dict[str, Callable[[Records], Records]] = {
     "average_of_generation_fitness": lambda history: history["mean_fitness"],
@@ -14,8 +19,8 @@ SERIES: dict[str, Callable[[Records], Records]] = {
     "best_of_run_fitness": lambda history: np.minimum.accumulate(history["best_fitness"]),
     "fitness_variance": lambda history: history["fitness_variance"],
     "average_of_generation_hits": lambda history: history["mean_hits"],
-    "best_of_generation_hits": lambda history: history["best_hits"],
-    "best_of_run_hits": lambda history: np.maximum.accumulate(history["best_hits"]),
+    "best_of_generation_hits": lambda history: _hits(history),
+    "best_of_run_hits": lambda history: np.maximum.accumulate(_hits(history)),
     "mean_size": lambda history: history["mean_size"],
 }
 
@@ -44,6 +49,6 @@ class MeanCurves:
         means = self._means[:, generation].tolist()
         variances = (self._squares[:, generation] / max(runs * (runs - 1), 1)).tolist()
         return {
-            name: t_interval(mean, variance, runs - 1, tail)
+            name: t_interval(mean if runs else np.nan, variance, runs - 1, tail)
             for name, mean, variance in zip(SERIES, means, variances, strict=True)
         }

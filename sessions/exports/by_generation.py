@@ -68,7 +68,11 @@ class ByGeneration(NamedTuple):
         tables = [Table("Success by generation", columns, successes)]
         for name, rows in (self.simplified | {"the goal": self.goal}).items():
             scope = f" on {name}, from its generation 0" if self.simplified else ""
-            tables += [_mean_table(each + scope, MEAN_TABLES[each], rows) for each in MEAN_TABLES]
+            tables += [
+                _mean_table(title + scope, headings, rows)
+                for title, headings in MEAN_TABLES.items()
+                if any(row[key].estimate is not None for row in rows for key in headings)
+            ]
         return tables
 
 
@@ -108,7 +112,7 @@ def _mean_table(title: str, headings: dict[str, str], rows: list[Row]) -> Table:
 
 def evenly_spaced(rows: list[Row]) -> list[Row]:
     """A few generations, with the last among them."""
-    return [*rows[: -1 : max(1, -(-(len(rows) - 1) // ROWS_SHOWN))], rows[-1]]
+    return [*rows[: -1 : max(1, -(-(len(rows) - 1) // ROWS_SHOWN))], *rows[-1:]]
 
 
 def _as_data(rows: list[Row]) -> list[Row]:

@@ -116,12 +116,13 @@ def _differences(comparison: ExperimentComparison) -> Section:
 
 def _per_run_measures(comparison: ExperimentComparison) -> Section:
     confidence, means, ranks, data = comparison.analysis.confidence, [], [], {}
+    sides = comparison.baseline, comparison.candidate
     applies = {
         "best_fitness": comparison.same_goal,
-        "best_test_error": comparison.same_goal and comparison.baseline.has_test_set,
+        "best_test_error": comparison.same_goal and all(it.has_test_set for it in sides),
     }
     for field, label in PER_RUN.items():
-        if not applies.get(field, True):
+        if not (applies.get(field, True) and all(side.knows(field) for side in sides)):
             continue
         theirs, ours = comparison.baseline.runs[field], comparison.candidate.runs[field]
         difference = mean_difference(theirs, ours, confidence=confidence)

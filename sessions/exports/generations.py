@@ -6,6 +6,7 @@ from typing import TextIO
 
 from gpengine.records import HISTORY
 from sessions.exports.csv_format import spreadsheet_text
+from sessions.exports.runs import cells
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 
@@ -19,11 +20,7 @@ def write_generations(
         name = spreadsheet_text(stored.name)
         for outcome, history in zip(stored.runs, session.histories(stored), strict=True):
             run, solved_at = int(outcome["run"]), len(history) - 1 if outcome["solved"] else None
-            # Through text, so that a float32 keeps only the digits that it has.
-            columns = (
-                history[field].astype(str if HISTORY[field] == "<f4" else HISTORY[field]).tolist()
-                for field in HISTORY.names or ()
-            )
+            columns = (cells(history[field]) for field in HISTORY.names or ())
             writer.writerows(
                 (name, run, generation, int(generation == solved_at), *entry)
                 for generation, entry in enumerate(zip(*columns, strict=True))

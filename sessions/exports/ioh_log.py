@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gpengine import InputError
 from gpengine.records import Records
 from sessions.session import Session
 from sessions.stored import StoredExperiment
@@ -30,6 +31,8 @@ def ioh_files(
         data_path = f"data_f{function}/IOHprofiler_f{function}_DIM{inputs}.dat"
         blocks, runs = [], []
         for outcome, history in zip(stored.runs, session.histories(stored), strict=True):
+            if not len(history) or not stored.knows("best_fitness"):
+                raise InputError(f"{stored.name} was imported without each generation's fitness")
             gains, total = _gains(stored, outcome, history), int(outcome["individuals"])
             evaluations, error = gains[-1]
             ending = [(total, error)] * (evaluations < total)
@@ -53,11 +56,16 @@ def ioh_files(
 def _gains(stored: StoredExperiment, outcome: Any, history: Records) -> list[tuple[int, float]]:
     """Where the least error on the goal falls, counted to the end of that generation."""
     first = int(np.searchsorted(history["stage"], len(stored.settings.simpler_problems)))
-    ends = np.arange(first + 1, len(history) + 1) * stored.settings.population
+    # What a plug-in evaluated besides is spread evenly.
+    cost = max(stored.settings.population, outcome["individuals"] / len(history))
+    ends = (np.arange(first + 1, len(history) + 1) * cost).round().astype(int)
     errors = history["best_fitness"][first:]
     if ends[0] > 1:
         # Readers know a run by its evaluation 1. The first mean is what to expect of that.
-        ends, errors = np.append(1, ends), np.append(history["mean_fitness"][first], errors)
+        ends, errors = (
+            np.append(1, ends),
+            np.append(np.fmax(history["mean_fitness"][first], errors[0]), errors),
+        )
     errors = np.minimum.accumulate(np.minimum(errors, sys.float_info.max))
     falls = np.flatnonzero(np.append(True, np.diff(errors) < 0))
     ends = np.minimum(ends[falls], outcome["individuals"])

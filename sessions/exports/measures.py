@@ -28,6 +28,8 @@ from sessions.sentences import (
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 
+Figure = tuple[str, str, Interval]  # A label, the figure as text, and its interval.
+
 
 def measures_document(session: Session, name: str, analysis: Analysis) -> Document:
     stored = session.experiments[name]
@@ -79,42 +81,55 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     )
 
 
-def _overall(
-    stored: StoredExperiment, analysis: Analysis, budget: float
-) -> dict[str, tuple[str, str, Interval]]:
-    """By key: a label, the figure as text, and the interval."""
-    summary, worst = stored.summary(analysis), stored.settings.problem.worst_error
-    outcomes, errors = summary.outcomes, stored.runs["best_fitness"]
-    confidence = analysis.confidence
+def _overall(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
+    summary, confidence = stored.summary(analysis), analysis.confidence
+    outcomes = summary.outcomes
     few = "*" if outcomes.successes < FEW_SUCCESSES else ""
-    best_of = expected_best(
-        errors, analysis.best_of, worst=worst, best=0, lower_is_better=True, confidence=confidence
-    )
-
-    def share(label: str, interval: Interval) -> tuple[str, str, Interval]:
-        return label, proportion(interval), interval
-
-    def figure(label: str, interval: Interval) -> tuple[str, str, Interval]:
-        return label, with_limits(interval, amount), interval
-
     generation = mean_generation(outcomes, confidence=confidence)
-    tested = {}
-    if outcomes.test_error is not None:
-        on_test_set = median(outcomes.test_error, confidence=confidence)
-        tested["median_test_error"] = figure("Median test error, per point", on_test_set)
-    return {
-        "success_proportion": share("Success proportion", summary.proportion),
-        "success_effort": figure("Success effort", summary.success_effort),
+    figures = {
+        "success_proportion": _share("Success proportion", summary.proportion),
+        "success_effort": _amount("Success effort", summary.success_effort),
         "mean_generation": (f"Mean generation{few}", with_limits(generation, precise), generation),
-        "median_final_error": figure("Median final error", median(errors, confidence=confidence)),
-        **tested,
-        "expected_best": figure(f"Expected least error of {analysis.best_of:,} runs", best_of),
-        "effective_success": share(
+        "effective_success": _share(
             f"Effective success at a cost of {amount(budget)}",
             effective_success(outcomes, budget, confidence=confidence),
         ),
-        "effective_best_fitness": figure(
+    }
+    if outcomes.final_error is not None:
+        figures |= _of_errors(stored, analysis, budget)
+    if outcomes.test_error is not None:
+        on_test_set = median(outcomes.test_error, confidence=confidence)
+        figures["median_test_error"] = _amount("Median test error, per point", on_test_set)
+    return figures
+
+
+def _of_errors(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
+    outcomes, errors = stored.summary(analysis).outcomes, stored.runs["best_fitness"]
+    worst, confidence = stored.settings.problem.worst_error, analysis.confidence
+    best = 0 if (errors >= 0).all() else None
+    best_of = expected_best(
+        errors,
+        analysis.best_of,
+        worst=worst,
+        best=best,
+        lower_is_better=True,
+        confidence=confidence,
+    )
+    figures = {
+        "median_final_error": _amount("Median final error", median(errors, confidence=confidence)),
+        "expected_best": _amount(f"Expected least error of {analysis.best_of:,} runs", best_of),
+    }
+    if best is not None:
+        figures["effective_best_fitness"] = _amount(
             f"Effective best error at a cost of {amount(budget)}",
             effective_best_fitness(outcomes, budget, worst=worst, confidence=confidence),
-        ),
-    }
+        )
+    return figures
+
+
+def _share(label: str, interval: Interval) -> Figure:
+    return label, proportion(interval), interval
+
+
+def _amount(label: str, interval: Interval) -> Figure:
+    return label, with_limits(interval, amount), interval

@@ -41,6 +41,11 @@ CLAUSES = {
     "max_depth": "the depth limit was {} nodes",
     "max_size": "the size limit of a tree was {} nodes",
     "parsimony": "the penalty for each node was {}",
+    "variation": "the added operator was {}",
+    "variation_chance": "the chance of that operator was {}",
+    "fitness": "the added fitness function was {}",
+    "staging": "the added staging rule was {}",
+    "plugins": "the plug-ins were {}",
 }
 
 
@@ -49,9 +54,16 @@ def methods_document(subject: Subject) -> Document:
     # A baseline is described even if it was not asked for.
     sides = (side for each in comparisons for side in (each.baseline, each.candidate))
     experiments = list({each.name: each for each in (*sides, *subject.experiments)}.values())
+    own = [each for each in experiments if not each.is_imported]
+    imports = (
+        f"The results of {_named(it.name, [it])}, with a population of "
+        f"{it.settings.population:,}, were imported from another system."
+        for it in experiments
+        if it.is_imported
+    )
     return Document.of_words(
         "methods",
-        " ".join(_set_ups(experiments)),
+        " ".join([*(_set_ups(own) if own else ()), *imports]),
         " ".join([*_measures(subject), *_verdicts(comparisons)]),
     )
 
@@ -97,6 +109,8 @@ def _is_stated(setup: Experiment, key: str, also: Collection[str]) -> bool:
         case "tournament":
             is_steady = setup.search is Search.STEADY_STATE
             return is_steady or (breeds and setup.selection is Selection.TOURNAMENT)
+        case "variation_chance":
+            return bool(setup.variation)
         case "nested_adfs":
             return len(setup.adf_arities) > 1
         case "constants" if setup.constant_set:

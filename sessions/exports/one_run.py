@@ -4,9 +4,10 @@ from itertools import islice
 from typing import Any
 
 from gpengine.notation import as_formula, as_tree
+from gpengine.records import is_known
 from sessions.exports.by_generation import evenly_spaced
 from sessions.exports.document import Document, Table, finite
-from sessions.figures import amount, brief, count, precise
+from sessions.figures import ABSENT, Format, amount, brief, count, precise
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 
@@ -19,10 +20,20 @@ HISTORY_COLUMNS = {
 }
 
 
+def figure(value: Any, form: Format = brief) -> str:
+    """One value of a run's record."""
+    if not is_known(value):
+        return ABSENT
+    return form(value) if value.dtype.kind == "f" else f"{value:,}"
+
+
 def describe_run(stored: StoredExperiment, run: int) -> str:
     outcome = stored.outcome_of(run)
     ending = "was solved in" if outcome["solved"] else "ended unsolved after"
     tested = f", test error {amount(outcome['best_test_error'])}" if stored.has_test_set else ""
+    if stored.is_imported:
+        error = f", with error {figure(outcome['best_fitness'])}" * stored.knows("best_fitness")
+        return f"Run {run} of {stored.name} {ending} generation {outcome['generation']}{error}."
     size, error = count(outcome["best_size"], "node"), brief(outcome["best_fitness"])
     return (
         f"Run {run} of {stored.name} {ending} generation {outcome['generation']}. Its best program "
@@ -39,25 +50,20 @@ def run_document(session: Session, name: str, run: int) -> Document:
     ]
     rows = [
         [str(row["generation"]), str(row["stage"] + 1)]
-        + [
-            f"{row[key]:,}"
-            if key == "best_hits"
-            else precise(details.history[key][row["generation"]])
-            for key in HISTORY_COLUMNS
-        ]
+        + [figure(details.history[key][row["generation"]], precise) for key in HISTORY_COLUMNS]
         for row in evenly_spaced(records)
     ]
     formulas = {branch: as_formula(tree) for branch, tree in trees.items()}
+    tables = [
+        Table("History", ["Generation", "Stage", *HISTORY_COLUMNS.values()], rows),
+        Table("As an expression", ["Branch", ""], list(map(list, formulas.items())), is_text=True),
+        *(_tree_table(branch, tree) for branch, tree in trees.items()),
+    ]
+    origin = f"Its seed is {stored.seed}, with run number {run}."
     return Document(
         lead=(describe_run(stored, run),),
-        tables=[
-            Table("History", ["Generation", "Stage", *HISTORY_COLUMNS.values()], rows),
-            Table(
-                "As an expression", ["Branch", ""], list(map(list, formulas.items())), is_text=True
-            ),
-            *(_tree_table(branch, tree) for branch, tree in trees.items()),
-        ],
-        notes=[f"Its seed is {stored.seed}, with run number {run}."],
+        tables=[table for table in tables if table.rows],
+        notes=["It was imported." if stored.is_imported else origin],
         data={"experiment": name, "run": run, "seed": stored.seed, "program": trees}
         | {"formulas": formulas, "history": records},
         records=records,

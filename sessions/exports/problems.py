@@ -18,7 +18,7 @@ def variants_by_goal(experiments: Collection[StoredExperiment]) -> Grid:
     grid: Grid = {}
     setups = [each.settings for each in experiments]
     # The default of these two follows from the goal.
-    varied = set(differing_keys(setups)) - {"functions", "constants"}
+    varied = set(differing_keys(setups)) - {"functions", "constants", "plugins", "variation_chance"}
     parts = [variant_parts(each, also=varied) for each in setups]
     shared = set(parts[0]).intersection(*parts)
     for stored, own in zip(experiments, parts, strict=True):

@@ -2,25 +2,30 @@
 
 import csv
 from collections.abc import Iterable
-from typing import TextIO
+from itertools import repeat
+from typing import Any, TextIO
 
+from gpengine.records import Records, is_known
 from sessions.exports.csv_format import spreadsheet_text
 from sessions.stored import StoredExperiment
 
 FIELDS = ["individuals", "adjusted", "goal_only", "best_fitness", "best_hits", "best_size"]
-TEST_FIELD = "best_test_error"  # Empty where the problem has no test set.
+FIELDS += ["best_test_error"]
 
 
 def write_runs(experiments: Iterable[StoredExperiment], stream: TextIO) -> None:
     """The runs that the tables count. CPU time is left out, so that equal runs give equal files."""
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(
-        ["experiment", "run", "success", "generation", "population", *FIELDS, TEST_FIELD]
-    )
+    writer.writerow(["experiment", "run", "success", "generation", "population", *FIELDS])
     for stored in experiments:
         name, population = spreadsheet_text(stored.name), stored.settings.population
-        for run, solved, generation, *rest, test_error in stored.runs[
-            ["run", "solved", "generation", *FIELDS, TEST_FIELD]
-        ].tolist():
-            tested = test_error if stored.has_test_set else ""
-            writer.writerow([name, run, int(solved), generation, population, *rest, tested])
+        solved = stored.runs["solved"].astype(int).tolist()
+        run, generation, *rest = (cells(stored.runs[it]) for it in ("run", "generation", *FIELDS))
+        writer.writerows(zip(repeat(name), run, solved, generation, repeat(population), *rest))
+
+
+def cells(values: Records) -> list[Any]:
+    """What is not known is left empty. A float32 keeps only the digits that it has."""
+    column = values.astype(str if values.dtype == "<f4" else values.dtype).astype(object)
+    column[~is_known(values)] = ""
+    return column.tolist()

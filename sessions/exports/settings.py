@@ -17,6 +17,8 @@ def differences_document(experiments: Sequence[StoredExperiment]) -> Document:
     ]
     tables = [Table("", ["Setting", *(each.name for each in setups)], rows)] if rows else []
     note = "All other settings are the same." if rows else "The settings are the same."
+    if any(each.is_imported for each in experiments):
+        note = "The other settings of imported runs are unknown."
     return Document(
         tables, [f"{note} The runs are independent."], {"experiments": records}, records
     )

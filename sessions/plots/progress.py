@@ -90,6 +90,8 @@ def mean_curves(
     for stored, curves in experiments:
         generations = _spread(_with_runs(stored).settings.generations)
         means = [curves.goal.at(each, analysis.confidence)[key] for each in generations]
+        if stored.is_imported and curves.runs and all(it.estimate is None for it in means):
+            raise InputError(f"{stored.name} was imported without its {kind} in each generation")
         series.append(_banded(stored.name, generations, means))
     sides = [stored for stored, _ in experiments]
     caption = (
@@ -122,6 +124,8 @@ def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
 
 
 def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
+    if not len(history):
+        raise InputError(f"{stored.name} was imported without its generations")
     generations = _spread(len(history) - 1)
     errors, sizes = (history[key][generations].tolist() for key in ("best_fitness", "mean_size"))
     title = f"Run {run} of {stored.name}"

@@ -31,7 +31,7 @@ from tests.helpers import small
         ({"problem": "even5parity"}, 'did you mean "even-5-parity"?'),
         ({"problem": "full-adder-10"}, "would have 21 inputs; the limit is 20"),
         ({"problem": "nguyen-13"}, "the Nguyen set has problems 1 to 12"),
-        ({"selection": "roulette"}, "selection: must be tournament, proportionate"),
+        ({"selection": "roulette"}, "choose from tournament, proportionate"),
         ({"functions": []}, "functions: must list at least one function"),
         ({"constants": [3, 1]}, "constants: must be true, false or a range from low to high"),
         (

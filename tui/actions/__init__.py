@@ -1,10 +1,11 @@
 """Everything that a key does in an open session."""
 
-from tui.actions import analyses, editing, exporting, running, viewing
+from tui.actions import analyses, bringing, editing, exporting, running, viewing
 from tui.actions.bench import Action, Bench
 
 ACTIONS = [
     *running.ACTIONS,
+    *bringing.ACTIONS,
     *editing.ACTIONS,
     *viewing.ACTIONS,
     *analyses.ACTIONS,

@@ -18,7 +18,8 @@ from tui.views import VIEWS
 async def new_experiment(bench: Bench) -> None:
     experiments = bench.session.experiments
     chosen = experiments.get((bench.board.row.concerned or [*experiments][:1] or [""])[-1])
-    form = experiment_form(experiments, chosen.settings if chosen else None, bench.workers)
+    template = chosen.settings if chosen and not chosen.is_imported else None
+    form = experiment_form(experiments, template, bench.workers)
     if submission := await bench.ask(form):
         await bench.add_work(bench.session.add, *submission)
 

@@ -38,6 +38,20 @@ WorkersOption = Annotated[
 ]
 
 
+PluginOption = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="A Python file of your own pieces, to be run."),
+]
+
+
+def load_plugins(files: list[Path] | None) -> None:
+    from sessions.plugins import load_installed_plugins, load_plugin
+
+    load_installed_plugins()
+    for file in files or ():
+        load_plugin(file)
+
+
 def optional(kind: Any, help: str) -> Any:
     """An option whose default, and whose limits, are those of the setting with its name."""
     return Annotated[kind | None, typer.Option(help=help)]

@@ -103,24 +103,27 @@ def export(
         bool, typer.Option("--generations", help="CSV, with a row for each generation of each run.")
     ] = False,
     study: Annotated[bool, typer.Option("--study", help="A study file to repeat them.")] = False,
+    plugin: Annotated[bool, typer.Option("--plugin", help="Their plug-in's source.")] = False,
     ioh: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="A log for IOHanalyzer, in a new folder.")
     ] = None,
 ) -> None:
     """Write a session's data, to standard output or a folder."""
-    if [runs, generations, study, bool(ioh)].count(True) != 1:
-        fail("say what to export, with one of --runs, --generations, --study and --ioh")
+    if [runs, generations, study, plugin, bool(ioh)].count(True) != 1:
+        fail("say what to export, with one of --runs, --generations, --study, --plugin and --ioh")
     from sessions.exports.files import save_folder
     from sessions.exports.generations import write_generations
     from sessions.exports.ioh_log import ioh_files
     from sessions.exports.runs import write_runs
-    from sessions.exports.study_file import study_text
+    from sessions.exports.study_file import plugin_source, study_text
 
     with opened_subject(session, experiments, analysis) as subject, standard_output() as output:
         if ioh:
             save_folder(ioh_files(subject.session, subject.experiments), ioh)
         elif generations:
             write_generations(subject.session, subject.experiments, output)
+        elif plugin:
+            output.write(plugin_source(subject.experiments))
         elif study:
             output.write(study_text(subject.experiments))
         else:

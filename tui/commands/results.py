@@ -12,9 +12,11 @@ from tui.commands.options import (
     FormatOption,
     MeasureOption,
     Names,
+    PluginOption,
     SessionPath,
     SweepName,
     fail,
+    load_plugins,
     opened_subject,
     reporting_bad_input,
     show,
@@ -167,6 +169,7 @@ def show_run(
     experiment: str,
     run: Annotated[int, typer.Argument(help="Its number, from 1.")],
     replay: Annotated[bool, typer.Option("--replay", help="Do it again, and compare.")] = False,
+    plugins: PluginOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Show one run's history and best program."""
@@ -177,5 +180,6 @@ def show_run(
     with reporting_bad_input(), Session.read(session) as opened:
         show(run_document(opened, experiment, run), format)
         if replay:
+            load_plugins(plugins)
             agrees, sentence = replaying.replay(opened, experiment, run)
             fail(sentence, status=0 if agrees else 1)

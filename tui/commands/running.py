@@ -11,11 +11,13 @@ from tui.commands.options import (
     Candidate,
     FormatOption,
     MeasureOption,
+    PluginOption,
     SessionPath,
     SweepName,
     WorkersOption,
     fail,
     given,
+    load_plugins,
     show,
     standard_output,
     with_analysis,
@@ -41,6 +43,7 @@ def run(
         ),
     ] = None,
     workers: WorkersOption = None,
+    plugins: PluginOption = None,
 ) -> None:
     """Add a study's experiments, and do all unfinished runs."""
     from sessions import Session, load_study
@@ -48,6 +51,7 @@ def run(
     from sessions.exports.report import report_document
     from tui.commands.headless import run_with_progress
 
+    load_plugins(plugins)
     loaded = load_study(study) if study else None
     if not session.exists():
         if loaded is None:
@@ -83,6 +87,7 @@ def decide(
     ] = None,
     measure: MeasureOption = "effort_ratio",
     workers: WorkersOption = None,
+    plugins: PluginOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Add runs to a pair until it is decided.
@@ -94,6 +99,7 @@ def decide(
     from tui.commands.headless import run_with_progress
 
     race = Race.checked(given(cap=cap, measure=measure, analysis=analysis))
+    load_plugins(plugins)
     with _existing(session) as opened:
         opened.set_race(baseline, candidate, race)
         run_with_progress(opened, workers)
@@ -111,6 +117,7 @@ def confirm(
         int | None, typer.Option(help="Fresh runs a side. [default: as before]")
     ] = None,
     workers: WorkersOption = None,
+    plugins: PluginOption = None,
     format: FormatOption = "table",
 ) -> None:
     """Rerun a sweep's best, and its baseline, on fresh seeds."""
@@ -119,6 +126,7 @@ def confirm(
     from sessions.exports.measures import measures_document
     from tui.commands.headless import run_with_progress
 
+    load_plugins(plugins)
     with _existing(session) as opened:
         *baseline, best = sessions.confirm(opened, sweep, runs, analysis)
         run_with_progress(opened, workers)

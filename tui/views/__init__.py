@@ -14,6 +14,8 @@ from tui.views.page import Choices, Page, Scene
 from tui.views.plots import plot_page, sweep_page
 from tui.views.runs import runs_page
 
+NO_EXPERIMENTS = "\nNo experiments yet. Press n to set one up, O to open a study, or I to import."
+
 
 class Pane(NamedTuple):
     name: str
@@ -21,7 +23,7 @@ class Pane(NamedTuple):
 
     def page_of(self, scene: Scene) -> Page:
         if not scene.progress.experiments:
-            return Page(Text("\nNo experiments yet. Press n to set one up, or O to open a study."))
+            return Page(Text(NO_EXPERIMENTS))
         if not scene.shown:
             return Page(Text("\nNo experiment matches the filter. Press / to change it."))
         return self.make(scene)

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from sessions.differences import differing_keys
+from sessions.exports.preview import describe_data
 from sessions.exports.settings import differences_document
 from sessions.figures import count, duration
 from sessions.runner import Progress
@@ -56,20 +57,22 @@ def _cells(stored: StoredExperiment, progress: Progress, width: int) -> list[Tex
 def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
-    against = ""
+    against, took = "", "" if stored.is_imported else f", in {duration(seconds)} of CPU time"
     if settings.baseline:
         baseline = progress.experiments[settings.baseline].settings
         changes = (
             f"{key.replace('_', ' ')} {setting_text(baseline, key)} → {setting_text(settings, key)}"
             for key in differing_keys([baseline, settings])
         )
-        against = f"Against {baseline.name}: {'; '.join(changes) or 'the same settings'}"
+        against = f"Against {baseline.name}: {'; '.join(changes) or 'no known difference'}"
     return lines(
         Text(f"Stopped: {failure}", "bold red") if failure else "",
         Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
         Text(stored.note, "italic"),
         f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
-        f"depth {settings.max_depth}, functions {setting_text(settings, 'functions')}",
+        f"depth {setting_text(settings, 'max_depth')}, "
+        f"functions {setting_text(settings, 'functions')}",
+        f"The data is {describe_data(settings.problem)}" if settings.problem.data else "",
         against,
-        f"{individuals:,} individuals processed, in {duration(seconds)} of CPU time",
+        f"{individuals:,} individuals processed{took}",
     )

@@ -7,8 +7,8 @@ import numpy as np
 from rich.text import Text
 
 from gpengine.notation import as_formula
-from sessions.exports.one_run import describe_run, run_document
-from sessions.figures import amount, brief
+from sessions.exports.one_run import describe_run, figure, run_document
+from sessions.figures import amount
 from sessions.plots import PLOTS
 from sessions.plots.as_text import as_text
 from sessions.text_fitting import fitted
@@ -45,7 +45,8 @@ def runs_page(scene: Scene) -> Page:
     subject = replace(scene.subject([stored.name]), run=run)
     columns = [Column(*each, right=True) for each in HEADINGS.items()]
     columns = columns if stored.has_test_set else columns[:-1]
-    trees = scene.session.details(stored.name, run).program.trees
+    details = scene.session.details(stored.name, run)
+    trees = details.program.trees
     room = choices.width * choices.height // 20  # The outputs come last, and matter most.
     return Page(
         caption=Text.assemble(
@@ -60,7 +61,7 @@ def runs_page(scene: Scene) -> Page:
         row=lambda index: Row((stored.name,), int(order[index]) + 1),
         cells=lambda index: list(map(Text, _figures(stored.runs[order[index]])))[: len(columns)],
         beside=(lambda *room: as_text(PLOTS["run"](subject), *room))
-        if choices.width >= WIDE
+        if choices.width >= WIDE and len(details.history)
         else None,
         detail=lines(
             Text(describe_run(stored, run), "bold"),
@@ -72,15 +73,13 @@ def runs_page(scene: Scene) -> Page:
 
 
 def _figures(outcome: Any) -> list[str]:
-    test_error = outcome["best_test_error"]
     return [
         f"{outcome['run']:,}",
         "yes" if outcome["solved"] else "no",
         *(f"{outcome[field]:,}" for field in ("generation", "individuals")),
         amount(outcome["adjusted"]),
-        brief(outcome["best_fitness"]),
-        *(f"{outcome[field]:,}" for field in ("best_hits", "best_size")),
-        "" if np.isnan(test_error) else amount(test_error),
+        *(figure(outcome[field]) for field in ("best_fitness", "best_hits", "best_size")),
+        figure(outcome["best_test_error"], amount),
     ]
 
 

@@ -11,10 +11,11 @@ from gpengine.memory import Room
 from gpengine.problems.ant import AntProblem
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.problems.definition import Definition
-from gpengine.problems.regression import RegressionProblem
+from gpengine.problems.regression import FormulaProblem, TableProblem
 
 SCORERS: dict[type[Definition], Callable[[Experiment, int, Room], Scorer]] = {
     BooleanProblem: BooleanScorer.allocate,
-    RegressionProblem: RegressionScorer.allocate,
+    FormulaProblem: RegressionScorer.allocate,
+    TableProblem: RegressionScorer.allocate,
     AntProblem: AntScorer.allocate,
 }

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpengine.evolution.arena import Arena
 from gpengine.evolution.kernel import kernel, record
-from gpengine.evolution.scoring.arithmetic import apply_operation
+from gpengine.evolution.scoring.arithmetic import Arithmetic
 from gpengine.experiment import Experiment
 from gpengine.records import Records
 
@@ -36,7 +36,7 @@ class AdfCalls(NamedTuple):
     def call_adf(
         self,
         arena: Arena,
-        operations: Records,
+        arithmetic: Arithmetic,
         call: int,
         values: Records,
         width: int,
@@ -63,7 +63,8 @@ class AdfCalls(NamedTuple):
             if adf >= 0:
                 _copy(stack[top - 1], stack[base], width)
             elif arity:
-                apply_operation(operations[code], stack[base], stack[top - 1], stack[base, :width])
+                a, b, c = stack[base], stack[base + arity // 2], stack[top - 1]
+                arithmetic.calculate(code, a, b, c, stack[base, :width])
             else:
                 _copy(stack[task.arguments + code - self.first_argument_code], stack[base], width)
             top, depth = base + 1, depth - 1

@@ -4,6 +4,7 @@ A pose is 4 x the ant's cell + its heading. A place is a node's position in its 
 order, and `then` is the place to go on from when that node is done.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class AntScorer(NamedTuple):
     def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "AntScorer":
         problem = experiment.problem.definition
         assert isinstance(problem, AntProblem)
-        has_food = np.array([list(row) for row in problem.trail]) == FOOD
+        has_food = np.array(problem.trail, bytes)[:, None].view(np.uint8) == ord(FOOD)
         return cls(
             steps=experiment.problem.steps,
             pellets=problem.pellets,
@@ -142,9 +143,10 @@ class AntScorer(NamedTuple):
         return step
 
 
+@lru_cache(maxsize=4)
 def _poses_after(rows: int, columns: int) -> Records:
-    row, column, heading = np.indices((rows, columns, 4)).reshape(3, -1)
-    down, across = np.transpose(HEADINGS)[:, heading]
+    row, column, heading = np.indices((rows, columns, 4), np.int32).reshape(3, -1)
+    down, across = np.array(HEADINGS, np.int8).T[:, heading]
     after = {
         "move": (row + down, column + across, heading),
         "left": (row, column, heading - 1),

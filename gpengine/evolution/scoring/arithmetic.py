@@ -1,14 +1,40 @@
 """Applying a regression function to a row of numbers."""
 
 from math import cos, exp, log, sin, sqrt, tan, tanh
+from typing import Any, NamedTuple
 
-from gpengine.evolution.kernel import kernel, subroutine
-from gpengine.problems.regression import Operation
+import numpy as np
+
+from gpengine.evolution.kernel import kernel, record, subroutine
+from gpengine.evolution.scoring.own_functions import FIRST_OWN, chain_of
+from gpengine.experiment import Experiment
+from gpengine.problems.regression import OPERATIONS, Operation
 from gpengine.records import Records
 
 
+@record
+class Arithmetic(NamedTuple):
+    operations: Records  # By code.
+    own: Any
+
+    @classmethod
+    def allocate(cls, experiment: Experiment) -> "Arithmetic":
+        own = {each: number for number, each in enumerate(experiment.own_functions, FIRST_OWN)}
+        known = {**OPERATIONS, **own}
+        operations = [known.get(each, -1) for each in experiment.language.primitives]
+        return cls(np.array(operations, np.int64), chain_of(experiment))
+
+    @kernel
+    def calculate(self, code: int, a: Records, b: Records, c: Records, result: Records) -> None:
+        """The operands are the function's first, middle and last, which may be the same."""
+        if self.operations[code] < FIRST_OWN:
+            _apply_operation(self.operations[code], a, c, result)
+        else:
+            self.own.apply_own(self.operations[code], a, b, c, result)
+
+
 @subroutine
-def apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
+def _apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
     """A function of one argument ignores `b`. A loop for each of the others can be vectorised."""
     cases = range(len(result))
     if operation == Operation.ADD:

@@ -17,11 +17,13 @@ from gpengine.evolution.machine import count_ones
 from gpengine.evolution.population import Population, Span
 from gpengine.evolution.scoring.node_values import NodeValues, score_block, score_columns
 from gpengine.evolution.scoring.packed_cases import pack_targets, pack_variables
-from gpengine.evolution.scoring.truth_tables import apply_table
+from gpengine.evolution.scoring.truth_tables import apply_table, tabulate
 from gpengine.experiment import Experiment
 from gpengine.memory import WORD_BITS, Room, table_words, words_for
 from gpengine.problems.boolean import TRUTH_TABLES
 from gpengine.records import Records
+
+WANTED, CARES = range(2)
 
 
 @record
@@ -40,11 +42,15 @@ class BooleanScorer(NamedTuple):
         language, table = experiment.language, table_words(experiment)
         words = max(words_for(experiment.problem.cases), table)
         problems = dict.fromkeys(phase.problem for phase in language.phases)
-        targets = np.zeros((len(problems), language.most_branches, words), np.int64)
+        targets = np.zeros((len(problems), language.most_branches, 2, words), np.int64)
         for rows, packed in zip(targets, map(pack_targets, problems), strict=True):
-            rows[: packed.shape[0], : packed.shape[1]] = packed
+            rows[: packed.shape[0], :, : packed.shape[2]] = packed
         tables = np.zeros((len(language.primitives), table), np.int64)
-        tables[:, 0] = [TRUTH_TABLES.get(each, 0) for each in language.primitives]
+        known = TRUTH_TABLES | {
+            each: tabulate(piece.record().apply, each.arity)
+            for each, piece in experiment.own_functions.items()
+        }
+        tables[:, 0] = [known.get(each, 0) for each in language.primitives]
         adfs = len(experiment.adf_arities)
         return cls(
             values=NodeValues.allocate(experiment, nodes, room, np.int64),
@@ -168,7 +174,7 @@ class BooleanScorer(NamedTuple):
                 bit, errors = left & -left, 0
                 for output in range(len(outputs)):
                     value = self.values.rows[outputs[output], word - block.start]
-                    errors += (value ^ targets[output, word]) & bit != 0
+                    errors += _wrong_bits(value, targets[output], word) & bit != 0
                 population.note_case_error(individual, errors)
                 left ^= bit
 
@@ -180,10 +186,16 @@ def _words(population: Population) -> Span:
 
 @kernel
 def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -> int:
-    target, mask, wrong = target[block.start :], mask[block.start :], 0
+    wanted, cares = target[WANTED, block.start :], target[CARES, block.start :]
+    mask, wrong = mask[block.start :], 0
     for word in range(block.stop - block.start):
-        wrong += count_ones((values[word] ^ target[word]) & mask[word])
+        wrong += count_ones((values[word] ^ wanted[word]) & cares[word] & mask[word])
     return wrong
+
+
+@kernel
+def _wrong_bits(value: int, target: Records, word: int) -> int:
+    return (value ^ target[WANTED, word]) & target[CARES, word]
 
 
 @kernel
@@ -194,6 +206,6 @@ def _count_misses(
     for word in range(block.start, block.stop):
         wrong = 0
         for output in range(len(outputs)):
-            wrong |= rows[outputs[output], word - block.start] ^ targets[output, word]
+            wrong |= _wrong_bits(rows[outputs[output], word - block.start], targets[output], word)
         misses += count_ones(wrong & cases.whole[word])
     return misses

@@ -18,10 +18,12 @@ def pack_variables(count: int, words: int) -> Records:
 
 @lru_cache(maxsize=16)
 def pack_targets(problem: Problem) -> Records:
+    """For each output, a row of what it should be and a row of where that matters."""
     definition = problem.definition
     assert isinstance(definition, BooleanProblem)
     cases = np.arange(words_for(problem.cases) * WORD_BITS) % definition.cases
-    return _pack_each_bit(definition.target(cases).astype(np.int64), len(definition.outputs))
+    tables = definition.target(cases).astype(np.int64), definition.cares(cases)
+    return np.stack([_pack_each_bit(each, len(definition.outputs)) for each in tables], axis=1)
 
 
 def _pack_each_bit(numbers: Records, bits: int) -> Records:

@@ -10,18 +10,18 @@ from gpengine.evolution.hashing import extend_hash
 from gpengine.evolution.kernel import kernel, record
 from gpengine.evolution.population import Population, Span
 from gpengine.evolution.scoring.adf_calls import AdfCalls
-from gpengine.evolution.scoring.arithmetic import apply_operation
+from gpengine.evolution.scoring.arithmetic import Arithmetic
 from gpengine.evolution.scoring.node_values import NodeValues, score_columns
 from gpengine.experiment import Experiment
 from gpengine.memory import Room
-from gpengine.problems.regression import OPERATIONS, TOLERANCE, RegressionProblem
+from gpengine.problems.regression import TOLERANCE, RegressionProblem
 from gpengine.records import Records
 
 
 @record
 class RegressionScorer(NamedTuple):
     values: NodeValues
-    operations: Records  # By code.
+    arithmetic: Arithmetic
     calls: AdfCalls
     tables: Records  # The points of the next few runs, each at its number modulo how many.
     current_table: Records
@@ -29,12 +29,12 @@ class RegressionScorer(NamedTuple):
 
     @classmethod
     def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "RegressionScorer":
-        problem, language = _problem_of(experiment), experiment.language
+        problem = _problem_of(experiment)
         rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
         values = NodeValues.allocate(experiment, nodes, room, np.float64)
         return cls(
             values=values,
-            operations=np.array([OPERATIONS.get(each, -1) for each in language.primitives]),
+            arithmetic=Arithmetic.allocate(experiment),
             calls=AdfCalls.allocate(experiment, values.rows.shape[1]),
             tables=np.empty((max(1, room.sample_bytes // (8 * rows * columns)), rows, columns)),
             current_table=np.zeros(1, np.int64),
@@ -97,10 +97,11 @@ class RegressionScorer(NamedTuple):
         if code == arena.constant_code:
             rows[node, :width].fill(arena.constants[node])
         elif arena.primitives[code].adfs_needed:
-            self.calls.call_adf(arena, self.operations, node, rows, width, population.cancelled)
+            self.calls.call_adf(arena, self.arithmetic, node, rows, width, population.cancelled)
         else:
-            first, last = arena.children[node, 0], arena.children[node, arena.nodes[node].arity - 1]
-            apply_operation(self.operations[code], rows[first], rows[last], rows[node, :width])
+            children, arity = arena.children[node], arena.nodes[node].arity
+            a, b, c = rows[children[0]], rows[children[arity // 2]], rows[children[arity - 1]]
+            self.arithmetic.calculate(code, a, b, c, rows[node, :width])
 
     @kernel
     def add_errors(

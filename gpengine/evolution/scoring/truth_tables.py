@@ -4,8 +4,17 @@ Bit i of a table is the function's result when argument k equals bit k of i. A w
 of six arguments, and a longer table has a word for each combination of the others.
 """
 
+from collections.abc import Callable
+
 from gpengine.evolution.kernel import kernel
 from gpengine.records import Records
+
+
+def tabulate(function: Callable[..., object], arity: int) -> int:
+    """The table of up to six arguments, as a signed word."""
+    rows = ([bool(row >> k & 1) for k in range(arity)] for row in range(2**arity))
+    table = sum(bool(function(*arguments)) << row for row, arguments in enumerate(rows))
+    return table - (table >> 63 << 64)
 
 
 @kernel

@@ -10,7 +10,7 @@ from gpengine.evolution.selection.proportionate import Proportionate
 from gpengine.evolution.selection.tournament import Tournament
 from gpengine.experiment import Experiment
 
-SELECTIONS: dict[methods.Selection, Callable[[Experiment], Selection]] = {
+SELECTIONS: dict[str, Callable[[Experiment], Selection]] = {
     methods.Selection.TOURNAMENT: lambda experiment: Tournament(experiment.tournament),
     methods.Selection.PROPORTIONATE: partial(Proportionate.allocate, greedy=False),
     methods.Selection.OVER_SELECTION: partial(Proportionate.allocate, greedy=True),

@@ -1,0 +1,1 @@
+"""Users' own pieces. They import `api`; the rest is how a piece reaches an experiment."""

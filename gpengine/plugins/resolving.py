@@ -1,0 +1,91 @@
+"""From the names in an experiment's settings to the pieces that they stand for, and back."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, get_type_hints
+
+from pydantic import ConfigDict, SerializationInfo, TypeAdapter, ValidationError
+
+from gpengine.attachment import Attachment
+from gpengine.errors import InputError, suggestion
+from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind, Piece
+from gpengine.plugins.faults import blaming
+from gpengine.problems.dataset import Dataset
+from gpengine.settings import NUMBER, SettingError, faults
+
+VERSION = "version"
+ROLES = (Kind.FITNESS, Kind.SELECTION, Kind.VARIATION, Kind.STAGING)  # Each is also a setting.
+
+
+def with_pieces(
+    given: dict[str, Any], attachments: Mapping[str, Attachment] | None
+) -> dict[str, Any]:
+    """A name means the latest version that was loaded, unless the settings have its version."""
+    tables = given.get("plugins") or {}
+    if not isinstance(tables, dict) or not all(isinstance(it, dict) for it in tables.values()):
+        raise SettingError("plugins", "must be a table, such as { my-piece = { size = 3 } }")
+    tables = {name: {} for name in _names_in(given) if name in LATEST} | tables
+    pieces = {name: _piece(name, tables[name], attachments) for name in sorted(tables)}
+    given = given | {"plugins": tuple(pieces.values())}
+    problem = _as_table(given.get("problem"))
+    if (piece := pieces.get(str(problem.get("name")))) and piece.declaration.kind is Kind.PROBLEM:
+        given["problem"] = problem | _defined(piece).as_problem(piece.declaration.name)
+    if given.get("staging") and not given.get("stages"):
+        given["stages"] = [{"pick": "automatic"}]
+    return given
+
+
+def as_tables(pieces: tuple[Piece, ...], info: SerializationInfo) -> dict[str, Any]:
+    return {
+        declaration.name: dict(settings)
+        | {VERSION: declaration.digest if info.mode_is_json() else declaration}
+        for declaration, settings in pieces
+    }
+
+
+def _as_table(problem: Any) -> dict[str, Any]:
+    return problem if isinstance(problem, dict) else {"name": problem}
+
+
+def _names_in(given: dict[str, Any]) -> Iterator[str]:
+    functions = given.get("functions")
+    yield from map(str, functions if isinstance(functions, list | tuple) else ())
+    yield from (str(given.get(role)) for role in ROLES)
+    yield str(_as_table(given.get("problem")).get("name"))
+
+
+def _piece(name: str, table: dict[str, Any], attachments: Mapping[str, Attachment] | None) -> Piece:
+    if VERSION not in table and name not in LATEST:
+        raise SettingError(f"plugins.{name}", "is not loaded; name its file with --plugin")
+    declaration = Declaration.find(table.get(VERSION, LATEST.get(name)), attachments)
+    settings = dict(declaration.defaults)
+    for key in table.keys() - {VERSION}:
+        if key not in settings:
+            raise SettingError(f"plugins.{name}", f'unknown key "{key}"{suggestion(key, settings)}')
+        try:
+            settings[key] = _validator(declaration, key).validate_python(table[key])
+        except ValidationError as error:
+            raise SettingError(f"plugins.{name}.{key}", faults(error)[0].message) from None
+    return Piece(declaration, tuple(settings.items()))
+
+
+@cache
+def _validator(declaration: Declaration, key: str) -> TypeAdapter[Any]:
+    """Limits are in the plug-in's code. Without it, the settings were checked when it was there."""
+    hint: Any = type(declaration.defaults[key])
+    checks = () if hint is bool else (NUMBER,)
+    if declaration in RECORDS:
+        hint = get_type_hints(RECORDS[declaration], include_extras=True)[key]
+    hint = Annotated[hint, *checks] if checks else hint
+    return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False))
+
+
+@cache
+def _defined(piece: Piece) -> Dataset:
+    try:
+        with blaming([piece]):
+            if not isinstance(data := piece.record().define(), Dataset):
+                raise TypeError("define must return a Dataset")
+            return data
+    except InputError as error:
+        raise SettingError("problem", str(error)) from None

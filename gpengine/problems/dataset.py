@@ -1,0 +1,125 @@
+"""A user's own problem, as data: a truth table, a table of points or a trail."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpengine import limits
+from gpengine.attachment import Attachment
+from gpengine.errors import InputError
+from gpengine.primitives import Constants
+from gpengine.problems.ant import AntProblem
+from gpengine.problems.boolean import AND, NAND, NOR, OR, BooleanProblem
+from gpengine.problems.definition import Definition
+from gpengine.problems.formulas import KOZA
+from gpengine.problems.regression import TableProblem, operators
+
+TRUTH_TABLE, POINTS, TRAIL = "truth table", "regression table", "trail"
+_RESERVED = re.compile(r"constant|(arg|adf|part)\d.*|[-+]?\.?\d.*")
+
+
+class Dataset(Attachment):
+    @classmethod
+    def truth_table(
+        cls,
+        inputs: Sequence[str],
+        outputs: Sequence[str],
+        targets: ArrayLike,
+        cares: ArrayLike = -1,
+    ) -> Self:
+        """In case c, input k is bit k of c, and output k is bit k of `targets[c]`.
+
+        An output counts only in the cases where its bit of `cares` is set.
+        """
+        check_table_size(len(inputs), len(outputs))
+        values = np.empty((2, 2 ** len(inputs)), "<i8")
+        values[0], values[1] = targets, cares
+        values[1] &= 2 ** len(outputs) - 1
+        values[0] &= values[1]
+        names = _program_names([*inputs, *outputs])
+        facts = {"inputs": names[: len(inputs)], "outputs": names[len(inputs) :]}
+        return cls({"kind": TRUTH_TABLE} | facts, values.tobytes(), {})
+
+    @classmethod
+    def points(cls, inputs: Sequence[str], target: str, rows: ArrayLike) -> Self:
+        """Each row has a value for each input, and then the target."""
+        table = np.asarray(rows, "<f8")
+        if table.ndim != 2 or table.shape[1] != len(inputs) + 1 or not (inputs and len(table)):
+            raise InputError("needs at least one row, with a value for each input and the target")
+        limits.check(len(table), limits.DATA_ROWS, "rows")
+        limits.check(len(inputs), limits.DATA_COLUMNS, "inputs")
+        if not np.isfinite(table).all():
+            raise InputError("has a value that is not finite")
+        *names, output = _program_names([*inputs, target])
+        return cls({"kind": POINTS, "inputs": names, "outputs": [output]}, table.T.tobytes(), {})
+
+    @classmethod
+    def trail(cls, has_food: ArrayLike) -> Self:
+        """A grid, on which the ant starts at the top left, facing east."""
+        grid = np.asarray(has_food, np.bool_)
+        limits.check(grid.size, limits.TRAIL_CELLS, "cells")
+        if grid.ndim != 2 or not grid.any():
+            raise InputError("has no food")
+        text = np.where(grid, np.uint8(ord("#")), np.uint8(ord(".")))
+        return cls({"kind": TRAIL}, b"\n".join(map(bytes, text)), {})
+
+    @property
+    def kind(self) -> str:
+        return self.facts["kind"]
+
+    def as_problem(self, name: str) -> dict[str, Any]:
+        """Settings. The name gets the version, so that other data makes another goal."""
+        return {"name": f"{_program_names([name])[0].lstrip('_')}@{self.version}", "data": self}
+
+    def read_from(self, origin: Mapping[str, Any]) -> Self:
+        return type(self)(self.facts, self.body, origin)
+
+
+def check_table_size(inputs: int, outputs: int) -> None:
+    if not (inputs and outputs):
+        raise InputError("needs at least one input and one output")
+    limits.check(inputs, limits.BOOLEAN_INPUTS, "Boolean inputs")
+    limits.check(outputs, limits.BOOLEAN_OUTPUTS, "Boolean outputs")
+
+
+@lru_cache(maxsize=32)
+def define(data: Dataset, test_share: float) -> Definition:
+    if data.kind == TRAIL:
+        return AntProblem(trail=tuple(data.body.decode().split()))
+    inputs, outputs = tuple(data.facts["inputs"]), tuple(data.facts["outputs"])
+    if data.kind == TRUTH_TABLE:
+        targets, cares = np.frombuffer(data.body, "<i8").reshape(2, -1)
+        return BooleanProblem(
+            family="a truth table of your own",
+            inputs=inputs,
+            outputs=outputs,
+            functions=(AND, OR, NAND, NOR),
+            target=targets.take,
+            cares=cares.take,
+        )
+    columns = np.frombuffer(data.body, "<f8").reshape(len(inputs) + 1, -1)
+    return TableProblem(
+        inputs=inputs,
+        outputs=outputs,
+        functions=operators(KOZA),
+        constants=Constants.between(-1, 1),
+        columns=columns,
+        held_out=round(test_share * columns.shape[1]),
+    )
+
+
+def _program_names(names: Iterable[str]) -> list[str]:
+    """Each as one word that nothing else in a program could be taken for."""
+    words: dict[str, None] = {}
+    for name in names:
+        printable = "".join(letter if letter.isprintable() else " " for letter in name)
+        word = re.sub(r"[\s(),]+", "_", printable).strip("_")[: limits.NAME_LENGTH] or "x"
+        word = f"_{word}" if _RESERVED.fullmatch(word) else word
+        while word in words:
+            word += "_"
+        words[word] = None
+    return list(words)

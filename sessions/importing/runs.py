@@ -1,0 +1,149 @@
+"""From a log to its runs: an outcome and, if it has generations, a history for each."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpengine import limits
+from gpengine.records import HISTORY, OUTCOME, Records, unknown
+from gpengine.settings import SettingError
+from sessions.importing.log import Log
+from sessions.importing.terms import Terms
+from sessions.reading.text import LineError
+
+WHOLE = {
+    "generation": range(limits.GENERATIONS + 1),
+    "population": range(1, limits.POPULATION + 1),
+    "success": range(2),
+    **dict.fromkeys(["individuals", "goal_only"], range(1, 2**53)),
+    **dict.fromkeys(["best_hits", "best_size"], range(2**31)),
+}
+
+
+class Run(NamedTuple):
+    experiment: str  # Empty if the file does not say.
+    label: str
+    population: int
+    outcome: Any
+    history: Records
+
+
+def runs_in(log: Log, terms: Terms) -> Iterator[Run]:
+    _add_success(log, terms)
+    _add_costs(log, terms)
+    groups, columns = _rows_of_runs(log), log.columns
+    by_generation = not log.runs or any(len(rows) > 1 for rows in groups.values())
+    last_rows = []
+    for rows in groups.values():
+        if by_generation:
+            _check_generations(log, rows)
+            del rows[
+                1 + next((n for n, it in enumerate(rows) if columns["success"][it]), len(rows)) :
+            ]
+        last_rows.append(rows[-1])
+    outcomes = _records(OUTCOME, columns)[last_rows]
+    outcomes["solved"] = columns["success"][last_rows]
+    entries, seen = _records(HISTORY, columns), Counter[str]()
+    for ((experiment, label), rows), outcome in zip(groups.items(), outcomes, strict=True):
+        history = entries[rows if by_generation else []]
+        if by_generation:
+            outcome["best_fitness"] = history["best_fitness"].min()
+            outcome["best_hits"] = history["best_hits"].max()
+        if not log.runs:  # With no number, it is known by all that it did.
+            seen[digest := hashlib.sha256(history.tobytes()).hexdigest()[:16]] += 1
+            label = f"{digest}-{seen[digest]}"
+        yield Run(experiment, label, int(columns["population"][rows[0]]), outcome, history)
+
+
+def _add_success(log: Log, terms: Terms) -> None:
+    """And make every fitness an error."""
+    columns, is_higher = log.columns, terms.higher_is_better
+    if "success" not in columns and not terms.solved:
+        raise SettingError("solved", "say what counts as solved, such as <=0.01 or >=1")
+    if log.is_higher_better and not is_higher:
+        raise SettingError("solved", "in this format a higher fitness is better, so use >=")
+    if is_higher and terms.problem and not terms.fitness:
+        raise SettingError("fitness", "say adjusted or raw, so that errors can be compared")
+    if terms.fitness and not is_higher:
+        raise SettingError("fitness", "applies only where solved has >=")
+    best = columns.get("greatest_fitness" if is_higher else "least_fitness")
+    if terms.solved and (best := columns.get("best_fitness", best)) is None:
+        raise SettingError("solved", "the file has no column of best fitness to apply it to")
+    if terms.solved and best is not None:
+        columns.setdefault("success", terms.is_solved(best).astype(float))
+        log.require(~np.isnan(best), "the best fitness has a missing value")
+        if terms.fitness == "adjusted":
+            log.require((best >= 0) & (best <= 1), "an adjusted fitness is from 0 to 1")
+        columns["best_fitness"] = terms.error(best)
+    if is_higher:  # A mean fitness does not give the mean error.
+        for key in ("mean_fitness", "fitness_variance"):
+            columns.pop(key, None)
+    elif "best_fitness" in columns and not terms.solved:
+        _check_direction(log)
+
+
+def _check_direction(log: Log) -> None:
+    best, solved = log.columns["best_fitness"], log.columns["success"] == 1
+    known = ~np.isnan(best)
+    sides = best[known & solved], best[known & ~solved]
+    if all(map(len, sides)) and np.median(sides[0]) > np.median(sides[1]):
+        raise SettingError("solved", "a higher fitness seems to be better; say so, as in >=1")
+
+
+def _add_costs(log: Log, terms: Terms) -> None:
+    columns = log.columns
+    generation = columns["generation"] - terms.counts_from
+    if terms.generations is not None:  # People leave it empty for a run that failed.
+        generation[np.isnan(generation) & (columns["success"] == 0)] = terms.generations
+        log.require(~(generation > terms.generations), f"goes past generation {terms.generations}")
+    columns["generation"] = generation
+    if "population" not in columns and not terms.population:
+        raise SettingError("population", "the file does not say it, so give it")
+    population = columns.setdefault("population", np.full(len(generation), terms.population))
+    if terms.population:
+        log.require(population == terms.population, f"its population is not {terms.population:,}")
+    columns.setdefault("individuals", (generation + 1) * population)
+    for cost in ("adjusted", "goal_only"):
+        columns.setdefault(cost, columns["individuals"])
+    for key in (each for each in WHOLE if each in columns):
+        values, allowed = columns[key], WHOLE[key]
+        is_missing = np.isnan(values)
+        log.require(~is_missing | key.startswith("best_"), f'column "{key}" has a missing value')
+        is_allowed = (values >= allowed[0]) & (values <= allowed[-1]) & (values == values.round())
+        message = f"{key} must be a whole number from {allowed[0]} to {allowed[-1]:,}"
+        log.require(is_allowed | is_missing, message)
+    log.require(
+        np.isfinite(columns["adjusted"]) & (columns["adjusted"] > 0), "adjusted must be above 0"
+    )
+
+
+def _rows_of_runs(log: Log) -> dict[tuple[str, str], list[int]]:
+    generation = log.columns["generation"]
+    labels = log.runs or np.cumsum(np.diff(generation, prepend=np.inf) <= 0).astype(str).tolist()
+    experiments = log.experiments or [""] * len(labels)
+    groups = defaultdict(list)
+    for row in np.argsort(generation, kind="stable").tolist():
+        groups[experiments[row], labels[row]].append(row)
+    return dict(sorted(groups.items(), key=lambda group: min(group[1])))
+
+
+def _check_generations(log: Log, rows: list[int]) -> None:
+    generations = log.columns["generation"][rows]
+    if len(wrong := np.flatnonzero(generations != np.arange(len(rows)))):
+        line, expected = int(log.lines[rows[wrong[0]]]), int(wrong[0])
+        if generations[0] == 1:
+            raise SettingError("counts_from", f"line {line:,}: a run starts at generation 1")
+        fault = "has a run twice" if generations[expected] < expected else "skips a generation"
+        raise LineError(line, f"{fault}; a run has one row, or one for each generation from 0")
+
+
+def _records(dtype: np.dtype[Any], columns: dict[str, Records]) -> Records:
+    records = unknown(dtype, len(columns["generation"]))
+    for field in set(columns).intersection(dtype.names or ()):
+        is_given = ~np.isnan(columns[field])
+        with np.errstate(over="ignore"):
+            records[field][is_given] = columns[field][is_given]
+    return records

@@ -1,0 +1,67 @@
+"""A CSV file of results, with a row for each run or for each generation of each run."""
+
+from array import array
+
+import numpy as np
+
+from gpengine import InputError
+from gpengine.experiment import tidy_name
+from sessions.importing.log import Log
+from sessions.reading.numbers import MISSING
+from sessions.reading.sheet import Sheet, key_of
+from sessions.reading.text import LineError
+
+MOST_ROWS = 10_000_000
+# Each column's other names.
+HEADINGS = {
+    "experiment": "",
+    "run": "run_id run_number seed trial",
+    "generation": "gen generations last_generation",
+    "success": "solved",
+    "population": "population_size pop_size",
+    "individuals": "",
+    "adjusted": "",
+    "goal_only": "",
+    "best_fitness": "fitness best error best_error",
+    "least_fitness": "min",
+    "greatest_fitness": "max",
+    "mean_fitness": "avg mean",
+    "fitness_variance": "",
+    "best_hits": "hits",
+    "mean_hits": "",
+    "best_size": "size",
+    "mean_size": "",
+    "best_test_error": "test_error",
+}
+
+
+def read_table(text: str) -> Log:
+    sheet = Sheet(text, MOST_ROWS)
+    places = _places(sheet)
+    texts: dict[str, list[str]] = {key: [] for key in ("experiment", "run") if key in places}
+    numbers, lines = {key: array("d") for key in places if key not in texts}, array("q")
+    for row in sheet.rows():
+        line, cells = row
+        lines.append(line)
+        for key, column in texts.items():
+            if not (label := tidy_name(cells[places[key]])):
+                raise LineError(line, f'column "{key}" has a missing value')
+            column.append(label.removeprefix("'").removesuffix(".0" * (key == "run")))
+        for key, values in numbers.items():
+            is_missing = cells[places[key]].strip().lower() in MISSING
+            values.append(np.nan if is_missing else sheet.number(row, places[key]))
+    columns = {key: np.frombuffer(values) for key, values in numbers.items()}
+    runs = texts.get("run") or [str(n + 1) for n in range(len(lines)) if "success" in columns]
+    return Log(np.array(lines), columns, texts.get("experiment", ()), runs)
+
+
+def _places(sheet: Sheet) -> dict[str, int]:
+    keys, places = [key_of(each) for each in sheet.columns], {}
+    for name, others in HEADINGS.items():
+        if found := [each for each in (name, *others.split()) if key_of(each) in keys]:
+            places[name] = sheet.find(found[0])
+    if "generation" not in places:
+        raise InputError(
+            "has no column called generation, and is not an ECJ statistics file or a DEAP logbook"
+        )
+    return places

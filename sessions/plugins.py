@@ -1,0 +1,31 @@
+"""Finding the plug-ins that the user has named. No other code is ever run."""
+
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+
+from gpengine import InputError
+from gpengine.plugins.declaration import Declaration
+from gpengine.plugins.loading import load_source
+from sessions.reading.text import naming, read_text
+
+ENTRY_POINT_GROUP = "gptui.plugins"
+
+
+def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
+    """Run a Python file, so that experiments can use the pieces that it declares."""
+    with naming(file):
+        source = "".join(f"{line}\n" for line in read_text(Path(file)).splitlines())
+    return load_source(Path(file).name, source)
+
+
+def load_installed_plugins() -> None:
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            found = find_spec(entry.module)
+        except ImportError:
+            found = None
+        if not (found and found.origin):
+            raise InputError(f'the installed plug-in "{entry.name}" has no module {entry.module}')
+        load_plugin(found.origin)

@@ -1,0 +1,1 @@
+"""The files that users bring: truth tables, regression tables and trails."""

@@ -1,0 +1,95 @@
+"""A problem that is given as a file."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from gpengine import InputError, limits
+from gpengine.problems.dataset import Dataset
+from gpengine.settings import SettingError, Settings
+from sessions.reading.pla import looks_like_pla, read_pla, read_plu
+from sessions.reading.sheet import Sheet
+from sessions.reading.tables import holds_truths, read_points, read_truths
+from sessions.reading.text import naming, read_text, stem_of, suffix_of
+from sessions.reading.trail import looks_like_trail, read_trail
+
+
+class ProblemFile(Settings):
+    file: str
+    target: tuple[str, ...] = Field(
+        (),
+        description="A table's target column, or its several Boolean outputs. By default it is "
+        "the one called target, or else the last.",
+    )
+    ignore: tuple[str, ...] = Field((), description="Columns of a table to leave out.")
+    kind: Literal["boolean", "regression"] | None = Field(
+        None, description="boolean or regression. A table of only 0 and 1 is taken to be boolean."
+    )
+
+    @field_validator("target", "ignore", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: Any) -> Any:
+        return [names] if isinstance(names, str) else names
+
+
+def with_data(problem: Any, folder: Path = Path()) -> Any:
+    """A problem's settings, with the data in place of any that name a file."""
+    if not (isinstance(problem, dict) and "file" in problem):
+        return problem
+    if "name" in problem:
+        raise SettingError("problem", "takes a name or a file, not both")
+    own = {key: value for key, value in problem.items() if key in ProblemFile.model_fields}
+    try:
+        terms = ProblemFile.checked(own)
+        path = folder / Path(terms.file).expanduser()
+        with naming(terms.file):
+            data = _read(path, terms, _state_of(path))
+    except (InputError, RuntimeError) as error:
+        raise SettingError("problem", str(error)) from None
+    return {key: problem[key] for key in problem if key not in own} | data.as_problem(stem_of(path))
+
+
+def read_problem(file: str | Path, **settings: Any) -> dict[str, Any]:
+    """What to give as an experiment's `problem`."""
+    return with_data({"file": str(file)} | settings)
+
+
+def _state_of(path: Path) -> object:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path, terms: ProblemFile, state: object) -> Dataset:
+    """The file's state is part of the cache's key, so that a sweep reads it once."""
+    origin = terms.model_dump(mode="json", exclude_defaults=True) | {"file": path.name}
+    return _parse(read_text(path), suffix_of(path), terms).read_from(origin)
+
+
+def _parse(text: str, suffix: str, terms: ProblemFile) -> Dataset:
+    if suffix == ".plu":
+        read = read_plu
+    elif suffix == ".pla" or looks_like_pla(text):
+        read = read_pla
+    elif suffix in (".trl", ".trail") or looks_like_trail(text):
+        read = read_trail
+    else:
+        return _read_sheet(Sheet(text, most_rows=2**limits.BOOLEAN_INPUTS), terms)
+    if key := terms.first_changed("target", "ignore", "kind"):
+        raise InputError(f"is not a CSV or TSV table, so {key} does not apply")
+    return read(text)
+
+
+def _read_sheet(sheet: Sheet, terms: ProblemFile) -> Dataset:
+    ignored = set(map(sheet.find, terms.ignore))
+    columns = [each for each in range(len(sheet.columns)) if each not in ignored]
+    targets = list(dict.fromkeys(map(sheet.find, terms.target)))
+    if len(columns) < 2 or ignored.intersection(targets):
+        raise InputError("needs a column for the target, and at least one more")
+    is_boolean = terms.kind == "boolean" if terms.kind else holds_truths(sheet, columns)
+    return (read_truths if is_boolean else read_points)(sheet, columns, targets)

@@ -1,0 +1,75 @@
+"""A sheet as a truth table, or as points for regression."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpengine import InputError, limits
+from gpengine.problems.dataset import Dataset
+from sessions.reading.cover import Cover
+from sessions.reading.numbers import read_number
+from sessions.reading.sheet import Row, Sheet, key_of
+from sessions.reading.text import LineError
+
+USUAL_TARGET = "target"
+EITHER = ("-", "x", "*")
+_SIGNS: dict[float | None, str] = {0: "0", 1: "1"}
+
+
+def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
+    cells = (row[each] for _, row in sheet.rows() for each in columns)
+    return all(_sign(cell) or read_number(cell.replace(",", "."), ".") is None for cell in cells)
+
+
+def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    if len(targets) > 1:
+        raise InputError("a regression has one target")
+    named = [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
+    target = (targets or named or columns[-1:])[0]
+    order = [*(each for each in columns if each != target), target]
+    limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
+    values = array("d")
+    for row in sheet.rows():
+        values.extend(sheet.finite_numbers(row, order))
+    *inputs, output = (sheet.columns[each] for each in order)
+    return Dataset.points(inputs, output, np.frombuffer(values).reshape(-1, len(order)))
+
+
+def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    targets = targets or _outputs(sheet, columns)
+    inputs = [each for each in columns if each not in targets]
+    cover = Cover(*([sheet.columns[each] for each in part] for part in (inputs, targets)))
+    for row in sheet.rows():
+        cover.add(row[0], _signs(sheet, row, inputs), _signs(sheet, row, targets))
+    return cover.dataset()
+
+
+def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
+    """Those after the inputs, if the table is whole enough to show where its inputs end."""
+    rows = {_signs(sheet, row, columns) for row in sheet.rows()}
+    inputs = len(rows).bit_length() - 1
+    if 0 < inputs < len(columns):
+        starts = {row[:inputs] for row in rows}
+        is_whole = len(starts) == 2**inputs and not any("-" in each for each in starts)
+        if is_whole and (len(rows) == len(starts) or inputs == len(columns) - 1):
+            return columns[inputs:]
+    if named := [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]:
+        return named
+    raise InputError("does not list each combination of inputs once; name its outputs with target")
+
+
+def _signs(sheet: Sheet, row: Row, columns: Sequence[int]) -> str:
+    for column in columns:
+        if not _sign(row[1][column]):
+            value = sheet.number(row, column)
+            raise LineError(row[0], f'column "{sheet.columns[column]}" has {value:g}, not 0 or 1')
+    return "".join(_sign(row[1][column]) for column in columns)
+
+
+def _sign(cell: str) -> str:
+    if cell in ("0", "1"):
+        return cell
+    if cell.strip().lower() in EITHER:
+        return "-"
+    return _SIGNS.get(read_number(cell.replace(",0", ".0"), "."), "")

@@ -1,0 +1,90 @@
+"""Bringing in a plug-in, or another system's results."""
+
+import shlex
+from functools import lru_cache, partial
+from glob import glob
+from os.path import expanduser
+from pathlib import Path
+
+from gpengine.settings import Fault, SettingError
+from sessions import Session, load_plugin
+from sessions.figures import count, listed
+from sessions.importing.entering import (
+    Results,
+    describe_gains,
+    enter_results,
+    plan_arrivals,
+    read_results,
+)
+from sessions.importing.terms import Terms
+from tui.actions.bench import Action, Bench
+from tui.dialogs import Prompt
+from tui.form import Form, FormField, Texts, filled
+from tui.paths import typed_path
+
+FILES_HELP = "CSV files, ECJ's short statistics or DEAP's logbooks. job.*.stat names several."
+
+
+async def _plug_in(bench: Bench) -> None:
+    hint = "A Python file of your own pieces. It is run now, and again if you change it and ask."
+    files = sorted(map(str, Path().glob("*.py")))
+    if path := await bench.ask(Prompt("Load a plug-in", hint, "", typed_path, files)):
+        names: list[str] = []
+        await bench.attempt(lambda: names.extend(f"{it.name}@{it}" for it in load_plugin(path)))
+        bench.say(
+            f"Loaded {listed(names)}. The form now has {'it' if len(names) == 1 else 'them'}."
+        )
+
+
+async def _import(bench: Bench) -> None:
+    read_once = lru_cache(maxsize=1)(read_results)
+
+    def read(texts: Texts) -> tuple[Results, Terms]:
+        files = _files(texts.pop("files"))
+        terms = Terms.model_validate(filled(texts))
+        plan_arrivals(bench.session, results := read_once(files, terms), terms)
+        return results, terms
+
+    known = [str(it) for suffix in ("csv", "stat", "txt") for it in Path().glob(f"*.{suffix}")]
+    fields = [FormField("files", "Files", FILES_HELP, completions=sorted(known))]
+    fields += [FormField.of(Terms, key) for key in Terms.model_fields]
+    form = Form(
+        "Import results from another system",
+        fields,
+        {},
+        read,
+        preview=partial(_preview, bench.session),
+        place_fault=lambda it: Fault(
+            it.key if it.key in Terms.model_fields else "files", it.message
+        ),
+    )
+    if answer := await bench.ask(form):
+        gains: dict[str, int] = {}
+        await bench.attempt(lambda: gains.update(enter_results(bench.session, *answer)))
+        bench.board.choose(selected=next(iter(gains)), filter="")
+        bench.say(describe_gains(gains))
+
+
+def _files(typed: str) -> tuple[Path, ...]:
+    try:
+        patterns = [typed] if glob(expanduser(typed)) else shlex.split(typed)  # noqa: PTH111, PTH207
+    except ValueError as error:
+        raise SettingError("files", str(error)) from None
+    if not patterns:
+        raise SettingError("files", "is required")
+    found = (sorted(glob(expanduser(it))) or [it] for it in patterns)  # noqa: PTH111, PTH207
+    return tuple(Path(name) for names in found for name in names)
+
+
+def _preview(session: Session, answer: tuple[Results, Terms]) -> str:
+    runs = [run for each in answer[0].values() for run in each]
+    new = sum(len(each.labels) for each in plan_arrivals(session, *answer))
+    solved = sum(bool(run.outcome["solved"]) for run in runs)
+    names = next(iter(answer[0])) if len(answer[0]) == 1 else count(len(answer[0]), "experiment")
+    return f"Read {count(len(runs), 'run')} of {names}, {solved:,} solved. Enter adds {new:,}."
+
+
+ACTIONS = [
+    Action("I", "Import", "Import results from CSV, ECJ or DEAP", _import),
+    Action("U", "Use plug-in", "Load a Python file of your own operators or problems", _plug_in),
+]

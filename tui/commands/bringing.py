@@ -1,0 +1,74 @@
+"""The commands for users' own files."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tui.commands.options import FormatOption, SessionPath, fail, given, reporting_bad_input, show
+
+commands = typer.Typer()
+
+Text = str | None
+
+
+@commands.command()
+def preview(
+    file: Annotated[Path, typer.Argument(help="A truth table, a regression table or a trail.")],
+    target: Annotated[list[str] | None, typer.Option(help="The target column, or each.")] = None,
+    ignore: Annotated[list[str] | None, typer.Option(help="A column to leave out.")] = None,
+    kind: Annotated[Literal["boolean", "regression"] | None, typer.Option()] = None,
+    format: FormatOption = "table",
+) -> None:
+    """Show what is read from a problem's file."""
+    from gpengine import Problem
+    from gpengine.settings import SettingError
+    from sessions import read_problem
+    from sessions.exports.preview import preview_document
+
+    try:
+        problem = Problem.checked(
+            read_problem(file, **given(target=target, ignore=ignore, kind=kind))
+        )
+    except SettingError as error:
+        fail(error.fault.message)
+    show(preview_document(problem), format)
+
+
+@commands.command("import")
+def import_runs(
+    session: SessionPath,
+    files: Annotated[list[Path], typer.Argument(help="CSV, ECJ statistics or DEAP logbooks.")],
+    population: Annotated[int | None, typer.Option(metavar="M")] = None,
+    solved: Annotated[Text, typer.Option(help="A rule on fitness, such as '<=0.01'.")] = None,
+    name: Annotated[Text, typer.Option(help="The experiment's name. [default: the file's]")] = None,
+    problem: Annotated[Text, typer.Option(help="Its name, if errors can be compared.")] = None,
+    fitness: Annotated[
+        Literal["adjusted", "raw"] | None,
+        typer.Option(help="With >=: whether fitness is Koza's 1/(1 + error)."),
+    ] = None,
+    generations: Annotated[
+        int | None, typer.Option(help="The last that a run could reach.")
+    ] = None,
+    counts_from: Annotated[int, typer.Option(help="The file's number for generation 0.")] = 0,
+    baseline: Annotated[Text, typer.Option(help="The experiment to compare with.")] = None,
+) -> None:
+    """Add runs from another system to a session."""
+    from gpengine.settings import SettingError
+    from sessions import Session
+    from sessions.importing.entering import describe_gains, enter_results, read_results
+    from sessions.importing.terms import Terms
+
+    options = given(population=population, solved=solved, name=name, problem=problem)
+    options |= given(fitness=fitness, generations=generations, baseline=baseline)
+    with reporting_bad_input():
+        try:
+            terms = Terms.checked(options | {"counts_from": counts_from})
+            results = read_results(files, terms)
+            if not session.exists():  # A refused import leaves no file.
+                enter_results(Session.in_memory(), results, terms)
+            with Session.write(session) as opened:
+                print(describe_gains(enter_results(opened, results, terms)))
+        except SettingError as error:
+            key, message = error.fault
+            fail(f"{message} (--{key.replace('_', '-')})" if key else message)
