@@ -21,6 +21,7 @@ benchmark: .venv/has-benchmarks
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.memory
+	$(BIN)/python -m benchmarks.survival
 
 error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.coverage

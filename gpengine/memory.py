@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from math import ceil
 
-import psutil
-
 from gpengine.experiment import Experiment
+from gpengine.free_memory import free_memory
 from gpengine.methods import LEXICASES
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.settings import SettingError
@@ -80,7 +79,7 @@ def _times_available(experiment: Experiment, nodes: int) -> int:
     node_bytes += 8 * DEFAULT_ROOM.value_words(experiment, nodes)
     needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
     needed += DATA_COPIES * len(data.body) if (data := experiment.problem.data) else 0
-    available = psutil.virtual_memory().available
+    available = free_memory()
     if needed > available:
         raise SettingError(
             "population", f"needs {needed / 1e9:.1f} GB of memory; {available / 1e9:.1f} GB is free"

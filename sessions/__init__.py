@@ -3,6 +3,7 @@
 from sessions.comparison import compare
 from sessions.confirmation import confirm
 from sessions.importing.entering import import_results
+from sessions.merging import merge
 from sessions.plan import Aims, plan
 from sessions.plugins import load_plugin
 from sessions.pooling import analyse_sweep
@@ -22,6 +23,7 @@ __all__ = [
     "import_results",
     "load_plugin",
     "load_study",
+    "merge",
     "plan",
     "read_problem",
     "run",

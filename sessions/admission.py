@@ -57,6 +57,12 @@ def _follow_renames(
     """A renamed experiment is known by its seed. A copy with that seed would repeat its runs."""
     by_seed = {stored.seed: name for name, stored in present.items()}
     now = {each.name: by_seed.get(each.seed(study_seed), each.name) for each in additions}
+    # Merging can bring in a second experiment with one seed.
+    now |= {
+        name: name
+        for name in now
+        if name in present and present[name].seed == present[now[name]].seed
+    }
     renamed = []
     for each in additions:
         changes = {"name": now[each.name], "baseline": now.get(each.baseline or "", each.baseline)}

@@ -1,22 +1,26 @@
 """Worker threads that go through a schedule, until it is empty or they are stopped."""
 
-import time
 from collections.abc import Callable
 from threading import Condition, Thread
 
 from gpengine.cancellation import Cancellation
 from gpengine.errors import InputError
-from gpengine.memory import workers_that_fit
 from sessions.admission import check_engine, require_plugins
-from sessions.details import PackedRuns, pack_runs
-from sessions.engine import ENGINE
+from sessions.details import PackedRuns
+from sessions.places import Place
 from sessions.schedule import Schedule, Task
 from sessions.session import Session
 
+STOP_SECONDS = 1.0  # A plug-in can loop for ever, and a huge generation takes seconds.
+
 
 class Crew:
-    def __init__(self, deliver: Callable[[PackedRuns], None], on_idle: Callable[[], None]) -> None:
+    def __init__(
+        self, place: Place, deliver: Callable[[PackedRuns], None], on_idle: Callable[[], None]
+    ) -> None:
+        self._place = place
         self._deliver = deliver
+        self._is_dismissed = False
         self._on_idle = on_idle
         self._schedule = Schedule()
         self._cancellation = Cancellation()
@@ -34,25 +38,24 @@ class Crew:
     def is_working(self) -> bool:
         return self.workers > 0 and not self.is_stopped
 
-    def take_on(self, session: Session, workers: int) -> None:
+    def take_on(self, session: Session) -> None:
         """Schedule the session's unfinished runs, on as many workers as memory allows."""
         with self._changed:
-            has_work = False
+            slots = []
             for stored in session.experiments.values():
                 if not stored.has_runs_to_do or stored.name in self.failures:
                     continue
                 try:
                     check_engine(stored)
                     require_plugins(stored.settings)
-                    workers = min(workers, workers_that_fit(stored.settings))
+                    slots.append(self._place.slots(stored.settings))
                 except InputError as error:
                     self.failures = self.failures | {stored.name: str(error)}
                     continue
                 missing = session.missing_runs(stored.name)
                 self._schedule.include(stored.settings, stored.seed, missing)
-                has_work = True
-            self._most_workers = workers
-            while has_work and self.workers < workers:
+            self._most_workers = min(slots, default=0)
+            while self.workers < self._most_workers:
                 self.workers += 1
                 # A daemon, because nothing can interrupt a worker that is compiling.
                 Thread(target=self._work, name="gptui worker", daemon=True).start()
@@ -61,7 +64,8 @@ class Crew:
         """Return once every finished run has been delivered. Unfinished ones are dropped."""
         with self._changed:
             self._cancellation.cancel()
-            self._changed.wait_for(lambda: self._batches_running == 0)
+            self._changed.wait_for(lambda: self._batches_running == 0, STOP_SECONDS)
+            self._is_dismissed = True
 
     def work_left(self) -> tuple[int, float] | None:
         with self._changed:
@@ -81,25 +85,26 @@ class Crew:
     def _next_task(self) -> Task | None:
         with self._changed:
             is_wanted = not self.is_stopped and self.workers <= self._most_workers
-            task = self._schedule.next_task() if is_wanted else None
+            task = self._schedule.next_task(self._place.batch_seconds) if is_wanted else None
             if task is None:
                 self.workers -= 1
             return task
 
     def _do(self, task: Task) -> None:
-        batch = ENGINE.prepare(*task, self._cancellation)
+        run = self._place.prepare(task, self._cancellation)
         with self._changed:
             if self.is_stopped:
                 return
             self._batches_running += 1
+        done = None
         try:
-            start = time.perf_counter()
-            runs = pack_runs(task.experiment.name, batch.run())
-            seconds = time.perf_counter() - start
-            self._deliver(runs)
-            with self._changed:
-                self._schedule.note_done(runs.experiment, len(runs.outcomes), seconds)
+            done = run()
         finally:
             with self._changed:
+                if done and not self._is_dismissed:
+                    self._deliver(done.runs)
+                    self._schedule.note_done(
+                        task.experiment.name, len(done.runs.outcomes), done.seconds
+                    )
                 self._batches_running -= 1
                 self._changed.notify_all()

@@ -1,15 +1,15 @@
 """The SQLite file under a session: opening it, checking it, locking it and copying it."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from threading import RLock
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from gpengine.errors import InputError
+from sessions.lock import WriterLock
 
 SUFFIX = ".gpsession"
 APPLICATION_ID = int.from_bytes(b"GPTU")
@@ -23,45 +23,85 @@ class SessionError(InputError):
     """A session file cannot be opened or written."""
 
 
-class Database:
-    """One connection, which threads share. A writer holds the file's lock until it closes."""
+class ReadOnlyError(SessionError):
+    pass
 
-    def __init__(self, path: Path | None, *, write: bool, lock: BaseFileLock | None = None) -> None:
-        self.path = path
-        self._writable = write
-        self._mutex = RLock()
-        self._lock = lock
-        with ExitStack() as resources, self._plain_errors():
+
+class Database:
+    """One connection, which threads share. It writes only while it holds the file's lock."""
+
+    def __init__(self, path: Path | None, *, write: bool, lock: WriterLock | None = None) -> None:
+        self.path, self.is_writer = path, False
+        self.lock = lock or (WriterLock(path) if path else None)
+        self._mutex, self._is_checked = RLock(), False
+        with ExitStack() as undoing, self._plain_errors():
             if path:
                 _check_place(path, write)
-            if path and write:
-                if path.suffix != SUFFIX and path.exists():
-                    Database(path, write=False).close()  # Leave no lock beside some other file.
-                self._lock = lock or _lock_for(path)
-                resources.enter_context(_holding(self._lock, path))
-            self._connection = resources.enter_context(closing(_connect(path, write)))
+            if path and write and path.suffix != SUFFIX and path.exists():
+                Database(path, write=False).close()  # Leave no lock beside some other file.
+            undoing.callback(self.release)
+            if write:
+                self.claim()
+            self._connection = undoing.enter_context(closing(_connect(path, write)))
             if write and self._is_blank():
                 self._create_tables()
             self._check_format()
-            self._connection.execute(f"PRAGMA query_only = {not write}")
-            self._resources = resources.pop_all()
+            self._identity, self._changes_seen = self._file_identity(), self._changes()
+            undoing.pop_all()
 
     def close(self) -> None:
         with self._mutex:
-            self._resources.close()
+            self._connection.close()
+            self.release()
+
+    def claim(self, by_asking: bool = False) -> None:
+        if self.path and self.path.exists() and not _can_write(self.path):
+            raise ReadOnlyError(f"{self.path} is read-only, or its folder is")
+        if self.lock:
+            with self._plain_errors():
+                self.lock.acquire(by_asking)
+        self.is_writer = True
+
+    def release(self) -> None:
+        with self._mutex:
+            if self.is_writer and self.lock:
+                self.lock.release()
+            self.is_writer = False
+
+    def take_note_of_changes(self) -> bool:
+        """Whether another process has written since this was last asked."""
+        with self._mutex, self._plain_errors():
+            before, self._changes_seen = self._changes_seen, self._changes()
+            return before != self._changes_seen
+
+    def require_in_place(self) -> None:
+        if self._file_identity() != self._identity:
+            raise SessionError(f"{self.path} {_CAUSES['SQLITE_READONLY_DBMOVED']}")
 
     def require_writable(self) -> None:
-        if not self._writable:
+        if not self.is_writer:
             raise SessionError(f"{self.path} was opened for reading only")
+        self.require_in_place()
+        if not self._is_checked:  # Writing to a damaged file could make it worse.
+            self.require_sound()
+
+    def require_sound(self) -> None:
+        with self.transaction() as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise SessionError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
+        self._is_checked = True
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        if write:
-            self.require_writable()
         with self._mutex, self._plain_errors(), ExitStack() as ending:
+            if write:
+                self.require_writable()
             if not self._connection.in_transaction:  # Otherwise it is part of an outer one.
                 ending.enter_context(self._connection)
                 self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            # The lock can be got round, by deleting its file or through a hard link.
+            if write and self._changes() != self._changes_seen:
+                raise SessionError(f"{self.path} cannot be saved: another program has changed it")
             yield self._connection
 
     def copy_to(self, path: Path) -> "Database":
@@ -70,7 +110,7 @@ class Database:
             raise SessionError(f"{path} already exists")
         # A session whose file was deleted can be saved under its own name, whose lock it holds.
         is_own_name = self.path is not None and path.resolve() == self.path.resolve()
-        copy = Database(path, write=True, lock=self._lock if is_own_name else None)
+        copy = Database(path, write=True, lock=self.lock if is_own_name else None)
         try:
             with self._mutex, copy._plain_errors():
                 self._connection.backup(copy._connection)
@@ -78,7 +118,17 @@ class Database:
             copy.close()
             path.unlink()
             raise
+        copy.take_note_of_changes()
         return copy
+
+    def _changes(self) -> int:
+        return self._connection.execute("PRAGMA data_version").fetchone()[0]
+
+    def _file_identity(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            if self.path:
+                return (status := self.path.stat()).st_dev, status.st_ino
+        return None
 
     def _is_blank(self) -> bool:
         """A crash during its creation leaves a file blank too, once reading has rolled it back."""
@@ -86,13 +136,18 @@ class Database:
         return not pages and not (self.path and self.path.stat().st_size)
 
     def _check_format(self) -> None:
-        application, version = self._connection.execute(
-            "SELECT * FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
+        with self.transaction() as connection:  # So that no writer is changing the file's size.
+            application, version, page = connection.execute(
+                "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_size"
+            ).fetchone()
+            size = self.path.stat().st_size if self.path else 0
         if application != APPLICATION_ID:
             raise SessionError(f"{self.path} is not a gptui session")
         if version > FORMAT_VERSION:
             raise SessionError(f"{self.path} was saved by a newer gptui (format {version})")
+        # SQLite notices missing pages, but not a last page that is cut short.
+        if size % page:
+            raise SessionError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
 
     def _create_tables(self) -> None:
         schema = files("sessions").joinpath("schema.sql").read_text(encoding="utf-8")
@@ -121,6 +176,7 @@ _CAUSES = {
     "SQLITE_CORRUPT": "is damaged or cut short",
     "SQLITE_CANTOPEN": "cannot be opened: check its permissions and its folder's",
     "SQLITE_FULL": "cannot be saved: the disk is full",
+    "SQLITE_IOERR_WRITE": "cannot be saved: a write failed; the disk or your quota may be full",
     "SQLITE_READONLY": "cannot be saved: it is read-only",
     "SQLITE_READONLY_DIRECTORY": "cannot be saved: its folder is read-only",
     "SQLITE_READONLY_DBMOVED": "cannot be saved: it has been moved or deleted",
@@ -150,18 +206,6 @@ def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
     )
 
 
-def _lock_for(path: Path) -> BaseFileLock:
-    target = path.resolve()
-    return FileLock(target.with_name(f".{target.name}.lock"), blocking=False, thread_local=False)
-
-
-@contextmanager
-def _holding(lock: BaseFileLock, path: Path) -> Iterator[None]:
-    try:
-        lock.acquire()
-    except Timeout:
-        raise SessionError(f"{path} is open in another gptui") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def _can_write(path: Path) -> bool:
+    """SQLite puts its journal beside the file."""
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)

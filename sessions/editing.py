@@ -3,6 +3,7 @@
 Each returns the experiments that it alters, for `Session.edit` to save.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gpengine import Experiment, InputError, limits
@@ -66,3 +67,11 @@ def undelete(experiments: Experiments, index: int = -1) -> Changes:
     if (baseline := stored.settings.baseline) and baseline not in experiments:
         raise InputError(f'"{stored.name}" needs its baseline "{baseline}" back first')
     return [replace(stored, deleted=0)]
+
+
+def note_failures(experiments: Experiments, failures: Mapping[str, str]) -> Changes:
+    return [
+        replace(stored, failure=failure)
+        for name, stored in experiments.items()
+        if (failure := failures.get(name, "")) != stored.failure
+    ]

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from statistics import fmean
 from threading import Timer
 
-from loky import cpu_count
-
 from gpengine import Experiment
 from gpengine.cancellation import Cancellation
 from gpengine.costs import individuals_range
@@ -16,12 +14,12 @@ TRIAL_SECONDS = 0.15
 TRIAL_RUNS = 20
 
 
-def estimate_seconds(experiments: Sequence[Experiment], workers: int | None) -> float:
+def estimate_seconds(experiments: Sequence[Experiment], workers: int) -> float:
     """The first, the middle and the last stand for the rest."""
     tried = dict.fromkeys(experiments[each] for each in (0, len(experiments) // 2, -1))
     pace = fmean(_seconds_a_run(each) / individuals_range(each).greatest for each in tried)
     work = sum(each.runs * individuals_range(each).greatest for each in experiments)
-    return pace * work / min(workers or cpu_count(), cpu_count(), sum(e.runs for e in experiments))
+    return pace * work / min(workers, sum(e.runs for e in experiments))
 
 
 def _seconds_a_run(experiment: Experiment) -> float:

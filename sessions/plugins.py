@@ -16,7 +16,7 @@ ENTRY_POINT_GROUP = "gptui.plugins"
 def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
     """Run a Python file, so that experiments can use the pieces that it declares."""
     with naming(file):
-        source = "".join(f"{line}\n" for line in read_text(Path(file)).splitlines())
+        source = read_text(Path(file))
     return load_source(Path(file).name, source)
 
 

@@ -1,11 +1,16 @@
 """Doing a finished run again from its seed, to see that it comes out as it was stored."""
 
+import random
+from collections.abc import Iterator
+
 from gpengine import InputError
 from gpengine.cancellation import Cancellation
-from gpengine.problems.regression import RegressionProblem
+from gpengine.fingerprint import depends_on_maths, maths_fingerprint
 from gpengine.program import Program
 from gpengine.records import ENGINE_VERSION
+from sessions.admission import check_engine, require_plugins
 from sessions.engine import ENGINE
+from sessions.figures import count
 from sessions.session import Session
 
 
@@ -31,6 +36,28 @@ def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
         return True, f"Run {run} replays exactly: the same outcome, history and best program."
     different = " and ".join(part for part, agrees in agreement.items() if not agrees)
     sentence = f"Run {run} does NOT replay: it gives another {different}."
-    if isinstance(stored.settings.problem.definition, RegressionProblem):
-        sentence += " Regression depends on the maths library and the processor."
+    if depends_on_maths(stored.settings) and stored.maths != maths_fingerprint():
+        sentence += (
+            " It was set up with another maths library or processor, which can explain that."
+        )
     return False, sentence
+
+
+def verify(session: Session, runs: int) -> Iterator[tuple[bool | None, str]]:
+    """Check the file, and replay so many random runs of each experiment. None is for unchecked."""
+    session.database.require_sound()
+    for name, stored in session.experiments.items():
+        numbers = random.sample(range(1, len(stored.runs) + 1), min(runs, len(stored.runs)))
+        try:
+            check_engine(stored)
+            require_plugins(stored.settings)
+        except InputError as error:
+            yield None, f"{name}: not checked: {error}"
+            continue
+        faults = [
+            words for agrees, words in (replay(session, name, it) for it in numbers) if not agrees
+        ]
+        yield (
+            not faults,
+            f"{name}: {' '.join(faults) or count(len(numbers), 'run') + ' replayed exactly'}",
+        )

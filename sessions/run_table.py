@@ -14,9 +14,9 @@ class RunTable:
     def enter(self, outcomes: Records) -> None:
         last = int(outcomes["run"].max(initial=0))
         if last > len(self._rows):
-            self._rows = np.concatenate([self._rows, np.zeros(last, OUTCOME)])
+            self._rows = np.concatenate([self._rows, np.zeros(last, OUTCOME)], dtype=OUTCOME)
+        self.saved += int(np.count_nonzero(self._rows["run"][outcomes["run"] - 1] == 0))
         self._rows[outcomes["run"] - 1] = outcomes
-        self.saved += len(outcomes)
         gaps = np.flatnonzero(self._rows["run"][self._gapless : self.saved] == 0)
         self._gapless = self._gapless + int(gaps[0]) if len(gaps) else self.saved
 
@@ -25,6 +25,9 @@ class RunTable:
         rows = self._rows[: self._gapless]
         rows.flags.writeable = False
         return rows
+
+    def all_saved(self) -> Records:
+        return self._rows[self._rows["run"] > 0]
 
     def missing(self, planned: int) -> list[range]:
         """The numbers of the runs still to do."""

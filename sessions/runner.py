@@ -1,92 +1,75 @@
 """Doing a session's unfinished runs in the background, and saving them as they finish."""
 
 from collections import deque
-from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import closing
 from threading import Event, RLock, Thread
 from typing import Self
 
-from loky import cpu_count
-
-from gpengine.errors import InputError
 from sessions.crew import Crew
+from sessions.custody import Custody
 from sessions.database import SessionError
 from sessions.deciding import extend_undecided
 from sessions.details import PackedRuns
+from sessions.editing import note_failures
 from sessions.engine import ENGINE
+from sessions.places import Place, Threads, open_place
+from sessions.progress import Progress
 from sessions.session import Session
-from sessions.stored import Experiments
 
 SAVE_SECONDS = 0.5
 
 
 class RunError(RuntimeError):
-    """Some experiments could not be run. The others have finished, and are saved."""
-
-
-@dataclass(frozen=True)
-class Progress:
-    """One moment of a session. Every run that it counts has been saved."""
-
-    experiments: Experiments
-    running: bool
-    compiling: bool
-    workers: int
-    runs_per_second: float | None
-    seconds_left: float | None
-    failures: Mapping[str, str]
-    save_error: str | None
-
-    @property
-    def is_deciding(self) -> bool:
-        """Whether more runs may be added to those planned, so that the time left is unknown."""
-        return not all(race.is_over for race in self.experiments.races.values())
-
-    @property
-    def saved(self) -> int:
-        return sum(stored.saved for stored in self.experiments.values())
-
-    @property
-    def planned(self) -> int:
-        return sum(
-            stored.saved if stored.cancelled else stored.settings.runs
-            for stored in self.experiments.values()
-        )
+    """Some runs were not done. Those that were are saved."""
 
 
 class Runner:
     """Any thread may call its methods. Leaving a `with` block stops the runs and saves."""
 
-    def __init__(self, session: Session, workers: int | None = None) -> None:
-        if workers is not None and workers < 1:
-            raise InputError(f"workers must be at least 1, not {workers}")
+    def __init__(self, session: Session, place: Place | None = None) -> None:
         self._session = session
-        self._workers = workers or cpu_count()
+        self.place = place or Threads()
         self._control = RLock()
         self._unsaved: deque[PackedRuns] = deque()
         self._save_error: str | None = None
         self._save_now, self._idle = Event(), Event()
         self._idle.set()
         self._crew = self._new_crew()
+        self._workers_seen, self._failures_saved = 0, dict[str, str]()
+        self.custody = Custody(session, self._hand_over)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.pause()
+        self.close()
+
+    def close(self) -> None:
+        with closing(self.custody):
+            self.pause()
 
     def start(self) -> None:
         """Start or resume, and take on whatever has been added to the session."""
         with self._control:
-            self._session.require_writable()
-            if self._crew.is_stopped:
+            self._session.claim()
+            if self._crew.is_stopped or (self._crew.failures and self._idle.is_set()):
                 self._save()  # Or the new crew would do these runs again.
                 self._crew, self._save_error = self._new_crew(), None
             extend_undecided(self._session)
-            self._crew.take_on(self._session, self._workers)
+            self._take_on()
             if self._idle.is_set():
                 self._idle.clear()
                 Thread(target=self._keep_saving, name="gptui saver", daemon=True).start()
+
+    def move_to(self, place: Place) -> None:
+        """Go on with other workers. The runs in progress are done again."""
+        with self._control:
+            was_working = self._crew.is_working
+            self.pause()
+            self.place, former = place, self.place
+            former.close()
+            if was_working:
+                self.start()
 
     def pause(self) -> None:
         """Return once every finished run is saved."""
@@ -101,7 +84,7 @@ class Runner:
 
     def progress(self) -> Progress:
         crew, running = self._crew, not self._idle.is_set()
-        workers, rate, seconds_left = crew.workers, None, None
+        workers, rate, seconds_left = min(crew.workers, self.place.workers), None, None
         if workers and (work := crew.work_left()) and work[0]:
             seconds_left = work[1] / workers
             rate = work[0] / seconds_left
@@ -110,21 +93,35 @@ class Runner:
             running=running and not crew.is_stopped,
             compiling=ENGINE.is_compiling,
             workers=workers,
-            runs_per_second=rate,
+            runs_per_second=rate or self.custody.runs_per_second,
             seconds_left=seconds_left,
-            failures=crew.failures,
-            save_error=self._save_error,
+            save_error=self._save_error or self.custody.trouble,
+            has_other_writer=self.custody.has_other_writer,
         )
 
     def raise_if_incomplete(self) -> None:
         if self._save_error:
             raise SessionError(self._save_error)
+        self._session.database.require_in_place()
+        if not self._session.database.is_writer:
+            raise RunError("stopped, because another gptui asked for the session")
         if failures := self._crew.failures:
             lines = (f'experiment "{name}" stopped: {cause}' for name, cause in failures.items())
             raise RunError("\n".join(lines))
 
     def _new_crew(self) -> Crew:
-        return Crew(deliver=self._unsaved.append, on_idle=self._save_now.set)
+        return Crew(self.place, deliver=self._unsaved.append, on_idle=self._save_now.set)
+
+    def _take_on(self) -> None:
+        self._workers_seen = self.place.workers
+        self._crew.take_on(self._session)
+        self._session.edit(note_failures, failures := self._crew.failures)
+        self._failures_saved = failures
+
+    def _hand_over(self) -> None:
+        with self._control:
+            self.pause()
+            self._session.release()
 
     def _keep_saving(self) -> None:
         working = True
@@ -135,8 +132,8 @@ class Runner:
                 working = self._crew.is_working
                 try:
                     self._save()
-                    if not self._crew.is_stopped and extend_undecided(self._session):
-                        self._crew.take_on(self._session, self._workers)
+                    if not self._crew.is_stopped and self._has_news():
+                        self._take_on()
                         working = True
                 except Exception as error:  # Whatever it is, those who wait must hear of it.
                     self._save_error = str(error)
@@ -144,6 +141,13 @@ class Runner:
                     working = False
                 if not working:
                     self._idle.set()
+
+    def _has_news(self) -> bool:
+        return (
+            extend_undecided(self._session)
+            or self._workers_seen != self.place.workers
+            or self._failures_saved != self._crew.failures
+        )
 
     def _save(self) -> None:
         """Runs leave the queue only once they are saved, so a failed save can be tried again."""
@@ -158,9 +162,9 @@ class Runner:
             self._save_error = None
 
 
-def run(session: Session, workers: int | None = None) -> None:
+def run(session: Session, workers: int | None = None, scheduler: str | None = None) -> None:
     """Do all of the session's unfinished runs. By default every core is used."""
-    with Runner(session, workers) as runner:
+    with closing(open_place(workers, scheduler)) as place, Runner(session, place) as runner:
         runner.start()
         runner.wait()
     runner.raise_if_incomplete()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from gpengine.experiment import Experiment
 
-BATCH_SECONDS = 0.15
 # A batch sets aside room for every generation that its runs could reach.
 BATCH_GENERATIONS = 250_000
 
@@ -29,11 +28,11 @@ class _Backlog:
     timed_seconds: float = 0.0
     order: int = 0
 
-    def batch_size(self) -> int:
+    def batch_size(self, seconds: float) -> int:
         """Enough runs to make the overhead small, growing no faster than the evidence."""
         if not self.timed_runs:
             return 1
-        in_time = int(BATCH_SECONDS * self.timed_runs / self.timed_seconds)
+        in_time = int(seconds * self.timed_runs / self.timed_seconds)
         in_memory = BATCH_GENERATIONS // (self.experiment.generations + 1)
         return max(1, min(in_time, in_memory, 4 * self.timed_runs))
 
@@ -60,11 +59,11 @@ class Schedule:
         if not had_turn:
             self._queue(backlog)
 
-    def next_task(self) -> Task | None:
+    def next_task(self, seconds: float) -> Task | None:
         while self._turns:
             backlog = self._backlogs[heapq.heappop(self._turns)[2]]
             if backlog.waiting:
-                runs, size = backlog.waiting.popleft(), backlog.batch_size()
+                runs, size = backlog.waiting.popleft(), backlog.batch_size(seconds)
                 if rest := runs[size:]:
                     backlog.waiting.appendleft(rest)
                 backlog.handed_out += len(runs[:size])

@@ -9,6 +9,8 @@ CREATE TABLE experiment (
     note           TEXT    NOT NULL,
     cancelled      INTEGER NOT NULL,
     deleted        INTEGER NOT NULL, -- 0, or its place among the deleted, from 1
+    failure        TEXT    NOT NULL, -- why its runs last stopped, if they could not go on
+    maths          TEXT    NOT NULL, -- the fingerprint of the machine that it was added on
     language       TEXT    NOT NULL  -- JSON: the branches, and the primitive for each code
 );
 CREATE UNIQUE INDEX experiment_name ON experiment (name) WHERE NOT deleted;
@@ -50,8 +52,8 @@ CREATE TABLE detail (
 -- What an imported run was called in its file, so that it is never imported twice.
 CREATE TABLE label (
     experiment INTEGER NOT NULL REFERENCES experiment,
-    run        INTEGER NOT NULL,
     label      TEXT    NOT NULL,
+    run        INTEGER NOT NULL, -- after the key's columns, or SQLite 3.40 reports damage
     PRIMARY KEY (experiment, label)
 ) WITHOUT ROWID;
 

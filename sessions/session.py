@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from itertools import count, islice
@@ -18,11 +19,12 @@ from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
 from sessions.admission import check_additions, check_engine, deleted_twin
 from sessions.curves import Curves
-from sessions.database import Database
+from sessions.database import Database, ReadOnlyError
 from sessions.details import PackedRuns, RunDetails
+from sessions.lock import InUseError
 from sessions.race import Race
 from sessions.run_table import RunTable
-from sessions.store import Store
+from sessions.store import Races, Store
 from sessions.stored import Experiments, StoredExperiment
 
 HISTORIES_AT_ONCE = 200
@@ -47,14 +49,13 @@ class Session:
         self._tables: dict[int, RunTable] = defaultdict(RunTable)
         self._curves: dict[int, Curves] = {}
         self.experiments = Experiments()
+        self._races: Races = {}
+        self._may_claim = database.is_writer
         try:
-            experiments, outcomes, self._races = self._store.load()
+            self._load()
         except BaseException:
             database.close()
             raise
-        for key, rows in outcomes.items():
-            self._tables[key].enter(rows)
-        self._publish(experiments)
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
@@ -67,6 +68,16 @@ class Session:
         return cls(Database(Path(path), write=True))
 
     @classmethod
+    def open(cls, path: str | PathLike[str]) -> Self:
+        """As the writer if it can be. Otherwise it reads, and tries again when it has to write."""
+        try:
+            return cls.write(path)
+        except (InUseError, ReadOnlyError):
+            session = cls.read(path)
+            session._may_claim = True
+            return session
+
+    @classmethod
     def in_memory(cls) -> Self:
         return cls(Database(None, write=True))
 
@@ -77,14 +88,36 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        self._store.database.close()
+        self.database.close()
 
     @property
     def path(self) -> Path | None:
-        return self._store.database.path
+        return self.database.path
 
-    def require_writable(self) -> None:
-        self._store.database.require_writable()
+    @property
+    def database(self) -> Database:
+        return self._store.database
+
+    def claim(self, by_asking: bool = False) -> None:
+        """Be the writer, or say why it cannot be. If asked, another gptui stops and lets go."""
+        with self._mutex:
+            if self._may_claim and not self.database.is_writer:
+                self.database.claim(by_asking)
+                self._catch_up()
+            self.database.require_writable()
+
+    def release(self) -> None:
+        with self._mutex:
+            self.database.release()
+
+    def follow(self) -> bool:
+        """Take in what the writer has saved, and say whether there is one."""
+        with self._mutex:
+            if self.database.is_writer or not self.database.lock:
+                return False
+            has_writer = self.database.lock.is_held_elsewhere
+            self._catch_up()
+            return has_writer
 
     def outcomes(self, name: str, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         return self.experiments[name].outcomes(cost)
@@ -118,12 +151,21 @@ class Session:
             stored = self.experiments[name]
             return self._tables[stored.key].missing(stored.settings.runs)
 
+    def saved_runs(self, stored: StoredExperiment) -> Records:
+        """With those that do not count yet."""
+        with self._mutex:
+            return self._tables[stored.key].all_saved()
+
+    def packed(self, stored: StoredExperiment, outcomes: Records) -> Iterator[PackedRuns]:
+        for start in range(0, len(outcomes), HISTORIES_AT_ONCE):
+            yield self._store.packed(stored, outcomes[start : start + HISTORIES_AT_ONCE])
+
     def add(self, experiments: Iterable[Experiment], seed: int = DEFAULT_SEED) -> None:
         """Add the experiments that are new, and extend those that ask for more runs.
 
         If any is refused, none is added.
         """
-        with self._mutex:
+        with self._writing():
             changes, keys = [], count(max(self._stored, default=0) + 1)
             for experiment in check_additions(self.experiments, list(experiments), seed):
                 stored = self.experiments.get(experiment.name)
@@ -138,16 +180,16 @@ class Session:
 
     def edit(self, change: Callable[..., Sequence[StoredExperiment]], *arguments: object) -> None:
         """Make one of the changes in `sessions.editing`. Pause any runner to alter its work."""
-        with self._mutex:
+        with self._writing():
             self._save_experiments(change(self.experiments, *arguments))
 
     def add_runs(self, names: Iterable[str], more: int) -> None:
-        with self._mutex:
+        with self._writing():
             self.extend({name: self.experiments[name].settings.runs + more for name in names})
 
     def extend(self, runs: Mapping[str, int]) -> None:
         """Raise each named experiment to so many runs."""
-        with self._mutex:
+        with self._writing():
             for name, total in runs.items():
                 check_engine(stored := self.experiments[name])
                 if not stored.settings.runs < total <= limits.RUNS:
@@ -157,7 +199,7 @@ class Session:
 
     def set_race(self, baseline: str, candidate: str, race: Race) -> None:
         """Have the runner add runs to a pair until it is decided."""
-        with self._mutex:
+        with self._writing():
             pair = self.experiments.pair(baseline, candidate)
             for stored in pair:
                 check_engine(stored)
@@ -173,19 +215,19 @@ class Session:
                 self._tables[key].enter(batch.outcomes)
             self._publish([self._stored[key] for key, _ in keyed])
 
-    def labels(self, name: str) -> dict[str, int]:
+    def labels(self, stored: StoredExperiment) -> dict[str, int]:
         """An imported experiment's run numbers, by what the runs were called in their files."""
-        return self._store.labels(self.experiments[name])
+        return self._store.labels(stored)
 
     def enter(self, arrivals: Sequence[Arrival]) -> None:
         """Save runs that were done elsewhere, with their experiments: all of them, or none."""
-        with self._mutex:
+        with self._writing():
             keys, outcomes = count(max(self._stored, default=0) + 1), []
             changes = [
                 each.stored if each.stored.key else _keyed(each.stored, next(keys))
                 for each in arrivals
             ]
-            with self._store.database.transaction(write=True):
+            with self.database.transaction(write=True):
                 self._store.put_experiments(changes)
                 for stored, (_, batches, labels) in zip(changes, arrivals, strict=True):
                     self._store.put_labels(stored.key, labels)
@@ -199,9 +241,29 @@ class Session:
     def save_as(self, path: str | PathLike[str]) -> None:
         """Copy the session to a new file, and go on there."""
         with self._mutex:
-            original = self._store.database
+            original = self.database
             self._store = Store(original.copy_to(Path(path)))
             original.close()
+            self._may_claim = True
+            self._load()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._mutex:
+            self.claim()
+            yield
+
+    def _catch_up(self) -> None:
+        if self.database.take_note_of_changes():
+            self._load()
+
+    def _load(self) -> None:
+        changed, outcomes, self._races = self._store.load(
+            lambda key: len(self._tables[key].counted())
+        )
+        for key, rows in outcomes.items():
+            self._tables[key].enter(rows)
+        self._publish([*(self._stored[key] for key in outcomes if key in self._stored), *changed])
 
     def _save_experiments(self, changes: Sequence[StoredExperiment]) -> None:
         self._store.put_experiments(changes)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from sqlite3 import Connection
@@ -26,7 +26,16 @@ Model = TypeVar("Model", bound=Settings)
 
 _OUTCOME_COLUMNS = ", ".join(OUTCOME.names or ())
 _ATTACHMENTS = {each.__name__: each for each in (Dataset, Declaration)}
-_STATE = ("seed", "engine_version", "extended", "position", "note", "cancelled", "deleted")
+_STATE: tuple[str, ...] = (
+    "seed",
+    "engine_version",
+    "extended",
+    "position",
+    "note",
+    "cancelled",
+    "deleted",
+)
+_STATE += ("failure", "maths")
 
 Races = dict[tuple[int, int], Race]  # By the keys of the baseline and the candidate.
 
@@ -40,21 +49,39 @@ class Contents(NamedTuple):
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._rows_seen: dict[int, list[object]] = {}
+        self._attachments: dict[str, Attachment] = {}
 
-    def load(self) -> Contents:
-        contents = Contents([], {}, {})
+    def load(self, counted: Callable[[int], int]) -> Contents:
+        """The experiments that have changed, and the runs of each past so many."""
+        contents, seen = Contents([], {}, {}), {}
         with self.database.transaction() as connection:
-            attachments = self._attachments(connection)
-            for key, settings, *state in connection.execute(
+            self._load_attachments(connection)
+            for key, *row in connection.execute(
                 f"SELECT id, settings, {', '.join(_STATE)} FROM experiment"
             ):
-                experiment = self._parse(Experiment, settings, attachments)
-                contents.experiments.append(StoredExperiment(key, experiment, *state))
-                query = f"SELECT {_OUTCOME_COLUMNS} FROM outcome WHERE experiment = ?"
-                contents.outcomes[key] = np.fromiter(connection.execute(query, [key]), OUTCOME)
+                if self._rows_seen.get(key) != row:
+                    seen[key], experiment = row, self._parse(Experiment, row[0], self._attachments)
+                    contents.experiments.append(StoredExperiment(key, experiment, *row[1:]))
+                query = f"SELECT {_OUTCOME_COLUMNS} FROM outcome WHERE experiment = ? AND run > ?"
+                if len(
+                    rows := np.fromiter(connection.execute(query, (key, counted(key))), OUTCOME)
+                ):
+                    contents.outcomes[key] = rows
             for baseline, candidate, settings in connection.execute("SELECT * FROM race"):
                 contents.races[baseline, candidate] = self._parse(Race, settings)
+        self._rows_seen |= seen
         return contents
+
+    def packed(self, stored: StoredExperiment, outcomes: Records) -> PackedRuns:
+        """These runs, as they are stored."""
+        query = "SELECT history, program FROM detail WHERE experiment = ? AND run = ?"
+        with self.database.transaction() as connection:
+            rows = [
+                connection.execute(query, (stored.key, it)).fetchone()
+                for it in outcomes["run"].tolist()
+            ]
+        return PackedRuns(stored.name, outcomes, [it[0] for it in rows], [it[1] for it in rows])
 
     def details(self, stored: StoredExperiment, run: int) -> RunDetails | None:
         with (
@@ -81,6 +108,7 @@ class Store:
 
     def put_experiments(self, experiments: Sequence[StoredExperiment]) -> None:
         """Add each or, if it is there, update all but the language that its programs are in."""
+        self._rows_seen.clear()
         changing = ("name", "settings", *_STATE)
         with self.database.transaction(write=True) as connection:
             for each in {it for stored in experiments for it in stored.settings.attachments}:
@@ -121,7 +149,7 @@ class Store:
 
     def put_labels(self, key: int, labels: Mapping[str, int]) -> None:
         with self.database.transaction(write=True) as connection:
-            rows = ((key, run, label) for label, run in labels.items())
+            rows = ((key, label, run) for label, run in labels.items())
             connection.executemany("INSERT INTO label VALUES (?, ?, ?)", rows)
 
     def put_race(self, keys: tuple[int, int], race: Race) -> None:
@@ -130,13 +158,14 @@ class Store:
                 "REPLACE INTO race VALUES (?, ?, ?)", (*keys, race.model_dump_json())
             )
 
-    def _attachments(self, connection: Connection) -> dict[str, Attachment]:
-        with self._naming_damage("its data"):
-            attachments = [
-                _ATTACHMENTS[kind](json.loads(facts), zlib.decompress(body), json.loads(origin))
-                for _, kind, facts, origin, body in connection.execute("SELECT * FROM attachment")
-            ]
-        return {each.digest: each for each in attachments}
+    def _load_attachments(self, connection: Connection) -> None:
+        digests = {digest for [digest] in connection.execute("SELECT digest FROM attachment")}
+        for digest in digests - self._attachments.keys():
+            query = "SELECT type, facts, body, origin FROM attachment WHERE digest = ?"
+            kind, facts, body, origin = connection.execute(query, [digest]).fetchone()
+            with self._naming_damage("its data"):
+                parts = json.loads(facts), zlib.decompress(body), json.loads(origin)
+            self._attachments[digest] = _ATTACHMENTS[kind](*parts)
 
     def _parse(self, model: type[Model], text: str, context: object = None) -> Model:
         try:
@@ -149,7 +178,7 @@ class Store:
     def _naming_damage(self, part: str) -> Iterator[None]:
         try:
             yield
-        except zlib.error:
+        except (zlib.error, ValueError):
             raise SessionError(f"{self.database.path} is damaged in {part}") from None
 
 

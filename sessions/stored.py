@@ -10,6 +10,7 @@ import numpy as np
 from gpengine.costs import CostRange, adjusted_range, goal_only_range, individuals_range
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
+from gpengine.fingerprint import maths_fingerprint
 from gpengine.records import OUTCOME, Records, is_known
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
@@ -28,6 +29,8 @@ class StoredExperiment(Sample):
     note: str = ""
     cancelled: bool = False
     deleted: int = 0  # Its place among the deleted, from 1.
+    failure: str = ""
+    maths: str = field(default_factory=maths_fingerprint)
     # The outcomes that count: from run 1 up to the first that is not done.
     runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0

@@ -1,11 +1,7 @@
 """The app: a start screen, and a workbench for the session that is open."""
 
 import asyncio
-import os
-import signal
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +18,7 @@ from tui.warm_up import WarmUp
 
 if TYPE_CHECKING:
     from sessions import Session
+    from sessions.places import Place
     from tui.workbench import Workbench
 
 
@@ -31,11 +28,11 @@ class GptuiApp(OrderedKeysApp):
 
     engine_notice = var("")
 
-    def __init__(self, session: "Session | None" = None, workers: int | None = None) -> None:
+    def __init__(self, session: "Session | None" = None, place: "Place | None" = None) -> None:
         super().__init__()
         self.animation_level = "none"  # Every frame has to cross the link.
         self._first_session = session
-        self._worker_count = workers
+        self._place = place
         self._warm_up = WarmUp()
         self.workbench: Workbench | None = None
         if last_theme() in self.available_themes:
@@ -67,7 +64,7 @@ class GptuiApp(OrderedKeysApp):
         from sessions import Session, load_study
 
         def open_with_study() -> Session:
-            session = Session.write(path)
+            session = Session.open(path)
             if study:
                 loaded = load_study(study)
                 session.add(loaded.experiments, loaded.seed)
@@ -85,7 +82,7 @@ class GptuiApp(OrderedKeysApp):
 
     async def action_close_session(self) -> None:
         if self.workbench and await self.workbench.try_to_close():
-            self.workbench = None
+            self._place, self.workbench = self.workbench.runner.place, None
             self.pop_screen()
 
     @work
@@ -104,7 +101,7 @@ class GptuiApp(OrderedKeysApp):
     def _show_session(self, session: "Session", start: bool = False) -> None:
         from tui.workbench import Workbench
 
-        self.workbench = Workbench(session, self._worker_count, start)
+        self.workbench = Workbench(session, self._place, start)
         self.push_screen(self.workbench)
 
     async def _follow_warm_up(self) -> None:
@@ -114,19 +111,13 @@ class GptuiApp(OrderedKeysApp):
         self.engine_notice = ""
 
 
-def run_app(session: "Session | None", workers: int | None) -> int:
+def run_app(session: "Session | None", place: "Place | None") -> int:
     """Return the exit status. However the app ends, the finished runs are saved."""
-    app = GptuiApp(session, workers)
+    app = GptuiApp(session, place)
 
     def stop(signal_number: int) -> None:
         app.close_session_now()
-        if signal_number != signal.SIGHUP:
-            with suppress(RuntimeError):  # There is no loop before the app starts.
-                leave = partial(app.exit, return_code=exit_status(signal_number))
-                asyncio.get_running_loop().call_soon_threadsafe(leave)
-                return
-        # With the terminal gone, restoring it would hang.
-        os._exit(exit_status(signal_number))
+        app.call_later(app.exit, return_code=exit_status(signal_number))
 
     with on_stop_signals(stop):
         try:

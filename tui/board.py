@@ -15,7 +15,8 @@ from textual.strip import Strip
 
 from gpengine import InputError
 from sessions import Session
-from sessions.runner import Progress, Runner
+from sessions.progress import Progress
+from sessions.runner import Runner
 from sessions.text_fitting import wrapped
 from tui.layout import lay_out
 from tui.sheet import Sheet, as_strips
@@ -48,12 +49,14 @@ class Board(Vertical):
         self.view = "Live" if session.experiments else "Experiments"
         self.choices = Choices()
         self.runs_going = False
+        self.is_following = runner.custody.has_other_writer
 
     def compose(self) -> ComposeResult:
         yield self._status
         yield self._sheet
 
     def on_mount(self) -> None:
+        self._runner.custody.on_change = lambda: self.call_later(self._stale.set)
         self.watch(self.app, "engine_notice", self._note_engine)
         self.app.theme_changed_signal.subscribe(
             self, lambda _: self.call_after_refresh(self.choose)
@@ -132,7 +135,8 @@ class Board(Vertical):
     def _draw(self, drawing: Drawing) -> int:
         self._top = drawing.top
         self._status.show(self._session.path, drawing.progress, self._engine_notice)
-        if drawing.progress.running != self.runs_going:
-            self.runs_going = drawing.progress.running
+        state = drawing.progress.running, drawing.progress.has_other_writer
+        if state != (self.runs_going, self.is_following):
+            self.runs_going, self.is_following = state
             self.screen.refresh_bindings()
         return self._sheet.show(drawing.strips)

@@ -10,9 +10,10 @@ from typing import Annotated, cast
 
 import typer
 
-from tui.commands import bringing, papers, results, running, what_if
+from tui.commands import bringing, keeping, papers, results, running, what_if
 from tui.commands.options import (
     PluginOption,
+    SchedulerOption,
     WorkersOption,
     fail,
     load_plugins,
@@ -22,13 +23,14 @@ from tui.paths import SUFFIX
 
 commands = typer.Typer(
     help="Run genetic-programming experiments and decide which variant is better.\n\n"
-    "With no command, `gptui [SESSION] [--workers N] [--plugin FILE]` starts the app.",
+    "With no command, `gptui [SESSION] [--workers N] [--scheduler ADDRESS] "
+    "[--plugin FILE]` starts the app.",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (running, bringing, results, papers, what_if):
+for group in (running, bringing, results, papers, what_if, keeping):
     commands.add_typer(group.commands)
 
 
@@ -37,6 +39,7 @@ def start_app(
     context: typer.Context,
     session: Annotated[Path | None, typer.Argument()] = None,
     workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
 ) -> None:
     """Start the app."""
@@ -53,14 +56,20 @@ def start_app(
 
         with reporting_bad_input():
             if has_terminal:
-                opened = Session.write(session)
+                opened = Session.open(session)
             elif session.exists():
                 Session.read(session).close()
     if not has_terminal:
         fail("the app needs a terminal; try `ssh -t`, or `gptui run` in a script")
+    place = None
+    if workers or scheduler is not None:
+        from sessions.places import open_place
+
+        with reporting_bad_input():
+            place = open_place(workers, scheduler)
     from tui.app import run_app
 
-    raise typer.Exit(run_app(opened, workers))
+    raise typer.Exit(run_app(opened, place))
 
 
 def main() -> None:

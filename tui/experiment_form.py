@@ -62,7 +62,7 @@ PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
 def experiment_form(
-    present: Experiments, template: Experiment | None, workers: int | None
+    present: Experiments, template: Experiment | None, workers: int
 ) -> Form[Submission]:
     """It starts as a first experiment, or as a variant of the template to compare with it."""
     completions = {

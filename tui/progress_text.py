@@ -1,12 +1,14 @@
 """The runner's progress in words, for the app and the command line alike."""
 
 from sessions.figures import amount, count, duration
-from sessions.runner import Progress
+from sessions.progress import Progress
 
 COMPILING = "compiling the engine (first use only)"
 
 
 def describe_pace(progress: Progress) -> str:
+    if not progress.workers:
+        return "waiting for workers"
     workers = count(progress.workers, "worker")
     if progress.runs_per_second is None or progress.seconds_left is None:
         return workers

@@ -1,16 +1,35 @@
+import os
 import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Thread
+
+LEAVING_SECONDS = 0.6
 
 
 @contextmanager
-def on_stop_signals(handler: Callable[[int], None]) -> Iterator[None]:
-    """Call the handler on interrupt, termination or hang-up, unless `nohup` has turned it off."""
+def on_stop_signals(stop: Callable[[int], None]) -> Iterator[None]:
+    """Call `stop` on interrupt, termination or hang-up, unless `nohup` has turned it off.
+
+    It runs on a thread, and the process then ends whatever happens, because the main thread may be
+    stuck writing to a link that has stalled.
+    """
+
+    def stop_and_leave(number: int) -> None:
+        try:
+            stop(number)
+            time.sleep(LEAVING_SECONDS)
+        finally:
+            os._exit(exit_status(number))
+
+    def handle(number: int, _: object) -> None:
+        Thread(target=stop_and_leave, args=[number], name="gptui stop", daemon=True).start()
+
     with ExitStack() as restorations:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
-                previous = signal.signal(number, lambda received, _: handler(received))
-                restorations.callback(signal.signal, number, previous)
+                restorations.callback(signal.signal, number, signal.signal(number, handle))
         yield
 
 

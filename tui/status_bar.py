@@ -6,7 +6,8 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from sessions.runner import Progress
+from sessions.figures import amount
+from sessions.progress import Progress
 from tui.progress_text import describe_pace
 
 
@@ -32,6 +33,9 @@ class StatusBar(Horizontal):
 
 
 def _activity(progress: Progress) -> str:
+    if progress.has_other_writer:
+        rate = f"  {amount(progress.runs_per_second)} runs/s" if progress.runs_per_second else ""
+        return f"following at {progress.saved:,}/{progress.planned:,}{rate}"
     if progress.running:
         return describe_pace(progress)
     if progress.saved == progress.planned:

@@ -31,7 +31,7 @@ WHEN_EMPTY = {
     "functions": "the problem's own",
     "constants": "the problem's own",
     "first_cases": "all",
-    "target": "the last column",
+    "target": "target or y",
     "ignore": "none",
     "kind": "as it looks",
     "threshold": "each within 0.01",

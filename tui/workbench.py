@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
 from inspect import isawaitable
+from threading import Lock
 from typing import ClassVar
 
 from textual import getters, work
@@ -15,6 +16,8 @@ from textual.widgets import Footer
 
 from gpengine import InputError
 from sessions import Session
+from sessions.custody import rescue
+from sessions.places import Place
 from sessions.runner import Runner
 from tui.actions import ACTIONS, available, running, viewing
 from tui.actions.bench import Action, Bench
@@ -51,14 +54,15 @@ class Workbench(Screen[None]):
         Binding("q", "app.quit", "Quit"),
     ]
 
-    def __init__(self, session: Session, workers: int | None, start: bool) -> None:
+    def __init__(self, session: Session, place: Place | None, start: bool) -> None:
         super().__init__()
         self.session = session
-        self.runner = Runner(session, workers)
+        self.runner = Runner(session, place)
         self.board = Board(session, self.runner)
-        self._bench = Bench(self.app, session, self.runner, self.board, workers, paused=False)
+        self._bench = Bench(self.app, session, self.runner, self.board, paused=False)
         self._bench.paused = self._bench.has_runs_to_do and not start
-        self._warned_of_loss = False
+        self._warned_of_loss = self._is_let_go = False
+        self._one_closer = Lock()
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -67,7 +71,9 @@ class Workbench(Screen[None]):
     def on_mount(self) -> None:
         if self.session.path:
             note_recent(self.session.path)
-        if not self.session.experiments:
+        if not self.session.database.is_writer:
+            self._bench.paused = True
+        elif not self.session.experiments:
             self._use(running.NEW)
         elif not self._bench.paused:
             self._use(running.RESUME)
@@ -100,19 +106,26 @@ class Workbench(Screen[None]):
         """Stop and save. If saving fails, give the user one chance to save elsewhere."""
         try:
             await asyncio.to_thread(self.runner.pause)
+            self.session.database.require_in_place()
         except InputError as error:
             if not self._warned_of_loss:
                 self._warned_of_loss = True
-                warning = f"{error}. If you leave now, the unsaved runs will be done again later."
+                warning = f"{error}. Press s to save it elsewhere, or leave anyway."
                 self.notify(warning, severity="error", markup=False)
                 self.board.choose()
                 return False
+        self._is_let_go = True
         await asyncio.to_thread(self.close_now)
         return True
 
     def close_now(self) -> None:
-        with closing(self.session), suppress(InputError):
-            self.runner.pause()
+        with self._one_closer, closing(self.session):
+            with suppress(InputError):
+                self.runner.close()
+            if not self._is_let_go:
+                self._is_let_go = True
+                if copy := rescue(self.session):
+                    note_recent(copy)
 
     def action_move(self, rows: int) -> None:
         self.board.move(rows)

@@ -35,7 +35,7 @@ def _notes(samples: list[StoredExperiment], analysis: Analysis) -> list[str]:
         notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
     if not all(each.finished for each in samples):
         notes.append("† Provisional: the planned runs are not all done.")
-    return notes
+    return notes + [f"{it.name} stopped: {it.failure}" for it in samples if it.failure]
 
 
 def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, Any]:
@@ -46,6 +46,7 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
         "runs": outcomes.runs,
         "planned_runs": stored.settings.runs,
         "provisional": not stored.finished,
+        "failure": stored.failure or None,
         "successes": outcomes.successes,
         "successes_by_generation": outcomes.successes_by_generation(
             stored.settings.generations

@@ -17,7 +17,7 @@ _ONE_IN_BRACKETS = re.compile(r"[\[(] *([^\s,]+?),? *[\])]")
 
 
 def looks_like_deap(text: str) -> bool:
-    return bool(_HEADER.search(text[:20_000].replace("\r", "\n")))
+    return bool(_HEADER.search(text[:20_000]))
 
 
 def read_deap(text: str) -> Log:

@@ -84,7 +84,7 @@ def _arrival(session: Session, name: str, runs: list[Run], terms: Terms) -> Arri
         _check_alike(stored, settings, terms)
     else:
         stored = StoredExperiment(0, settings, seed, NO_ENGINE, extended=False, position=0)
-    fresh = _not_yet_in(stored, session.labels(stored.name) if stored.key else {}, runs)
+    fresh = _not_yet_in(stored, session.labels(stored) if stored.key else {}, runs)
     numbers = range(stored.saved + 1, stored.saved + len(fresh) + 1)
     if numbers.stop - 1 > limits.RUNS:
         raise SettingError("name", f'"{name}" would pass the limit of {limits.RUNS:,} runs')

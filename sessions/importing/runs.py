@@ -34,6 +34,7 @@ class Run(NamedTuple):
 def runs_in(log: Log, terms: Terms) -> Iterator[Run]:
     _add_success(log, terms)
     _add_costs(log, terms)
+    _check_gaps(log)
     groups, columns = _rows_of_runs(log), log.columns
     by_generation = not log.runs or any(len(rows) > 1 for rows in groups.values())
     last_rows = []
@@ -118,6 +119,15 @@ def _add_costs(log: Log, terms: Terms) -> None:
     log.require(
         np.isfinite(columns["adjusted"]) & (columns["adjusted"] > 0), "adjusted must be above 0"
     )
+
+
+def _check_gaps(log: Log) -> None:
+    """An experiment has a value in each row of a column, or in none."""
+    _, owners = np.unique(log.experiments or np.zeros(len(log.lines)), return_inverse=True)
+    for key, values in log.columns.items():
+        is_given = ~np.isnan(values)
+        has_any = np.bincount(owners, is_given) > 0
+        log.require(is_given | ~has_any[owners], f'column "{key}" has a missing value')
 
 
 def _rows_of_runs(log: Log) -> dict[tuple[str, str], list[int]]:

@@ -21,7 +21,7 @@ class ProblemFile(Settings):
     target: tuple[str, ...] = Field(
         (),
         description="A table's target column, or its several Boolean outputs. By default it is "
-        "the one called target, or else the last.",
+        "the one called target, or else a last one called y, z or output.",
     )
     ignore: tuple[str, ...] = Field((), description="Columns of a table to leave out.")
     kind: Literal["boolean", "regression"] | None = Field(

@@ -13,6 +13,7 @@ from sessions.reading.sheet import Row, Sheet, key_of
 from sessions.reading.text import LineError
 
 USUAL_TARGET = "target"
+USUAL_LAST = ("y", "z", "output")
 EITHER = ("-", "x", "*")
 _SIGNS: dict[float | None, str] = {0: "0", 1: "1"}
 
@@ -26,7 +27,11 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
     if len(targets) > 1:
         raise InputError("a regression has one target")
     named = [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
-    target = (targets or named or columns[-1:])[0]
+    if not sheet.has_header or key_of(sheet.columns[columns[-1]]) in USUAL_LAST:
+        named.append(columns[-1])
+    if not (targets or named):
+        raise InputError(f'say which column is the target, such as "{sheet.columns[columns[-1]]}"')
+    target = (targets or named)[0]
     order = [*(each for each in columns if each != target), target]
     limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
     values = array("d")

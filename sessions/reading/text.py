@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
     decoded = from_bytes(_read_bytes(path), cp_isolation=ENCODINGS, threshold=100).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError("is not plain text; save it as UTF-8 text or CSV")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def stem_of(path: Path) -> str:

@@ -8,7 +8,7 @@ from gpengine import InputError, limits
 from gpengine.problems.dataset import Dataset
 from sessions.reading.text import LineError
 
-_SIZE = re.compile(r"\s*([0-9]{1,9})[ \t]+([0-9]{1,9})[ \t]*(?:\r\n?|\n)")
+_SIZE = re.compile(r"\s*([0-9]{1,9})[ \t]+([0-9]{1,9})[ \t]*\n")
 
 
 def looks_like_trail(text: str) -> bool:
@@ -18,7 +18,7 @@ def looks_like_trail(text: str) -> bool:
 
 def read_trail(text: str) -> Dataset:
     size = _SIZE.match(text)
-    start = size.end() if size else len(text) - len(text.lstrip("\r\n"))
+    start = size.end() if size else len(text) - len(text.lstrip("\n"))
     rows = [row.rstrip().upper() for row in text[start:].rstrip().splitlines()]
     if size:
         width, height = int(size[1]), int(size[2])

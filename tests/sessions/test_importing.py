@@ -94,6 +94,7 @@ def test_each_format_ends_a_run_at_its_first_solution(runs):
         (ECJ, {"solved": ">=1", "problem": "quartic"}, "say adjusted or raw"),
         (RUNS.replace("2.5", "-1"), {}, "a higher fitness seems to be better"),
         (RUNS.replace("2,0,50", "2,,50"), {}, 'line 3: column "success" has a missing value'),
+        (RUNS.replace("2.5", "NA"), {}, 'line 3: column "best_fitness" has a missing value'),
         (RUNS.replace("50", "5.5"), {}, "line 3: generation must be a whole number"),
         (RUNS + "3,1,17,0\n", {}, "line 2: skips a generation|has a run twice"),
         (ECJ.replace("2 0.3", "3 0.3"), {"solved": ">=1"}, "line 3: skips a generation"),
@@ -103,7 +104,7 @@ def test_each_format_ends_a_run_at_its_first_solution(runs):
         (RUNS, {"name": "first", "population": 31}, '"first" has 30'),
         (RUNS, {"name": "small"}, "was run by gptui"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_failed_import_names_its_cause_and_changes_nothing(text, terms, message):
     with imported(RUNS, session=Session.write("s"), name="first") as session:

@@ -15,7 +15,7 @@ from sessions.exports.study_file import study_text
 from sessions.replay import replay
 from tests.helpers import finished_session, small
 
-POINTS = "width,height,área\n1.5,2,3\n-0.25,1234.5,0\n4,1e-3,7.125\n"
+POINTS = "width,größe,y\n1.5,2,3\n-0.25,1234.5,0\n4,1e-3,7.125\n"
 HALF_ADDER = "a,b,sum,carry\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
 
 
@@ -35,9 +35,9 @@ def truths(problem):
 
 def test_points():
     definition = read(POINTS).definition
-    assert (definition.inputs, definition.outputs) == (("width", "height"), ("área",))
+    assert (definition.inputs, definition.outputs) == (("width", "größe"), ("y",))
     assert definition.table(1, 1).T.tolist() == [[1.5, 2, 3], [-0.25, 1234.5, 0], [4, 1e-3, 7.125]]
-    assert read(POINTS, target="WIDTH", ignore="height").definition.inputs == ("área",)
+    assert read(POINTS, target="WIDTH", ignore="größe").definition.inputs == ("y",)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_plu_gives_back_its_table(inputs, random):
 def test_numbers_come_back_in_any_dialect(rows, dialect):
     rows, (delimiter, sign) = [*rows, [0.5, 2, 3]], dialect
     lines = (delimiter.join(repr(it).replace(".", sign) for it in row) for row in rows)
-    text = "\n".join([delimiter.join("abc"), *lines])
+    text = "\n".join([delimiter.join("abz"), *lines])
     assert read(text).definition.columns.T.tolist() == rows
 
 
@@ -141,13 +141,14 @@ def test_both_layouts_of_a_trail(rows):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (POINTS.replace("1234.5", ""), 'line 3: column "height" has a missing value'),
+        (POINTS.replace("1234.5", ""), 'line 3: column "größe" has a missing value'),
         (POINTS.replace("1.5,2,3", "NA,NA,3"), 'line 2: column "width" has a missing value'),
         (POINTS.replace(",3\n", "\n"), "line 2: has 2 values, not 3"),
         (POINTS.replace(",0\n", ",0,1\n"), "line 3: has 4 values, not 3"),
         (POINTS.replace("7.125", "inf"), "line 4: has a value that is not finite"),
-        (POINTS.replace("7.125", "big"), 'line 4: column "área" has "big", not a number'),
-        ("a;b\n1,234;2\n", 'line 2: "1,234" can be read in two ways'),
+        (POINTS.replace("7.125", "big"), 'line 4: column "y" has "big", not a number'),
+        ("y,a\n1,2\n", "say which column is the target"),
+        ("a;y\n1,234;2\n", 'line 2: "1,234" can be read in two ways'),
         ("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n0,1,0\n", 'line 6: contradicts .* "y"'),
         (HALF_ADDER.replace("1,1,0,1\n", ""), "name its outputs"),
         (".i 2\n.o 1\n.type fr\n1- 1\n11 0\n", "line 5: contradicts"),
@@ -158,7 +159,7 @@ def test_both_layouts_of_a_trail(rows):
         ("a,b\n", "no rows"),
         (b"PK\x03\x04\0\0", "not plain text"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_fault_is_named(text, message):
     with pytest.raises(InputError, match=message):

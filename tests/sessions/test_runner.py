@@ -1,10 +1,17 @@
+import os
+import subprocess
+import sys
+from functools import partial
 from pathlib import Path
+from threading import Event
 
 import pytest
 
 from gpengine import InputError
 from gpengine.evolution.batch import Batch
+from gpengine.free_memory import group_limit
 from sessions import Session, run
+from sessions.places import Threads
 from sessions.runner import RunError, Runner
 from sessions.schedule import Schedule
 from tests.helpers import everything_in, finished_session, small, wait_until
@@ -30,7 +37,7 @@ def test_two_workers_give_the_runs_of_one(uninterrupted):
 
 
 def test_pausing_and_reopening_change_no_run(uninterrupted):
-    with Session.write(PATH) as session, Runner(session, workers=1) as runner:
+    with Session.write(PATH) as session, Runner(session, Threads(1)) as runner:
         session.add(STUDY)
         runner.start()
         wait_until(lambda: runner.progress().saved > 0)
@@ -71,8 +78,8 @@ def test_progress_has_a_rate_and_a_time_left_and_counts_only_what_is_saved():
 def test_runs_that_cannot_be_saved_are_kept_for_another_file(uninterrupted):
     with Session.write(PATH) as session, Runner(session) as runner:
         session.add(STUDY)
-        PATH.rename("moved")
         runner.start()
+        PATH.rename("moved")
         runner.wait()
         with pytest.raises(InputError, match="cannot be saved: it has been moved or deleted"):
             runner.raise_if_incomplete()
@@ -93,6 +100,10 @@ def test_a_failing_experiment_is_reported_and_the_others_finish(monkeypatch):
         with pytest.raises(RunError, match='"broken" stopped: ZeroDivisionError'):
             run(session)
         assert [session.outcomes(name).runs for name in ("broken", "sound")] == [0, 40]
+        assert "ZeroDivisionError" in session.experiments["broken"].failure
+        monkeypatch.undo()
+        run(session)
+        assert (session.experiments["broken"].failure, session.outcomes("broken").runs) == ("", 40)
 
 
 def test_experiments_advance_together_and_each_run_is_handed_out_once():
@@ -100,7 +111,7 @@ def test_experiments_advance_together_and_each_run_is_handed_out_once():
     handed_out = {"a": [], "b": []}
     for name, runs in planned.items():
         schedule.include(small(name, runs=runs), 0, [range(1, runs + 1)])
-    while task := schedule.next_task():
+    while task := schedule.next_task(0.15):
         handed_out[task.experiment.name] += task.runs
         schedule.note_done(task.experiment.name, len(task.runs), 0.03 * len(task.runs))
         assert abs(len(handed_out["a"]) / 100 - len(handed_out["b"]) / 300) <= 0.051
@@ -110,11 +121,65 @@ def test_experiments_advance_together_and_each_run_is_handed_out_once():
 
 
 def test_workers_retire_when_a_new_experiment_needs_the_memory(monkeypatch):
-    with Session.in_memory() as session, Runner(session, workers=3) as runner:
+    with Session.in_memory() as session, Runner(session, Threads(3)) as runner:
         session.add([small(runs=10**6)])
         runner.start()
         assert runner.progress().workers == 3
-        monkeypatch.setattr("sessions.crew.workers_that_fit", lambda experiment: 1)
+        monkeypatch.setattr("sessions.places.workers_that_fit", lambda experiment: 1)
         runner.start()
         wait_until(lambda: runner.progress().workers == 1)
         assert runner.progress().saved < 10**6
+
+
+def test_the_workers_can_be_changed_while_running(uninterrupted):
+    with Session.in_memory() as session, Runner(session, Threads(1)) as runner:
+        session.add(STUDY)
+        runner.start()
+        runner.move_to(Threads(3))
+        assert runner.progress().workers == 3
+        runner.wait()
+        assert everything_in(session) == uninterrupted
+
+
+def test_a_batch_that_never_ends_does_not_hold_up_a_pause(monkeypatch, uninterrupted):
+    entered, freed, real_run = Event(), Event(), Batch.run
+    with Session.in_memory() as session, Runner(session, Threads(1)) as runner:
+        session.add(STUDY)
+        monkeypatch.setattr(Batch, "run", lambda it: (real_run(it), entered.set(), freed.wait())[0])
+        runner.start()
+        entered.wait()
+        runner.pause()
+        monkeypatch.undo()
+        runner.start()
+        freed.set()  # Its run has been handed out again, and must not be saved twice.
+        runner.wait()
+        runner.raise_if_incomplete()
+        assert everything_in(session) == uninterrupted
+
+
+def test_a_full_disk_pauses_the_runs_and_loses_none(uninterrupted):
+    with Session.write(PATH) as session, Runner(session) as runner:
+        session.add(STUDY)
+        with session.database.transaction() as connection:
+            connection.execute("PRAGMA max_page_count = 1")
+        runner.start()
+        runner.wait()
+        assert "the disk is full" in runner.progress().save_error
+        session.save_as("roomier")
+        runner.start()
+        runner.wait()
+        assert everything_in(session) == uninterrupted
+
+
+def test_the_default_workers_follow_the_affinity():
+    code = "from sessions.places import Threads; print(Threads().workers)"
+    one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
+    assert subprocess.check_output([sys.executable, "-c", code], preexec_fn=one_core) == b"1\n"
+
+
+def test_the_least_memory_limit_of_any_enclosing_group_applies():
+    Path("job/step").mkdir(parents=True)
+    Path("job/memory.max").write_text("1000\n")
+    Path("job/step/memory.max").write_text("max\n")
+    Path("own").write_text("0::/job/step\n")
+    assert group_limit(Path.cwd(), Path("own").resolve()) == 1000

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 from textual.keys import _character_to_key
 
+from sessions.places import Threads
 from tui.app import GptuiApp
 
 PATIENCE_SECONDS = 120
@@ -51,7 +52,7 @@ class User:
 
 @asynccontextmanager
 async def using(session=None, size=(80, 24)):
-    app = GptuiApp(session, workers=1)  # However many cores there are, the runs can be watched.
+    app = GptuiApp(session, Threads(1))  # However many cores there are, the runs can be watched.
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
             yield User(pilot)

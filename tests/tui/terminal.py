@@ -33,11 +33,13 @@ class Terminal:
 
 
 @contextmanager
-def launched(*arguments, size=(80, 24)):
+def launched(*arguments, size=(80, 24), program=(sys.executable, "-m", "tui"), **options):
     keyboard, device = pty.openpty()
     termios.tcsetwinsize(device, size[::-1])
-    command = [sys.executable, "-m", "tui", *arguments]
-    with subprocess.Popen(command, stdin=device, stdout=device, stderr=device) as process:
+    command = [*program, *arguments]
+    with subprocess.Popen(
+        command, stdin=device, stdout=device, stderr=device, **options
+    ) as process:
         os.close(device)
         try:
             yield Terminal(process, keyboard)

@@ -11,6 +11,7 @@ from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Session
 from sessions.exports.document import Document
+from sessions.lock import InUseError
 from sessions.runner import Runner
 from sessions.stored import StoredExperiment
 from tui.board import Board
@@ -26,8 +27,11 @@ class Bench:
     session: Session
     runner: Runner
     board: Board
-    workers: int | None
     paused: bool
+
+    @property
+    def workers(self) -> int:
+        return self.runner.place.workers or 1
 
     @property
     def analysis(self) -> Analysis:
@@ -60,7 +64,10 @@ class Bench:
     async def attempt(self, job: Callable[..., object], *arguments: Any) -> None:
         """Do something that may wait for the disk or the workers. The next key waits for it."""
         async with self.app.holding_keys():
-            await asyncio.to_thread(job, *arguments)
+            try:
+                await asyncio.to_thread(job, *arguments)
+            except InUseError as error:
+                raise InputError(f"{error}. Press d to take it over.") from None
 
     async def add_work(self, add: Callable[..., object], *arguments: Any) -> None:
         def add_and_run() -> None:

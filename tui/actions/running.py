@@ -6,8 +6,11 @@ from pathlib import Path
 
 from gpengine import limits
 from sessions import load_study
+from sessions.places import open_place
 from sessions.study import BUILT_IN
 from tui.actions.bench import Action, Bench
+from tui.commands.options import MOST_WORKERS
+from tui.detaching import detach
 from tui.dialogs import Prompt, ask_for_new_file
 from tui.experiment_form import experiment_form
 from tui.paths import note_recent, unused_path
@@ -62,12 +65,35 @@ async def resume(bench: Bench) -> None:
     await bench.attempt(bench.runner.start)
 
 
+async def _detach(bench: Bench) -> None:
+    bench.paused = True
+    await bench.attempt(detach, bench.session, bench.runner)
+    bench.say("It now runs in the background. You can quit and log out.")
+
+
+async def _take_over(bench: Bench, go_on: bool) -> None:
+    await bench.attempt(bench.session.claim, True)
+    await bench.attempt(bench.runner.custody.look)
+    await (resume if go_on else _pause)(bench)
+
+
+async def _choose_workers(bench: Bench) -> None:
+    def parse(text: str) -> tuple[int | None, str | None]:
+        return (None, text.strip()) if ":" in text else (whole_number(text, 1, MOST_WORKERS), None)
+
+    hint = "How many threads to use here, or a Dask scheduler's address, such as tcp://host:8786."
+    current = bench.runner.place.options[0].partition("=")[2]
+    if choice := await bench.ask(Prompt("Workers", hint, current, parse)):
+        await bench.attempt(lambda: bench.runner.move_to(open_place(*choice)))
+
+
 async def _save_as(bench: Bench) -> None:
     current = bench.session.path or Path("session")
     suggested = unused_path(current.stem, current.parent)
     if path := await ask_for_new_file(bench.app, "Save as", suggested):
         await bench.attempt(bench.session.save_as, path)
         note_recent(path)
+        await bench.attempt(bench.runner.custody.look)
         await bench.attempt(bench.runner.pause if bench.paused else bench.runner.start)
 
 
@@ -84,7 +110,7 @@ RESUME = Action(
     "Do the unfinished runs",
     resume,
     in_footer=VIEWS,
-    when=lambda it: not it.board.runs_going and it.has_runs_to_do,
+    when=lambda it: not (it.board.runs_going or it.board.is_following) and it.has_runs_to_do,
 )
 ACTIONS = [
     NEW,
@@ -97,6 +123,31 @@ ACTIONS = [
         when=lambda it: it.board.runs_going,
     ),
     RESUME,
+    Action(
+        "p",
+        "Stop",
+        "Stop the gptui that is running this session",
+        partial(_take_over, go_on=False),
+        in_footer=VIEWS,
+        when=lambda it: it.board.is_following,
+    ),
+    Action(
+        "d",
+        "Take over",
+        "Have the other gptui stop, and go on here",
+        partial(_take_over, go_on=True),
+        in_footer=VIEWS,
+        when=lambda it: it.board.is_following,
+    ),
+    Action(
+        "d",
+        "Detach",
+        "Go on in the background, so that you can log out",
+        _detach,
+        in_footer=("Experiments", "Live"),
+        when=lambda it: not it.board.is_following and it.has_runs_to_do,
+    ),
+    Action("W", "Workers", "Change the number of workers, or use a cluster", _choose_workers),
     Action(
         "a",
         "Add",

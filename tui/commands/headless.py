@@ -3,14 +3,18 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
 from sessions import Session
-from sessions.runner import Progress, RunError, Runner
+from sessions.custody import rescue
+from sessions.database import SessionError
+from sessions.places import Place
+from sessions.progress import Progress
+from sessions.runner import RunError, Runner
 from tui.commands.options import fail
 from tui.progress_text import COMPILING, describe_pace
 from tui.signals import exit_status, on_stop_signals
@@ -19,22 +23,32 @@ REDRAW_SECONDS = 0.1
 LOG_SECONDS = 10
 
 
-def run_with_progress(session: Session, workers: int | None) -> None:
+def run_with_progress(session: Session, place: Place) -> None:
     """Do all unfinished runs, or end the command and say why not."""
     signals: list[int] = []
-    with on_stop_signals(signals.append), Runner(session, workers) as runner:
-        runner.start()
-        with _progress_display() as show:
+    session.claim()
+    runner = Runner(session, place)
+
+    def stop(number: int) -> None:
+        signals.append(number)
+        with suppress(SessionError):
+            runner.pause()
+
+    try:
+        with on_stop_signals(stop), closing(place), runner, _progress_display() as show:
+            runner.start()
             while not runner.wait(REDRAW_SECONDS) and not signals:
                 show(runner.progress())
-            runner.pause()
-    if signals:
-        stopped = f"stopped with {_describe(runner.progress())}; run again to resume"
-        fail(stopped, exit_status(signals[0]))
-    try:
+        if signals:
+            stopped = f"stopped with {_describe(runner.progress())}; run again to resume"
+            fail(stopped, exit_status(signals[0]))
         runner.raise_if_incomplete()
     except RunError as error:
         fail(str(error), status=1)
+    except SessionError as error:
+        if copy := rescue(session):
+            fail(f"{error}. All that it held is now in {copy}; run that to resume")
+        fail(f"{error}. Its saved runs are kept: run it again, or copy it elsewhere and run that")
 
 
 @contextmanager

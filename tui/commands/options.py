@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sessions.plots import Subject
 
 BAD_INPUT = 2
+MOST_WORKERS = 4096
 
 SessionPath = Annotated[Path, typer.Argument(metavar="SESSION", help="A .gpsession file.")]
 Baseline = Annotated[str, typer.Argument(help="The experiment to beat.")]
@@ -34,10 +35,14 @@ MeasureOption = Annotated[
     typer.Option(help="What the verdict rests on."),
 ]
 WorkersOption = Annotated[
-    int | None, typer.Option(min=1, max=4096, metavar="N", help="Threads. [default: one a core]")
+    int | None,
+    typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Threads. [default: one a core]"),
 ]
 
 
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, to do the runs.")
+]
 PluginOption = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE", help="A Python file of your own pieces, to be run."),

@@ -12,6 +12,7 @@ from tui.commands.options import (
     FormatOption,
     MeasureOption,
     PluginOption,
+    SchedulerOption,
     SessionPath,
     SweepName,
     WorkersOption,
@@ -43,12 +44,14 @@ def run(
         ),
     ] = None,
     workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
 ) -> None:
     """Add a study's experiments, and do all unfinished runs."""
     from sessions import Session, load_study
     from sessions.admission import check_additions
     from sessions.exports.report import report_document
+    from sessions.places import open_place
     from tui.commands.headless import run_with_progress
 
     load_plugins(plugins)
@@ -57,10 +60,11 @@ def run(
         if loaded is None:
             fail(f"{session} does not exist; name a study with --study to create it")
         check_additions({}, loaded.experiments, loaded.seed)  # A refused study leaves no file.
+    place = open_place(workers, scheduler)
     with Session.write(session) as opened:
         if loaded:
             opened.add(loaded.experiments, loaded.seed)
-        run_with_progress(opened, workers)
+        run_with_progress(opened, place)
         show(report_document(opened.experiments, analysis), "table")
 
 
@@ -87,6 +91,7 @@ def decide(
     ] = None,
     measure: MeasureOption = "effort_ratio",
     workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
     format: FormatOption = "table",
 ) -> None:
@@ -96,13 +101,15 @@ def decide(
     """
     from sessions import Race, compare
     from sessions.exports.comparison import comparison_document
+    from sessions.places import open_place
     from tui.commands.headless import run_with_progress
 
     race = Race.checked(given(cap=cap, measure=measure, analysis=analysis))
     load_plugins(plugins)
+    place = open_place(workers, scheduler)
     with _existing(session) as opened:
         opened.set_race(baseline, candidate, race)
-        run_with_progress(opened, workers)
+        run_with_progress(opened, place)
         comparison = compare(opened, baseline, candidate, race.measure, analysis)
         show(comparison_document(comparison), format)
 
@@ -117,6 +124,7 @@ def confirm(
         int | None, typer.Option(help="Fresh runs a side. [default: as before]")
     ] = None,
     workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
     format: FormatOption = "table",
 ) -> None:
@@ -124,12 +132,14 @@ def confirm(
     import sessions
     from sessions.exports.comparison import comparison_document
     from sessions.exports.measures import measures_document
+    from sessions.places import open_place
     from tui.commands.headless import run_with_progress
 
     load_plugins(plugins)
+    place = open_place(workers, scheduler)
     with _existing(session) as opened:
         *baseline, best = sessions.confirm(opened, sweep, runs, analysis)
-        run_with_progress(opened, workers)
+        run_with_progress(opened, place)
         if baseline:
             comparison = sessions.compare(opened, baseline[0], best, analysis=analysis)
             show(comparison_document(comparison), format)

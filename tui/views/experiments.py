@@ -6,7 +6,7 @@ from sessions.differences import differing_keys
 from sessions.exports.preview import describe_data
 from sessions.exports.settings import differences_document
 from sessions.figures import count, duration
-from sessions.runner import Progress
+from sessions.progress import Progress
 from sessions.sentences import describe_setup, setting_text
 from sessions.stored import StoredExperiment
 from sessions.text_fitting import fitted

@@ -14,7 +14,7 @@ from sessions import Session
 from sessions.exports.document import Document
 from sessions.plots import Subject
 from sessions.plots.model import Plot
-from sessions.runner import Progress
+from sessions.progress import Progress
 from sessions.sentences import describe_setup
 from sessions.stored import StoredExperiment
 

@@ -1,0 +1,108 @@
+"""Doing batches on a Dask cluster that the user has started. Nothing here listens on a port."""
+
+import logging
+import warnings
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from copy import copy
+from importlib.util import find_spec
+from threading import Event, Lock, Thread
+
+from distributed import Client, Future, KilledWorker
+from distributed.versions import VersionMismatchWarning
+
+from gpengine import Experiment, InputError
+from gpengine.attachment import Attachment
+from gpengine.cancellation import Cancellation
+from sessions.places import Done
+from sessions.remote import do_order, order_for
+from sessions.schedule import Task
+
+CONNECT_SECONDS = 5
+POLL_SECONDS = 0.1
+CENSUS_SECONDS = 1
+# A second batch waits at each worker, so that it does not idle while the first travels.
+SLOTS_A_WORKER = 2
+
+
+class Cluster:
+    batch_seconds = 0.5
+
+    def __init__(self, address: str) -> None:
+        self.address, self.workers = address, 0
+        self.options = [f"--scheduler={address}"]
+        self._sent: dict[Attachment, Future] = {}
+        self._sending, self._closed = Lock(), Event()
+        # Dask would write over the screen. What matters reaches the user as an error.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        warnings.filterwarnings("ignore", module="distributed")
+        warnings.filterwarnings("ignore", category=VersionMismatchWarning)
+        try:
+            if ":" not in address:  # With no address, Dask would start a cluster of its own.
+                raise ValueError("an address is like tcp://host:8786")
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        try:
+            self._check_workers()
+        except InputError:
+            self.close()
+            raise
+        Thread(target=self._keep_counting, name="gptui census", daemon=True).start()
+
+    def slots(self, experiment: Experiment) -> int:
+        return SLOTS_A_WORKER * max(self.workers, 1)
+
+    def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], Done | None]:
+        attachments = list(map(self._send, task.experiment.attachments))
+
+        def run() -> Done | None:
+            self._require_scheduler()
+            future = self._client.submit(do_order, order_for(task), *attachments, pure=False)
+            done = Event()
+            future.add_done_callback(lambda _: done.set())
+            while not done.wait(POLL_SECONDS):
+                self._require_scheduler()
+                if cancellation.is_cancelled:
+                    return None  # Dask drops a task that nobody holds.
+            try:
+                return future.result()
+            except KilledWorker:
+                raise InputError("its batch killed several workers; they may lack memory") from None
+            except (CancelledError, OSError):
+                raise self._lost() from None
+
+        return run
+
+    def close(self) -> None:
+        self._closed.set()
+        with suppress(OSError):
+            self._client.close(timeout=0.5)
+
+    def _send(self, attachment: Attachment) -> Future:
+        """As a task, so that the scheduler can make it again if its worker dies."""
+        with self._sending:
+            if attachment not in self._sent:
+                self._require_scheduler()
+                self._sent[attachment] = self._client.submit(copy, attachment, pure=False)
+            return self._sent[attachment]
+
+    def _check_workers(self) -> None:
+        self.workers = sum(self._client.nthreads().values())
+        answers = self._client.run(find_spec, "gpengine", on_error="return")
+        for worker, answer in answers.items():
+            if answer is None:
+                raise InputError(f"the worker at {worker} does not have gptui installed")
+
+    def _keep_counting(self) -> None:
+        while not self._closed.wait(CENSUS_SECONDS):
+            with suppress(Exception):  # The batches report a lost scheduler.
+                self.workers = sum(self._client.nthreads().values())
+
+    def _require_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> InputError:
+        return InputError(f"the Dask scheduler at {self.address} has been lost")

@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+
+from sessions.stored import Experiments
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One moment of a session. Every run that it counts has been saved."""
+
+    experiments: Experiments
+    running: bool
+    compiling: bool
+    workers: int
+    runs_per_second: float | None
+    seconds_left: float | None
+    save_error: str | None
+    has_other_writer: bool
+
+    @property
+    def failures(self) -> dict[str, str]:
+        return {name: it.failure for name, it in self.experiments.items() if it.failure}
+
+    @property
+    def is_deciding(self) -> bool:
+        """Whether more runs may be added to those planned, so that the time left is unknown."""
+        return not all(race.is_over for race in self.experiments.races.values())
+
+    @property
+    def saved(self) -> int:
+        return sum(stored.saved for stored in self.experiments.values())
+
+    @property
+    def planned(self) -> int:
+        return sum(
+            stored.saved if stored.cancelled else stored.settings.runs
+            for stored in self.experiments.values()
+        )

@@ -1,0 +1,67 @@
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from gpengine import InputError
+from sessions import Session, run
+from sessions.places import open_place
+from sessions.remote import do_order, order_for
+from sessions.runner import RunError, Runner
+from sessions.schedule import Task
+from tests.helpers import everything_in, finished_session, small, wait_until
+from tests.processes import GPTUI, dask_cluster, free_port
+from tests.sessions.test_plugins import GATE, load
+from tests.sessions.test_reading import HALF_ADDER, read
+
+
+def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is_lost():
+    load(GATE)
+    study = [
+        small("long", problem="even-5-parity", population=500, generations=50, runs=400),
+        small("own", problem=read(HALF_ADDER), functions=["gate", "and"], runs=400),
+    ]
+    with Session.read(finished_session("local", *study)) as local:
+        expected = everything_in(local)
+    Path("idea.py").unlink()
+    Path("data.csv").unlink()
+    with dask_cluster(2) as (address, scheduler, workers), Session.in_memory() as session:
+        session.add(study)
+        with Runner(session, place := open_place(None, address)) as runner:
+            wait_until(lambda: place.workers == 2)
+            assert all(it.status != "LISTEN" for it in psutil.Process().net_connections())
+            runner.start()
+            wait_until(lambda: session.experiments["long"].saved > 5)
+            workers[0].kill()
+            assert not session.experiments["long"].finished
+            runner.wait()
+            runner.raise_if_incomplete()
+            assert everything_in(session) == expected
+
+            session.add_runs(["long"], 10**5)
+            runner.start()
+            scheduler.kill()
+            runner.wait()
+            with pytest.raises(RunError, match=r"scheduler at .* has been lost"):
+                runner.raise_if_incomplete()
+        place.close()
+
+
+def test_an_unreachable_scheduler_leaves_no_session(monkeypatch):
+    monkeypatch.setattr("sessions.cluster.CONNECT_SECONDS", 0.2)
+    with pytest.raises(InputError, match="no Dask scheduler answers"):
+        run(Session.in_memory(), scheduler=f"tcp://127.0.0.1:{free_port()}")
+    command = [*GPTUI, "run", "s", "--study", "quick-start", "--scheduler", ""]
+    assert (subprocess.run(command).returncode, Path("s").exists()) == (2, False)
+
+
+def test_a_worker_refuses_what_it_would_run_differently():
+    boolean, real = (
+        order_for(Task(small(problem=it), 1, range(1, 2))) for it in ("even-3-parity", "quartic")
+    )
+    with pytest.raises(InputError, match=r"has gptui .*, not gptui 0"):
+        do_order(boolean._replace(software="gptui 0"))
+    with pytest.raises(InputError, match="another maths library"):
+        do_order(real._replace(maths="other"))
+    assert len(do_order(boolean._replace(maths="other")).runs.outcomes) == 1
