@@ -10,15 +10,21 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.deap_parity import DeapParity
+from benchmarks.deap_gp import DeapGp
+from benchmarks.deap_problems import Ant, Boolean, Regression
 from gpengine import Experiment
 from sessions import Session, run
 
 ROUNDS = 10
-WORKLOADS = [
-    Experiment(name="even-5-parity", problem="even-5-parity", runs=300),
-    Experiment(name="even-6-parity, ADFs [5, 5]", problem="even-6-parity", adfs=[5, 5], runs=100),
-]
+WORKLOADS = {
+    Experiment(name="even-5-parity", problem="even-5-parity", runs=300): Boolean,
+    Experiment(
+        name="even-6-parity, ADFs [5, 5]", problem="even-6-parity", adfs=[5, 5], runs=100
+    ): Boolean,
+    Experiment(name="multiplexer-11", problem="multiplexer-11", runs=200): Boolean,
+    Experiment(name="santa-fe-ant", problem="santa-fe-ant", runs=60): Ant,
+    Experiment(name="quartic", problem="quartic", runs=200): Regression,
+}
 
 
 def run_gptui(experiment, seed, workers=1):
@@ -30,11 +36,10 @@ def run_gptui(experiment, seed, workers=1):
 
 def run_deap(experiment, seed):
     random.seed(seed)
-    return DeapParity(experiment).run()
+    return DeapGp(experiment, WORKLOADS[experiment](experiment, seed)).run()
 
 
 def main():
-    run_gptui(Experiment(name="load the engine", problem="even-3-parity", runs=1), seed=0)
     systems = {
         "deap": run_deap,
         "one": run_gptui,
@@ -43,6 +48,7 @@ def main():
     print(f"Python {platform.python_version()}, {platform.machine()}; {ROUNDS} rounds\n")
     print("| Workload | DEAP | gptui | Ratio | Two workers |\n|---|--:|--:|--:|--:|")
     for experiment in WORKLOADS:
+        run_gptui(experiment.model_copy(update={"runs": 1}), seed=0)  # To load the engine.
         individuals, seconds = dict.fromkeys(systems, 0), dict.fromkeys(systems, 0.0)
         for seed in range(ROUNDS):
             for name, system in systems.items():
@@ -52,7 +58,8 @@ def main():
         deap, one, two = (individuals[name] / seconds[name] for name in systems)
         print(
             f"| {experiment.name} | {deap:,.0f} | {one:,.0f} | {one / deap:,.0f}x "
-            f"| {two / one:.2f}x one |"
+            f"| {two / one:.2f}x one |",
+            flush=True,
         )
 
 

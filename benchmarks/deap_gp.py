@@ -1,15 +1,11 @@
-"""Even parity in DEAP at gptui's settings, in the fastest fair form that we know.
+"""DEAP's breeding at gptui's settings, in the fastest fair form that we know.
 
-All cases are evaluated at once as the bits of an integer, a stack interpreter takes the place of
-`gp.compile` for the main tree, nothing is deep-copied, and an unchanged individual keeps its
-fitness.
+Nothing is deep-copied, and an unchanged individual keeps its fitness.
 """
 
 import random
 
 from deap import gp, tools
-
-INFIX = {"and": "({}&{})", "or": "({}|{})", "nand": "({}&{}^ones)", "nor": "(({}|{})^ones)"}
 
 
 class Individual:
@@ -24,23 +20,10 @@ class Individual:
         return -self.error
 
 
-class DeapParity:
-    def __init__(self, experiment):
-        self.experiment = experiment
+class DeapGp:
+    def __init__(self, experiment, problem):
+        self.experiment, self.error = experiment, problem.error
         self.sets = [primitive_set(branch) for branch in experiment.language.branches]
-        inputs, cases = len(experiment.problem.definition.inputs), range(experiment.problem.cases)
-        self.ones = ones = 2 ** len(cases) - 1
-        self.target = sum((case.bit_count() % 2 == 0) << case for case in cases)
-        self.inputs = {
-            f"d{bit}": sum((case >> bit & 1) << case for case in cases) for bit in range(inputs)
-        }
-        self.gates = {
-            "and": int.__and__,
-            "or": int.__or__,
-            "nand": lambda a, b: a & b ^ ones,
-            "nor": lambda a, b: (a | b) ^ ones,
-        }
-        self.adfs = experiment.language.phases[0].adfs
 
     def run(self):
         """Do one run, and return the individuals that it processed."""
@@ -85,34 +68,6 @@ class DeapParity:
             else parent
             for parent, tree in zip(parents, gp.cxOnePointLeafBiased(*copies, 0.1), strict=True)
         ]
-
-    def error(self, trees):
-        adfs = {}
-        for adf, body in zip(self.adfs, trees, strict=False):
-            adfs[adf.name] = self.compile_body(adf, body, adfs)
-        stack, gates, inputs = [], self.gates, self.inputs
-        push, pop = stack.append, stack.pop
-        for node in reversed(trees[-1]):
-            name = node.name
-            if name in inputs:
-                push(inputs[name])
-            elif name in gates:
-                push(gates[name](pop(), pop()))
-            else:
-                push(adfs[name](*[pop() for _ in range(node.arity)]))
-        return (stack[0] ^ self.target).bit_count()
-
-    def compile_body(self, adf, body, earlier):
-        """A body is called many times, so it pays to compile it, once for each tree."""
-        if not hasattr(body, "code"):
-            stack = []
-            for node in reversed(body):
-                operands = [stack.pop() for _ in range(node.arity)]
-                call = f"{node.name}({','.join(operands)})" if operands else node.name
-                stack.append(INFIX[node.name].format(*operands) if node.name in INFIX else call)
-            parameters = ",".join(f"arg{index}" for index in range(adf.arity))
-            body.code = compile(f"lambda {parameters}: {stack[0]}", adf.name, "eval")
-        return eval(body.code, {"ones": self.ones, **earlier})
 
 
 def primitive_set(branch):
