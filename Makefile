@@ -18,6 +18,8 @@ test-slow: .venv/has-dev
 
 benchmark: .venv/has-benchmarks
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.regression
+	$(BIN)/python -m benchmarks.variety
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.memory

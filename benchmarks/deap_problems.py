@@ -3,6 +3,7 @@
 All cases are evaluated at once, and a stack interpreter takes the place of `gp.compile`.
 """
 
+from copy import deepcopy
 from functools import partial
 
 import numpy as np
@@ -109,12 +110,15 @@ class Ant:
 
     def error(self, trees):
         program = interpret(trees[0], self.actions, self.binary, {"progn3": in_turn})
-        self.food = [row[:] for row in self.trail]
+        self.food = self.fresh_trail()
         self.row = self.column = self.down = self.taken = self.eaten = 0
         self.across = 1
         while self.taken < self.steps:
             program()
         return self.pellets - self.eaten
+
+    def fresh_trail(self):
+        return [row[:] for row in self.trail]
 
     def sense(self, if_food, otherwise):
         row, column = (self.row + self.down) % 32, (self.column + self.across) % 32
@@ -135,6 +139,13 @@ class Ant:
     def right(self):
         self.taken += 1
         self.down, self.across = self.across, -self.down
+
+
+class ExampleAnt(Ant):
+    """DEAP's example makes a deep copy of the trail for each walk."""
+
+    def fresh_trail(self):
+        return deepcopy(self.trail)
 
 
 def in_turn(*actions):

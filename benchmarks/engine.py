@@ -11,19 +11,22 @@ import time
 from pathlib import Path
 
 from benchmarks.deap_gp import DeapGp
-from benchmarks.deap_problems import Ant, Boolean, Regression
+from benchmarks.deap_problems import Ant, Boolean, ExampleAnt, Regression
 from gpengine import Experiment
 from sessions import Session, run
 
 ROUNDS = 10
 WORKLOADS = {
-    Experiment(name="even-5-parity", problem="even-5-parity", runs=300): Boolean,
+    Experiment(name="even-5-parity", problem="even-5-parity", runs=600): Boolean,
     Experiment(
-        name="even-6-parity, ADFs [5, 5]", problem="even-6-parity", adfs=[5, 5], runs=100
+        name="even-6-parity, ADFs [5, 5]", problem="even-6-parity", adfs=[5, 5], runs=250
     ): Boolean,
-    Experiment(name="multiplexer-11", problem="multiplexer-11", runs=200): Boolean,
-    Experiment(name="santa-fe-ant", problem="santa-fe-ant", runs=60): Ant,
-    Experiment(name="quartic", problem="quartic", runs=200): Regression,
+    Experiment(name="multiplexer-11", problem="multiplexer-11", runs=400): Boolean,
+    Experiment(
+        name="santa-fe-ant, as in DEAP's example", problem="santa-fe-ant", runs=100
+    ): ExampleAnt,
+    Experiment(name="santa-fe-ant, with DEAP tuned", problem="santa-fe-ant", runs=100): Ant,
+    Experiment(name="quartic", problem="quartic", runs=500): Regression,
 }
 
 

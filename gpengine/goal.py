@@ -48,7 +48,7 @@ class Problem(Settings):
         "points is at most this. Otherwise every point must be within 0.01.",
     )
     data: Dataset | None = None
-    imported: bool = False
+    imported: str = ""  # For another system's runs: how their success was judged.
 
     @model_validator(mode="before")
     @classmethod

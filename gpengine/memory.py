@@ -6,11 +6,13 @@ from math import ceil
 from gpengine.experiment import Experiment
 from gpengine.free_memory import free_memory
 from gpengine.methods import LEXICASES
+from gpengine.plugins.declaration import Kind
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.settings import SettingError
 from gpengine.stage import Pick
 
 WORD_BITS = 64
+LANES = 8  # The most numbers that a processor works on at once.
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Room:
     nodes_per_individual: int = 128
     value_bytes: int = 64 * 2**20
     least_value_words: int = 8  # Less than a cache line for each node saves little and is slow.
+    block_words: int = 128  # Where values cannot be kept, a block should fit the processor's cache.
     program_codes: int = 2**16
     sample_bytes: int = 8 * 2**20
 
@@ -30,8 +33,11 @@ class Room:
         """How many 64-bit words each node keeps its value in: a word is 64 truths, or a number."""
         affordable = max(self.value_bytes // (8 * nodes), self.least_value_words)
         if not isinstance(experiment.problem.definition, BooleanProblem):
-            return min(affordable, experiment.problem.cases)
-        return max(min(affordable, words_for(experiment.problem.cases)), table_words(experiment))
+            needed = ceil(experiment.problem.cases / LANES) * LANES
+        else:
+            needed = words_for(experiment.problem.cases)
+        width = needed if needed <= affordable else min(affordable, self.block_words)
+        return max(width, table_words(experiment))
 
 
 DEFAULT_ROOM = Room()
@@ -53,7 +59,8 @@ def table_words(experiment: Experiment) -> int:
 
 def cases_kept(experiment: Experiment) -> int:
     """On how many cases each individual's errors are kept, for lexicase or a plug-in."""
-    is_asked = any(each.declaration.facts["case_errors"] for each in experiment.plugins)
+    readers = filter(None, map(experiment.piece, (Kind.SELECTION, Kind.FITNESS)))
+    is_asked = any(each.declaration.facts["case_errors"] for each in readers)
     if not is_asked and experiment.selection not in LEXICASES:
         return 0
     stages, phases = experiment.stages, experiment.language.phases

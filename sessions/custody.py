@@ -37,10 +37,11 @@ class Custody:
     def look(self) -> None:
         database = self._session.database
         try:
-            database.require_in_place()
             if database.is_writer and database.lock and database.lock.is_asked_for:
                 self._hand_over()
-            self.has_other_writer, self.trouble = self._session.follow(), None
+            self.has_other_writer = self._session.follow()
+            database.require_in_place()
+            self.trouble = None
         except InputError as error:
             self.trouble = str(error)
         self.runs_per_second = self._rate() if self.has_other_writer else None

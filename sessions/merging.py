@@ -1,5 +1,6 @@
 """Joining sessions. A run is known by its settings, its seed and its number."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gpengine import InputError, limits
 from gpengine.records import Records
+from sessions.details import PackedRuns
 from sessions.differences import BOOKKEEPING
 from sessions.session import Arrival, Session
 from sessions.stored import StoredExperiment
@@ -23,17 +25,19 @@ def merge(target: Session, source: Session) -> int:
     arrivals, gained = [], 0
     for stored in theirs:
         outcomes, labels = source.saved_runs(stored), source.labels(stored)
+        first = None
         if twin := twins[stored.key]:
-            outcomes = _lacking(target, twin, outcomes, labels)
-            labels = {label: run for label, run in labels.items() if run > twin.saved}
-            joined = _joined(twin, stored)
+            outcomes, labels = _lacking(target, twin, outcomes, labels)
+            joined = _joined(twin, stored, len(outcomes))
+            first = twin.saved + 1 if twin.is_imported else None
             if twin.deleted and not stored.deleted:
-                joined = replace(
-                    _newcomer(joined, names | {joined.name: names[stored.name]}, 0), key=twin.key
-                )
+                renames = names | {joined.name: names[stored.name]}
+                joined = replace(_newcomer(joined, renames, 0), key=twin.key)
         else:
             joined = _newcomer(stored, names, next(deletions) if stored.deleted else 0)
-        arrivals.append(Arrival(joined, source.packed(stored, outcomes), labels))
+        arrivals.append(
+            Arrival(joined, _numbered_from(first, source.packed(stored, outcomes)), labels)
+        )
         gained += len(outcomes)
     if len({*target.experiments, *names.values()}) > limits.EXPERIMENTS:
         raise InputError(f"a session holds {limits.EXPERIMENTS:,} experiments at most")
@@ -82,27 +86,39 @@ def _newcomer(stored: StoredExperiment, names: dict[str, str], deleted: int) -> 
     return replace(stored, key=0, settings=settings, deleted=deleted)
 
 
-def _joined(ours: StoredExperiment, theirs: StoredExperiment) -> StoredExperiment:
+def _joined(ours: StoredExperiment, theirs: StoredExperiment, gained: int) -> StoredExperiment:
     fewer, more = sorted((ours, theirs), key=lambda each: each.settings.runs)
     was_seen = fewer.saved > 0 and fewer.settings.runs < more.settings.runs
-    changes = {"runs": more.settings.runs, "generations": more.settings.generations}
+    last = max(ours.settings.generations, theirs.settings.generations)
+    changes = {"runs": max(more.settings.runs, ours.saved + gained), "generations": last}
     return replace(
         ours,
         settings=ours.settings.model_copy(update=changes),
-        extended=ours.extended or theirs.extended or was_seen,
+        extended=ours.extended or theirs.extended or was_seen or (ours.is_imported and gained > 0),
         note=ours.note or theirs.note,
     )
 
 
 def _lacking(
     target: Session, twin: StoredExperiment, outcomes: Records, labels: dict[str, int]
-) -> Records:
-    ours = target.saved_runs(twin)
+) -> tuple[Records, dict[str, int]]:
+    """Imported runs are matched by their labels, and the new ones are numbered on."""
+    ours, known = target.saved_runs(twin), target.labels(twin)
     _, here, there = np.intersect1d(ours["run"], outcomes["run"], return_indices=True)
-    fields = [field for field in ours.dtype.names or () if field != "cpu_seconds"]
-    agrees = all(
+    if twin.is_imported:
+        shared = known.keys() & labels.keys()
+        here, there = (np.array([side[it] - 1 for it in shared], int) for side in (known, labels))
+    fields = [field for field in ours.dtype.names or () if field not in ("run", "cpu_seconds")]
+    if not all(
         np.array_equal(ours[it][here], outcomes[it][there], equal_nan=True) for it in fields
-    )
-    if not agrees or any(labels.get(it, run) != run for it, run in target.labels(twin).items()):
+    ):
         raise InputError(f'the sessions have different results for the same runs of "{twin.name}"')
-    return np.delete(outcomes, there)
+    new = sorted(labels.keys() - known.keys(), key=labels.__getitem__)
+    return np.delete(outcomes, there), dict(zip(new, count(twin.saved + 1)))
+
+
+def _numbered_from(first: int | None, batches: Iterable[PackedRuns]) -> Iterator[PackedRuns]:
+    for batch in batches:
+        if first:
+            batch.outcomes["run"] = range(first, first := first + len(batch.outcomes))
+        yield batch

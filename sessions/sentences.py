@@ -56,7 +56,7 @@ def variant_parts(experiment: Experiment, also: Collection[str] = ()) -> list[st
 
 def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> Iterator[str]:
     if experiment.problem.imported:
-        yield "imported"
+        yield f"imported, {experiment.problem.imported}"
     if experiment.adfs:
         yield adfs + ("" if experiment.nested_adfs else " not nested")
     if experiment.stages:

@@ -63,7 +63,7 @@ class StoredExperiment(Sample):
 
     @property
     def is_imported(self) -> bool:
-        return self.settings.problem.imported
+        return bool(self.settings.problem.imported)
 
     @property
     def has_test_set(self) -> bool:

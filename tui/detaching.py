@@ -10,6 +10,8 @@ from platformdirs import user_state_path
 from gpengine import InputError
 from gpengine.plugins.declaration import RECORDS
 from sessions import Session
+from sessions.admission import require_plugins
+from sessions.reading.text import naming
 from sessions.runner import Runner
 
 START_SECONDS = 30
@@ -19,6 +21,10 @@ def detach(session: Session, runner: Runner) -> None:
     """Return once the other process is the writer. This one then follows it."""
     assert session.path
     session.claim()
+    for stored in session.experiments.values():
+        if stored.has_runs_to_do:
+            with naming(stored.name):
+                require_plugins(stored.settings)
     runner.pause()
     try:
         folder = user_state_path("gptui", ensure_exists=True)

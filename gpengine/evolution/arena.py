@@ -35,6 +35,7 @@ class Arena(NamedTuple):
     nodes: Records
     children: Records
     constants: Records  # By node, if the language has constants.
+    originals: Records  # By root: a tree that it is likely to share most of its nodes with.
     used: Records
     new_numbers: Records  # Working space for compaction.
 
@@ -58,6 +59,7 @@ class Arena(NamedTuple):
             nodes=nodes,
             children=np.empty((capacity, language.greatest_arity), np.uint32),
             constants=np.zeros(capacity if CONSTANT in language.codes else 0),
+            originals=np.zeros(capacity, np.uint32),
             used=np.array([terminals], np.uint32),
             new_numbers=np.empty(capacity, np.uint32),
         )
@@ -77,6 +79,11 @@ class Arena(NamedTuple):
         return len(self.nodes) - self.used[0]
 
     @kernel
+    def arity_at(self, node: int) -> int:
+        """The mask tells the compiler that a loop over children is too short to vectorise."""
+        return self.nodes[node].arity & 15
+
+    @kernel
     def tree_size(self, root: int) -> int:
         return np.int64(self.nodes[root].internals) + self.nodes[root].leaves
 
@@ -87,7 +94,7 @@ class Arena(NamedTuple):
 
     @kernel
     def copy_children(self, original: int) -> None:
-        for position in range(self.nodes[original].arity):
+        for position in range(self.arity_at(original)):
             self.set_next_child(position, self.children[original, position])
 
     @kernel
@@ -101,7 +108,7 @@ class Arena(NamedTuple):
     @kernel
     def add_node(self, code: int) -> int:
         number = self.used[0]
-        arity = self.primitives[code].arity
+        arity = self.primitives[code].arity & 15
         adfs_needed = self.primitives[code].adfs_needed
         height = internals = leaves = 0
         for position in range(arity):

@@ -17,7 +17,7 @@ def compact(arena: Arena, population: Population) -> None:
     used = arena.terminals
     for node in range(arena.terminals, arena.used[0]):
         if new_numbers[node] == LIVE:
-            for position in range(arena.nodes[node].arity):
+            for position in range(arena.arity_at(node)):
                 arena.children[used, position] = new_numbers[arena.children[node, position]]
             arena.nodes[used] = arena.nodes[node]
             if len(arena.constants):
@@ -41,5 +41,5 @@ def _mark_live(arena: Arena, population: Population) -> None:
     # Children come before their parents, so one pass backwards reaches them all.
     for node in range(arena.used[0] - 1, arena.terminals - 1, -1):
         if marks[node] == LIVE:
-            for position in range(arena.nodes[node].arity):
+            for position in range(arena.arity_at(node)):
                 marks[arena.children[node, position]] = LIVE

@@ -7,10 +7,14 @@ version. A plug-in's kernels have their indexes checked.
 
 from typing import Any
 
+from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from gpengine.evolution.error_lines import locate_errors
+
+# Most of the engine's loops are over a node's two or three children, and unrolling slows them.
+binding.set_option("gptui", "-unroll-runtime=false")
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]

@@ -25,6 +25,19 @@ def _type_count_ones(typing_context: Any, word: Any) -> Any:
 count_ones = cast(Callable[[int], int], intrinsic(_type_count_ones))
 
 
+def _type_either(typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return if_true(types.boolean, if_true, if_true), emit
+
+
+# A choice between two values that is never compiled to a branch.
+either = cast(Callable[[Any, Any, Any], Any], intrinsic(_type_either))
+
+
 @kernel
 def thread_seconds(timespec: Records) -> float:
     """This thread's CPU time. `timespec` is room for two 64-bit integers."""
@@ -41,3 +54,14 @@ def bits_of(number: float) -> int:
 def signed(number: int) -> int:
     """Numba makes a float of any sum of signed and unsigned words."""
     return np.int64(number)  # type: ignore[return-value]
+
+
+@kernel
+def number_from(bits: int) -> float:
+    return np.int64(bits).view(np.float64)
+
+
+@kernel
+def as_node(number: int) -> int:
+    """Numba checks a signed index for being negative, each time that it is used."""
+    return np.uint32(number)  # type: ignore[return-value]

@@ -6,6 +6,7 @@ import numpy as np
 
 from gpengine.evolution.arena import Arena
 from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.machine import as_node, either
 from gpengine.evolution.random import Random
 from gpengine.experiment import Experiment
 from gpengine.records import Records
@@ -46,18 +47,19 @@ class Grafter(NamedTuple):
 
     @kernel
     def walk_to(self, arena: Arena, root: int, internal: bool, wanted: int) -> Point:
-        node, steps, rank = root, 0, wanted  # The rank is counted from the current node.
+        node, steps, rank = as_node(root), 0, wanted  # The rank is counted from the current node.
         while (rank if internal else arena.nodes[node].arity) > 0:
             rank -= internal
-            position = 0
-            for earlier in range(arena.nodes[node].arity - 1):
-                # Arithmetic in place of a branch, which would be mispredicted half the time.
-                count = _count_kind(arena, arena.children[node, earlier], internal)
-                beyond = (position == earlier) & (rank >= count)
-                rank -= count * beyond
+            position, child = 0, arena.children[node, 0]
+            for later in range(1, arena.arity_at(node)):
+                # Once it is within a child it stays so. A branch would often be mispredicted.
+                count = _count_kind(arena, child, internal)
+                beyond = rank >= count
+                rank = either(beyond, rank - count, rank)
+                child = either(beyond, arena.children[node, later], child)
                 position += beyond
             self.path[steps].node, self.path[steps].position = node, position
-            node = arena.children[node, position]
+            node = child
             steps += 1
         return Point(root, node, steps, internal, wanted)
 
@@ -73,6 +75,7 @@ class Grafter(NamedTuple):
             arena.copy_children(original)
             arena.set_next_child(self.path[step].position, subtree)
             subtree = arena.add_node(arena.nodes[original].code)
+        arena.originals[subtree] = point.root
         return subtree
 
 

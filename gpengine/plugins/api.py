@@ -26,12 +26,12 @@ Decorator = Callable[[Any], Any]
 MOST_BOOLEAN_ARGUMENTS = 6
 
 
-def selection(name: str, case_errors: bool = False) -> Decorator:
-    return _piece(Kind.SELECTION, name, "select", range(2, 3), case_errors)
+def selection(name: str) -> Decorator:
+    return _piece(Kind.SELECTION, name, "select", range(2, 3))
 
 
-def fitness(name: str, case_errors: bool = False) -> Decorator:
-    return _piece(Kind.FITNESS, name, "rate", range(3, 4), case_errors)
+def fitness(name: str) -> Decorator:
+    return _piece(Kind.FITNESS, name, "rate", range(3, 4))
 
 
 def variation(name: str) -> Decorator:
@@ -54,11 +54,9 @@ def problem(name: str) -> Decorator:
     return _piece(Kind.PROBLEM, name, "define", range(1))
 
 
-def _piece(
-    kind: Kind, name: str, method: str, arities: range, case_errors: bool = False
-) -> Decorator:
+def _piece(kind: Kind, name: str, method: str, arities: range) -> Decorator:
     def decorate(piece: Any) -> Any:
-        declare(piece, kind, name, method, case_errors)
+        declare(piece, kind, name, method)
         piece = piece if piece._fields else _with_a_field(piece)
         if (arity := piece.declared["arity"]) not in arities:
             allowed = " to ".join(map(str, sorted({arities[0], arities[-1]})))

@@ -37,7 +37,7 @@ def load_source(file: str, source: str) -> list[Declaration]:
     return list(declared)
 
 
-def declare(record: Any, kind: Kind, name: str, method: str, case_errors: bool) -> None:
+def declare(record: Any, kind: Kind, name: str, method: str) -> None:
     """Check a class, and mark it as a piece."""
     if not (isinstance(record, type) and hasattr(record, "_field_defaults")):
         raise TypeError("a piece is a class made from NamedTuple")
@@ -48,11 +48,12 @@ def declare(record: Any, kind: Kind, name: str, method: str, case_errors: bool) 
     if method not in vars(record):
         raise TypeError(f"this piece needs a method called {method}")
     function = vars(record)[method]
+    if kind is not Kind.PROBLEM and "random" in function.__code__.co_names:
+        raise TypeError("use the `random` that the method is given, or its runs will not repeat")
     record.declared = {  # type: ignore[attr-defined]
         "kind": kind,
         "name": name,
         "arity": len(signature(function).parameters) - 1,
-        "case_errors": case_errors,
         "defaults": _defaults(record),
         "line": function.__code__.co_firstlineno,
     }
@@ -65,6 +66,8 @@ def _defaults(record: Any) -> dict[str, Any]:
         is_number = hints[key] in (bool, int, float)
         if key not in defaults or key == "version" or (defaults[key] is None) == is_number:
             raise TypeError(f"{key} must be an int, float or bool with a default, or else None")
+        if is_number and hints[key](defaults[key]) != defaults[key]:
+            raise TypeError(f"the default of {key} is not of type {hints[key].__name__}")
     return {key: hints[key](value) for key, value in defaults.items() if value is not None}
 
 
@@ -79,6 +82,6 @@ def _is_a_problem(name: str) -> bool:
 
 
 def _declaration(record: Any, file: str, source: str) -> Declaration:
-    facts = dict(record.declared)
+    facts = record.declared | {"case_errors": ".case_errors" in source}
     origin = {"file": file, "line": facts.pop("line"), "help": " ".join(record.__doc__.split())}
     return Declaration(facts, source.encode(), origin)

@@ -37,7 +37,11 @@ class Dataset(Attachment):
         """
         check_table_size(len(inputs), len(outputs))
         values = np.empty((2, 2 ** len(inputs)), "<i8")
+        if np.shape(targets) != values[0].shape:
+            raise InputError(f"needs a target for each of its {values.shape[1]:,} cases")
         values[0], values[1] = targets, cares
+        if (values[0] >> len(outputs)).any():
+            raise InputError(f"has a target that is not from 0 to {2 ** len(outputs) - 1}")
         values[1] &= 2 ** len(outputs) - 1
         values[0] &= values[1]
         names = _program_names([*inputs, *outputs])

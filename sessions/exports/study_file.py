@@ -13,6 +13,8 @@ from sessions.stored import StoredExperiment
 
 def study_text(experiments: Sequence[StoredExperiment]) -> str:
     experiments = [each for each in experiments if not each.is_imported]
+    if not experiments:
+        raise InputError("imported experiments cannot be repeated by a study")
     names = {each.name for each in experiments}
     tables = [_table(stored, names) for stored in experiments]
     return tomlkit.dumps({"seed": DEFAULT_SEED, "experiment": tables})

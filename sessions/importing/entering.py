@@ -9,12 +9,13 @@ import numpy as np
 
 from gpengine import Experiment, InputError, limits
 from gpengine.experiment import DEFAULT_SEED, tidy_name
-from gpengine.records import CODE, OUTCOME, FinishedRuns
+from gpengine.records import CODE, OUTCOME, FinishedRuns, Records
 from gpengine.settings import SettingError
 from sessions.details import pack_runs
 from sessions.figures import count
 from sessions.importing.deap import looks_like_deap, read_deap
 from sessions.importing.ecj import looks_like_ecj, read_ecj
+from sessions.importing.log import UNNUMBERED
 from sessions.importing.runs import Run, runs_in
 from sessions.importing.table import read_table
 from sessions.importing.terms import Terms
@@ -52,7 +53,8 @@ def read_results(files: Sequence[Path], terms: Terms) -> Results:
             raise SettingError("name", f"{path}: it holds one run, so name the experiment")
         for run in runs:
             name = tidy_name(terms.name or run.experiment or stem_of(path))
-            results.setdefault(name, []).append(run)
+            source = f" of {path.name}" if run.label.startswith(UNNUMBERED) else ""
+            results.setdefault(name, []).append(run._replace(label=run.label + source))
     return results
 
 
@@ -94,6 +96,8 @@ def _arrival(session: Session, name: str, runs: list[Run], terms: Terms) -> Arri
         outcomes, [it.history for it in fresh], [np.zeros(0, CODE)] * len(fresh)
     )
     last = max(settings.generations, stored.settings.generations)
+    if not terms.stopped_early and any(len(run.history) for run in fresh):
+        _check_finished(name, np.concatenate([stored.runs, outcomes]), last)
     settings = stored.settings.model_copy(update={"runs": numbers.stop - 1, "generations": last})
     return Arrival(
         replace(stored, settings=settings, extended=stored.saved > 0),
@@ -110,7 +114,7 @@ def _settings(name: str, runs: list[Run], terms: Terms) -> Experiment:
     return Experiment.checked(
         {
             "name": name,
-            "problem": {"name": problem, "imported": True},
+            "problem": {"name": problem, "imported": terms.rule},
             "population": runs[0].population,
             "generations": last if terms.generations is None else terms.generations,
             "baseline": None if tidy_name(terms.baseline or "") == name else terms.baseline,
@@ -123,11 +127,24 @@ def _check_alike(stored: StoredExperiment, settings: Experiment, terms: Terms) -
         raise SettingError("name", f'"{stored.name}" was run by gptui; choose another name')
     if stored.settings.population != settings.population:
         raise SettingError("population", f'"{stored.name}" has {stored.settings.population:,}')
+    if (rule := stored.settings.problem.imported) != terms.rule:
+        raise SettingError("solved", f'"{stored.name}" is {rule}; choose another name')
     if terms.problem and stored.settings.problem != settings.problem:
         raise SettingError("problem", f'"{stored.name}" has {stored.goal}')
 
 
+def _check_finished(name: str, outcomes: Records, last: int) -> None:
+    """The log of a run that crashed, or is still going, must not count as a failure."""
+    if (shortest := outcomes["generation"][~outcomes["solved"]].min(initial=last)) < last:
+        message = f'a run of "{name}" ends unsolved at generation {shortest} of {last}'
+        raise SettingError("stopped_early", f"{message}; leave it out, unless that was meant")
+
+
 def _not_yet_in(stored: StoredExperiment, known: Mapping[str, int], runs: list[Run]) -> list[Run]:
+    labels = (*known, *(run.label for run in runs))
+    if len({it.partition(" of ")[2] for it in labels if it.startswith(UNNUMBERED)}) > 1:
+        message = "would have two files with no run column, which could hold the same runs"
+        raise SettingError("name", f'"{stored.name}" {message}; number the runs')
     fresh: dict[str, Run] = {}
     for run in runs:
         is_known = run.label in known

@@ -9,6 +9,8 @@ from gpengine.records import Records
 from sessions.reading.numbers import read_number
 from sessions.reading.text import LineError
 
+UNNUMBERED = "row "  # How the label starts of a run that has only its place in a file.
+
 
 @dataclass
 class Log:

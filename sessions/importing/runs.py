@@ -10,7 +10,7 @@ import numpy as np
 from gpengine import limits
 from gpengine.records import HISTORY, OUTCOME, Records, unknown
 from gpengine.settings import SettingError
-from sessions.importing.log import Log
+from sessions.importing.log import UNNUMBERED, Log
 from sessions.importing.terms import Terms
 from sessions.reading.text import LineError
 
@@ -22,6 +22,8 @@ WHOLE = {
     **dict.fromkeys(["best_hits", "best_size"], range(2**31)),
 }
 
+Groups = dict[tuple[str, str], list[int]]  # The rows of each run, by its experiment and label.
+
 
 class Run(NamedTuple):
     experiment: str  # Empty if the file does not say.
@@ -32,11 +34,20 @@ class Run(NamedTuple):
 
 
 def runs_in(log: Log, terms: Terms) -> Iterator[Run]:
+    as_written = np.column_stack(list(log.columns.values()))
     _add_success(log, terms)
     _add_costs(log, terms)
     _check_gaps(log)
     groups, columns = _rows_of_runs(log), log.columns
     by_generation = not log.runs or any(len(rows) > 1 for rows in groups.values())
+    if log.runs and log.runs[0].startswith(UNNUMBERED):
+        is_cut_off = (columns["generation"] <= 1) & (columns["success"] == 0)
+        is_cut_off &= columns["generation"] < columns["generation"].max()
+        log.require(
+            ~is_cut_off, "looks like one generation of a run, so a column must be called run"
+        )
+    if not log.runs:  # With no number, a run is known by all that its file says of it.
+        groups = _by_content(groups, as_written)
     last_rows = []
     for rows in groups.values():
         if by_generation:
@@ -47,15 +58,12 @@ def runs_in(log: Log, terms: Terms) -> Iterator[Run]:
         last_rows.append(rows[-1])
     outcomes = _records(OUTCOME, columns)[last_rows]
     outcomes["solved"] = columns["success"][last_rows]
-    entries, seen = _records(HISTORY, columns), Counter[str]()
+    entries = _records(HISTORY, columns)
     for ((experiment, label), rows), outcome in zip(groups.items(), outcomes, strict=True):
         history = entries[rows if by_generation else []]
         if by_generation:
             outcome["best_fitness"] = history["best_fitness"].min()
             outcome["best_hits"] = history["best_hits"].max()
-        if not log.runs:  # With no number, it is known by all that it did.
-            seen[digest := hashlib.sha256(history.tobytes()).hexdigest()[:16]] += 1
-            label = f"{digest}-{seen[digest]}"
         yield Run(experiment, label, int(columns["population"][rows[0]]), outcome, history)
 
 
@@ -74,8 +82,11 @@ def _add_success(log: Log, terms: Terms) -> None:
     if terms.solved and (best := columns.get("best_fitness", best)) is None:
         raise SettingError("solved", "the file has no column of best fitness to apply it to")
     if terms.solved and best is not None:
-        columns.setdefault("success", terms.is_solved(best).astype(float))
         log.require(~np.isnan(best), "the best fitness has a missing value")
+        success = columns.setdefault("success", terms.is_solved(best).astype(float))
+        log.require(
+            success == terms.is_solved(best), f"its success does not go with {terms.solved}"
+        )
         if terms.fitness == "adjusted":
             log.require((best >= 0) & (best <= 1), "an adjusted fitness is from 0 to 1")
         columns["best_fitness"] = terms.error(best)
@@ -130,7 +141,7 @@ def _check_gaps(log: Log) -> None:
         log.require(is_given | ~has_any[owners], f'column "{key}" has a missing value')
 
 
-def _rows_of_runs(log: Log) -> dict[tuple[str, str], list[int]]:
+def _rows_of_runs(log: Log) -> Groups:
     generation = log.columns["generation"]
     labels = log.runs or np.cumsum(np.diff(generation, prepend=np.inf) <= 0).astype(str).tolist()
     experiments = log.experiments or [""] * len(labels)
@@ -138,6 +149,14 @@ def _rows_of_runs(log: Log) -> dict[tuple[str, str], list[int]]:
     for row in np.argsort(generation, kind="stable").tolist():
         groups[experiments[row], labels[row]].append(row)
     return dict(sorted(groups.items(), key=lambda group: min(group[1])))
+
+
+def _by_content(groups: Groups, values: Records) -> Groups:
+    seen, named = Counter[str](), {}
+    for (experiment, _), rows in groups.items():
+        seen[digest := hashlib.sha256(values[rows].tobytes()).hexdigest()[:16]] += 1
+        named[experiment, f"{digest}-{seen[digest]}"] = rows
+    return named
 
 
 def _check_generations(log: Log, rows: list[int]) -> None:

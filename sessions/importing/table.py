@@ -6,7 +6,8 @@ import numpy as np
 
 from gpengine import InputError
 from gpengine.experiment import tidy_name
-from sessions.importing.log import Log
+from gpengine.records import Records
+from sessions.importing.log import UNNUMBERED, Log
 from sessions.reading.numbers import MISSING
 from sessions.reading.sheet import Sheet, key_of
 from sessions.reading.text import LineError
@@ -15,7 +16,7 @@ MOST_ROWS = 10_000_000
 # Each column's other names.
 HEADINGS = {
     "experiment": "",
-    "run": "run_id run_number seed trial",
+    "run": "run_id run_number seed trial rep replicate repetition job",
     "generation": "gen generations last_generation",
     "success": "solved",
     "population": "population_size pop_size",
@@ -51,8 +52,16 @@ def read_table(text: str) -> Log:
             is_missing = cells[places[key]].strip().lower() in MISSING
             values.append(np.nan if is_missing else sheet.number(row, places[key]))
     columns = {key: np.frombuffer(values) for key, values in numbers.items()}
-    runs = texts.get("run") or [str(n + 1) for n in range(len(lines)) if "success" in columns]
-    return Log(np.array(lines), columns, texts.get("experiment", ()), runs)
+    log = Log(np.array(lines), columns, texts.get("experiment", ()), texts.get("run", ()))
+    if not (log.runs or _counts_generations(columns["generation"])):
+        log.runs = [f"{UNNUMBERED}{number + 1}" for number in range(len(lines))]
+    return log
+
+
+def _counts_generations(column: Records) -> bool:
+    """Whether it counts up from the start again and again, as no list of last generations would."""
+    steps_up, starts = np.diff(column) == 1, column[1:] == column[0]
+    return bool(column[0] <= 1 and steps_up.any() and (steps_up | starts).all())
 
 
 def _places(sheet: Sheet) -> dict[str, int]:

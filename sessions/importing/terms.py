@@ -44,6 +44,9 @@ class Terms(Settings):
     counts_from: Annotated[int, NUMBER] = Field(
         0, ge=0, le=1, description="The number that the file gives the random population: 0 or 1."
     )
+    stopped_early: bool = Field(
+        False, description="Whether failed runs may end before the last generation, on purpose."
+    )
     baseline: str | None = Field(None, description="The experiment to compare it with.")
 
     @field_validator("solved")
@@ -52,6 +55,14 @@ class Terms(Settings):
         if rule is not None and not _RULE.fullmatch(rule := rule.strip().lower()):
             raise InputError("must be like <=0.01 or >=1")
         return rule
+
+    @property
+    def rule(self) -> str:
+        """All runs of an experiment must be read by the same one."""
+        if not self.solved:
+            return "solved as its file says"
+        scale = " of an adjusted fitness" if self.fitness == "adjusted" else ""
+        return f"solved at {self.solved[:2]}{self._bar:.12g}{scale}"
 
     @property
     def higher_is_better(self) -> bool:

@@ -33,7 +33,7 @@ class Cover:
     def dataset(self, unmatched: str = "-") -> Dataset:
         """`unmatched` is the output where no cube says anything: 0, 1 or - for either."""
         cares = ~self._free & (self._on | self._off if unmatched == "-" else -1)
-        targets = ~self._off if unmatched == "1" else self._on
+        targets = ~self._off % 2 ** len(self._outputs) if unmatched == "1" else self._on
         return Dataset.truth_table(
             self._inputs[::-1], self._outputs, targets.ravel(), cares.ravel()
         )

@@ -29,8 +29,9 @@ def decimal_sign(cells: Iterable[tuple[int, str]], usual: str | None) -> str:
             ]
             if len(signs) == 1:
                 return signs[0]
-            unclear = unclear or (signs and (line, cell))
-    if unclear and not usual:
+            if signs and (not usual or "," in cell):
+                unclear = unclear or (line, cell)
+    if unclear:
         advice = "save it with decimal points, and with no thousands separators"
         raise LineError(unclear[0], f'"{unclear[1]}" can be read in two ways; {advice}')
     return usual or "."
@@ -49,7 +50,7 @@ def read_number(cell: str, sign: str) -> float | None:
 def is_a_value(cell: str) -> bool:
     """Whether it could not be a heading."""
     word = cell.strip().lower()
-    return word not in LETTERS and any(read_number(cell, sign) is not None for sign in ".,")
+    return word not in ("y", "n") and any(read_number(cell, sign) is not None for sign in ".,")
 
 
 def _tidied(cell: str) -> str:

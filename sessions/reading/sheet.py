@@ -129,11 +129,13 @@ def _find_header(sample: list[Row]) -> tuple[list[str], int, int]:
     header: Row = (0, [])
     for line, cells in rows:
         values = [cell for cell in cells if is_a_value(cell)]
-        if values and (len(cells) >= width or (len(values) == len(cells) > 1) or header[0]):
-            if not header[0] and _has_words_above_numbers(cells, rows[-1][1]):
+        if values and (len(cells) >= width or len(values) == len(cells) or header[0]):
+            if len(cells) > len(header[1]) and _has_words_above_numbers(cells, rows[-1][1]):
                 return cells, line + 1, len(cells)
+            if not header[0] and cells == list(map(str, range(max(width, 2)))):
+                raise LineError(line, "could be a header or data; give the columns names")
             return header[1], header[0] + 1 if header[0] else line, len(header[1]) or width
-        if len(cells) >= max(width, len(header[1])) and not _is_all_missing(cells):
+        if not values and len(cells) > max(len(header[1]), 1) and not _is_all_missing(cells):
             header = line, cells
     return header[1], header[0] + 1, len(header[1]) or width
 

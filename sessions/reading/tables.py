@@ -26,7 +26,7 @@ def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
 def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
     if len(targets) > 1:
         raise InputError("a regression has one target")
-    named = [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
+    named = _called_target(sheet, columns)
     if not sheet.has_header or key_of(sheet.columns[columns[-1]]) in USUAL_LAST:
         named.append(columns[-1])
     if not (targets or named):
@@ -42,12 +42,16 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
 
 
 def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
-    targets = targets or _outputs(sheet, columns)
+    targets = targets or _called_target(sheet, columns) or _outputs(sheet, columns)
     inputs = [each for each in columns if each not in targets]
     cover = Cover(*([sheet.columns[each] for each in part] for part in (inputs, targets)))
     for row in sheet.rows():
         cover.add(row[0], _signs(sheet, row, inputs), _signs(sheet, row, targets))
     return cover.dataset()
+
+
+def _called_target(sheet: Sheet, columns: list[int]) -> list[int]:
+    return [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
 
 
 def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
@@ -59,8 +63,6 @@ def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
         is_whole = len(starts) == 2**inputs and not any("-" in each for each in starts)
         if is_whole and (len(rows) == len(starts) or inputs == len(columns) - 1):
             return columns[inputs:]
-    if named := [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]:
-        return named
     raise InputError("does not list each combination of inputs once; name its outputs with target")
 
 

@@ -1,11 +1,17 @@
 """The engine's runs are those of a plain GP that takes no shortcuts."""
 
+import math
+from unittest.mock import patch
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpengine.costs import adjusted_range, individuals_range
 from gpengine.evolution.batch import Batch
+from tests.gpengine.elementary import ELEMENTARY
+from tests.gpengine.interpreter import FUNCTIONS
 from tests.gpengine.runs import best_program
 from tests.gpengine.strategies import ANT, BOOLEAN, REGRESSION, experiments, rooms, seeds
 from tests.gpengine.textbook_gp import TextbookRun, with_select
@@ -26,6 +32,21 @@ SLOW_COMBINATIONS = {
 }
 
 
+@pytest.mark.parametrize("name", ELEMENTARY)
+def test_elementary_functions_are_within_two_units_of_the_last_place(name):
+    dice = np.random.default_rng(1)
+    wide = dice.choice([-1, 1], 20_000) * 10 ** dice.uniform(-323, 308, 20_000)
+    spans = (dice.uniform(-span, span, 20_000) for span in (2, 750, 10**6))
+    near_zeros = np.arange(0, 600_000, 37) * (math.pi / 2)
+    for x in np.concatenate([wide, *spans, near_zeros, [math.inf, -math.inf, math.nan]]).tolist():
+        ours, theirs = ELEMENTARY[name](x), FUNCTIONS[name](x)
+        assert repr(ours) == repr(theirs) or abs(ours - theirs) <= 2 * math.ulp(theirs), x
+    # Protected division depends on these being exact.
+    assert ELEMENTARY[name](at := float("log" in name)) == FUNCTIONS[name](at)
+
+
+# A difference in the last place would change a tournament, and then the whole run.
+@patch.dict(FUNCTIONS, ELEMENTARY)
 def assert_same_as_textbook(experiment, seed, room):
     runs = Batch(experiment, seed, range(1, 3), room=room).run()
     for number, (outcome, history, codes) in enumerate(zip(*runs, strict=True), start=1):

@@ -172,7 +172,9 @@ def test_test_error_is_reported_only_where_there_is_a_test_set():
     better = compare(session, "weak", "full", measure="test_error")
     assert "full ends with less test error than weak" in comparison_document(better).lead[0]
     untested = comparison_document(compare(session, "a", "b", measure="test_error"))
-    assert untested.lead == ("No verdict: even-3-parity has no test set.",)
+    assert untested.lead == (
+        "No verdict: it takes the test error of both sides, and that is not known.",
+    )
     assert "best_test_error" not in untested.data
     write_runs(session.experiments.values(), stream := StringIO())
     rows = {row["experiment"]: row for row in csv.DictReader(StringIO(stream.getvalue()))}

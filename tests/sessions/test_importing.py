@@ -59,9 +59,20 @@ def test_a_row_for_each_run(text):
     assert session.outcomes("theirs").cost.tolist() == [210, 1530, 540]
 
 
+def test_a_table_with_no_run_column():
+    by_generation = imported("generation,success\n0,0\n1,1\n0,0\n1,0\n")
+    assert by_generation.outcomes("theirs").solved.tolist() == [True, False]
+    by_run = "generation,best_fitness\n12,0\n50,3\n"
+    assert outcomes(imported(by_run, solved="<=0")) == [(True, 12, 0), (False, 50, 3)]
+    with pytest.raises(InputError, match="number the runs"):
+        imported(by_run, by_run + "7,0\n", solved="<=0", name="both")
+
+
 def test_ecj():
     unsolved = "generation meanFitness bestOfGenFitness bestSoFarFitness\n" + ECJ[:30]
-    session = imported(ECJ, unsolved, name="ecj", solved=">=1", fitness="adjusted")
+    session = imported(
+        ECJ, unsolved, name="ecj", solved=">=1", fitness="adjusted", stopped_early=True
+    )
     assert outcomes(session, "ecj") == [(True, 2, 0), (False, 1, 4)]
     assert session.details("ecj", 1).history["best_fitness"].tolist() == [4, 7, 0]
 
@@ -82,7 +93,7 @@ def test_each_format_ends_a_run_at_its_first_solution(runs):
     deap = "gen\tnevals\tmin\n" + "".join(f"{i}\t9\t[{error}.]\n" for _, i, error in rows)
     ecj = "".join(f"{i} 0 {5 - error} 5\n" for _, i, error in rows)
     for text, rule in ((table, "<=0"), (deap, "<=0"), (ecj, ">=5")):
-        assert outcomes(imported(text, solved=rule)) == expected
+        assert outcomes(imported(text, solved=rule, stopped_early=True)) == expected
 
 
 @pytest.mark.parametrize(
@@ -102,9 +113,13 @@ def test_each_format_ends_a_run_at_its_first_solution(runs):
         ("run,gen,fitness\n1,1,3\n1,2,0\n", {"solved": "<=0"}, "counts_from"),
         (RUNS.replace("17", "18"), {"name": "first"}, "already has a run 3, with other results"),
         (RUNS, {"name": "first", "population": 31}, '"first" has 30'),
+        (RUNS, {"name": "first", "solved": "<=0"}, "is solved as its file says"),
+        (RUNS, {"solved": "<=3"}, "line 3: its success does not go with <=3"),
+        (ECJ + ECJ[:30], {"solved": ">=1"}, "ends unsolved at generation 1 of 2"),
+        ("go,gen,success\n1,0,0\n2,0,0\n1,1,0\n2,1,1\n2,5,1\n", {}, "must be called run"),
         (RUNS, {"name": "small"}, "was run by gptui"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_a_failed_import_names_its_cause_and_changes_nothing(text, terms, message):
     with imported(RUNS, session=Session.write("s"), name="first") as session:
@@ -116,7 +131,10 @@ def test_a_failed_import_names_its_cause_and_changes_nothing(text, terms, messag
 
 
 def test_importing_again_adds_only_new_runs():
-    for text, more, terms in ((RUNS, "4,0,50,1\n", {}), (ECJ, ECJ[:30], {"solved": ">=1"})):
+    for text, more, terms in (
+        (RUNS, "4,0,50,1\n", {}),
+        (ECJ, ECJ.replace("1.0", "0.2"), {"solved": ">=1"}),
+    ):
         session = imported(text, **terms)
         first = outcomes(session)
         assert outcomes(imported(text, session=session, **terms)) == first

@@ -43,6 +43,8 @@ def test_imported_runs_are_still_known_after_a_merge():
     ours = imported(RUNS)
     assert merge(ours, imported(RUNS + "4,0,50,1\n")) == 1
     assert imported(RUNS + "4,0,50,1\n", session=ours).experiments["theirs"].saved == 4
+    assert merge(ours, imported(RUNS.replace("\n1,", "\n5,").replace("\n2,", "\n6,"))) == 2
+    assert ours.experiments["theirs"].runs["generation"].tolist() == [6, 50, 17, 50, 6, 50]
 
 
 def test_results_that_disagree_are_refused_and_fail_verification():

@@ -130,6 +130,12 @@ def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(piece, faul
         assert [each.saved for each in session.experiments.values()] == [0, 40]
 
 
+def test_a_boolean_function_must_give_truths():
+    load(GATE.replace("(a != b) != self.inverts", "-1 - (a & b)"))
+    with pytest.raises(RunError, match="line 9: it must return True or False"):
+        results(small(functions=["gate"]))
+
+
 def test_a_compile_error_is_traced_to_its_line():
     load(f"""{HEADER}
 @selection("typo")
@@ -151,9 +157,11 @@ class Typo(NamedTuple):
         (GATE.replace('"gate"', '"nand"'), 'line 5: ValueError: "nand" is built in'),
         (GATE.replace(": bool = False", ": bool"), "inverts must be an int, float or bool with"),
         (GATE.replace("apply", "use"), "needs a method called apply"),
+        (GATE.replace("bool = False", "int = 0.7"), "is not of type int"),
+        (GATE.replace("(a != b)", "np.random.rand()"), "will not repeat"),
         (HEADER, "at least one piece"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_loaded(source, message):
     with pytest.raises(InputError, match=message):

@@ -72,6 +72,8 @@ def test_the_same_truth_table_in_each_format():
     words = HALF_ADDER.replace("0", "FALSE").replace("1", "yes").replace(",", ";")
     pla = ".i 2\n.o 2\n.ilb a b\n.ob sum carry\n01 10\n10 10 # or\n11 01\n.e\n"
     plu = ".i 2\n.o 2\n.ilb a b\n.ob sum carry\n.p 1\n252 10 4294967286 8\n.e\n"
+    assert read(HALF_ADDER.replace("0", "F").replace("1", "T")) == read(HALF_ADDER)
+    assert read("target,a,b\n0,0,0\n1,0,1\n1,1,0\n0,1,1\n").definition.outputs == ("target",)
     assert truths(read(HALF_ADDER)) == ["00", "10", "10", "01"]
     assert read(words) == read(pla, "data.pla") == read(plu, "data.plu") == read(HALF_ADDER)
 
@@ -147,6 +149,11 @@ def test_both_layouts_of_a_trail(rows):
         (POINTS.replace(",0\n", ",0,1\n"), "line 3: has 4 values, not 3"),
         (POINTS.replace("7.125", "inf"), "line 4: has a value that is not finite"),
         (POINTS.replace("7.125", "big"), 'line 4: column "y" has "big", not a number'),
+        ("x,y\n1,5,2,5\n2,5,3,5\n", "line 2: has 4 values, not 2"),
+        ("1.5\n2.5,3\n3.5,4\n", "line 1: has 1 values, not 2"),
+        ("0,1,2\n1.5,2,3\n", "line 1: could be a header or data"),
+        ('x,y\n"1,250","2,500"\n', "can be read in two ways"),
+        ("x,y\nm,kg\n1.5,2\n", 'line 2: column "x" has "m"'),
         ("y,a\n1,2\n", "say which column is the target"),
         ("a;y\n1,234;2\n", 'line 2: "1,234" can be read in two ways'),
         ("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n0,1,0\n", 'line 6: contradicts .* "y"'),
@@ -159,7 +166,7 @@ def test_both_layouts_of_a_trail(rows):
         ("a,b\n", "no rows"),
         (b"PK\x03\x04\0\0", "not plain text"),
     ],
-    ids=range(17),
+    ids=range(22),
 )
 def test_a_fault_is_named(text, message):
     with pytest.raises(InputError, match=message):

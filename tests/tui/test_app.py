@@ -227,7 +227,11 @@ async def test_a_copy_goes_through_the_form_unchanged(settings):
         await user.press("n")
         await user.sees("New experiment")
         fields = {field.id for field in user.app.screen.query("Input")}
-        assert fields == {*Experiment.model_fields, "first_cases", "steps", "seed"} - {"exact_seed"}
+        of_plugins = {"plugins", "variation", "variation_chance", "fitness", "staging"}
+        settings = {*Experiment.model_fields, *Problem.model_fields, *ProblemFile.model_fields}
+        assert fields == settings - of_plugins - {"exact_seed", "data", "imported", "file"} | {
+            "seed"
+        }
         await user.press("enter")
         await user.sees("all 4 runs done")
         original, copy = (each.settings for each in user.app.workbench.session.experiments.values())

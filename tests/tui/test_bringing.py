@@ -46,6 +46,6 @@ async def test_the_import_form_asks_for_what_the_file_cannot_tell():
         await user.press("enter")
         await user.sees("all 41 runs done")
         await user.press("1")
-        await user.sees("the problem of log, imported")
+        await user.sees("the problem of log, imported, solved at <=0")
         await user.press("4")
         await user.sees("Run 1 of log was solved in generation 2, with error 0.")

@@ -51,6 +51,9 @@ def import_runs(
         int | None, typer.Option(help="The last that a run could reach.")
     ] = None,
     counts_from: Annotated[int, typer.Option(help="The file's number for generation 0.")] = 0,
+    stopped_early: Annotated[
+        bool, typer.Option("--stopped-early", help="Failed runs were cut short on purpose.")
+    ] = False,
     baseline: Annotated[Text, typer.Option(help="The experiment to compare with.")] = None,
 ) -> None:
     """Add runs from another system to a session."""
@@ -63,7 +66,9 @@ def import_runs(
     options |= given(fitness=fitness, generations=generations, baseline=baseline)
     with reporting_bad_input():
         try:
-            terms = Terms.checked(options | {"counts_from": counts_from})
+            terms = Terms.checked(
+                options | {"counts_from": counts_from, "stopped_early": stopped_early}
+            )
             results = read_results(files, terms)
             if not session.exists():  # A refused import leaves no file.
                 enter_results(Session.in_memory(), results, terms)

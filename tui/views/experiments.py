@@ -64,7 +64,8 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
             f"{key.replace('_', ' ')} {setting_text(baseline, key)} → {setting_text(settings, key)}"
             for key in differing_keys([baseline, settings])
         )
-        against = f"Against {baseline.name}: {'; '.join(changes) or 'no known difference'}"
+        alike = "no known difference" if stored.is_imported else "the same settings"
+        against = f"Against {baseline.name}: {'; '.join(changes) or alike}"
     return lines(
         Text(f"Stopped: {failure}", "bold red") if failure else "",
         Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),

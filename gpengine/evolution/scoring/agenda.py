@@ -49,7 +49,7 @@ class Agenda(NamedTuple):
             node = self.listed[visited]
             visited += 1
             tallest = max(tallest, arena.nodes[node].height)
-            for position in range(arena.nodes[node].arity):
+            for position in range(arena.arity_at(node)):
                 count = self.list_if_stale(arena, arena.children[node, position], count)
         self.order_by_height(arena, count, tallest)
         return count

@@ -23,8 +23,10 @@ ACTION_COUNT = len(ACTIONS)
 HEADINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # Clockwise from east, in rows and columns.
 NEVER_FOOD = np.iinfo(np.int64).max
 
-WALK = np.dtype([("epoch", "i8"), ("eaten", "i8")])
-PLACE = np.dtype([("node", "u4"), ("then", "u4")])
+MARK_WORDS = 14
+# `reached` has a bit for the path to each node that was run. Paths can share a bit.
+WALK = np.dtype([("epoch", "i8"), ("eaten", "i8"), ("reached", "i8", MARK_WORDS)])
+PLACE = np.dtype([("node", "u4"), ("then", "u4"), ("path", "u4")])
 STEP = np.dtype([("walk", "i8"), ("action", "u4"), ("then", "u4")])
 CLOCK = np.dtype([("epoch", "i8"), ("meal", "i8")])
 
@@ -91,17 +93,41 @@ class AntScorer(NamedTuple):
             root = population.roots[individual, 0]
             walk = self.walks[root]
             if walk.epoch != self.clock[0].epoch:
-                walk.epoch, walk.eaten = self.clock[0].epoch, self.walk(arena, root)
+                if self.walks_alike(arena, root, arena.originals[root]):
+                    self.walks[root] = self.walks[arena.originals[root]]
+                else:
+                    walk.reached.fill(0)
+                    walk.epoch, walk.eaten = self.clock[0].epoch, self.walk(arena, root)
             population.error[individual] = self.pellets - walk.eaten
             population.goal_error[individual] = self.pellets - walk.eaten
             population.passed[individual] = walk.eaten == self.pellets
             population.goal_hits[individual] = walk.eaten
 
     @kernel
+    def walks_alike(self, arena: Arena, node: int, original: int) -> bool:
+        """Whether a tree differs from one that has been walked only where that was never run."""
+        walk, path = self.walks[original], np.uint32(0)
+        while walk.epoch == self.clock[0].epoch and node != original:
+            if arena.nodes[node].code != arena.nodes[original].code:
+                return False
+            changes = changed = 0
+            for position in range(arena.arity_at(node)):
+                differs = arena.children[node, position] != arena.children[original, position]
+                changes += differs
+                changed += position * differs
+            if changes != 1:
+                return changes == 0
+            path = _path_to_child(path, changed)
+            if not walk.reached[_mark(path) >> 6] >> (_mark(path) & 63) & 1:
+                return True
+            node, original = arena.children[node, changed], arena.children[original, changed]
+        return walk.epoch == self.clock[0].epoch
+
+    @kernel
     def walk(self, arena: Arena, root: int) -> int:
         """Run the program again and again until the steps are used, and count the meals."""
         start = meal = self.clock[0].meal + 1
-        self.places[0].node, self.places[0].then = root, 0
+        self.places[0].node, self.places[0].then, self.places[0].path = root, 0, 0
         place = pose = 0
         for _ in range(self.steps):
             if place == 0:
@@ -127,20 +153,36 @@ class AntScorer(NamedTuple):
         step = self.steps_from[place, food_ahead]
         if step.walk != walk:
             node, then = self.places[place].node, self.places[place].then
-            while node >= ACTION_COUNT:
+            path, reached = self.places[place].path, self.walks[self.places[0].node].reached
+            while True:
+                reached[_mark(path) >> 6] |= 1 << (_mark(path) & 63)
+                if node < ACTION_COUNT:
+                    break
                 chosen = 0
                 if arena.nodes[node].code == self.sensor_code:
                     chosen = 1 - food_ahead
                 else:
                     later = place + arena.tree_size(node)
-                    for position in range(arena.nodes[node].arity - 1, 0, -1):
+                    for position in range(arena.arity_at(node) - 1, 0, -1):
                         later -= arena.tree_size(arena.children[node, position])
                         self.places[later].node = arena.children[node, position]
+                        self.places[later].path = _path_to_child(path, position)
                         self.places[later].then, then = then, later
                 place += 1 + chosen * arena.tree_size(arena.children[node, 0])
-                node = arena.children[node, chosen]
+                node, path = arena.children[node, chosen], _path_to_child(path, chosen)
             step.walk, step.action, step.then = walk, node, then
         return step
+
+
+@kernel
+def _path_to_child(path: Any, position: int) -> Any:
+    """A hash of the way down from the root, which no change elsewhere in the tree alters."""
+    return np.uint32((path + position + 1) * 0x9E3779B1)
+
+
+@kernel
+def _mark(path: Any) -> int:
+    return path * (64 * MARK_WORDS) >> 32
 
 
 @lru_cache(maxsize=4)

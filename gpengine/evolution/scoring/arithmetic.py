@@ -1,11 +1,12 @@
 """Applying a regression function to a row of numbers."""
 
-from math import cos, exp, log, sin, sqrt, tan, tanh
+from math import cos, inf, sin, sqrt, tan, tanh
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpengine.evolution.kernel import kernel, record, subroutine
+from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.scoring.elementary import LARGEST_ANGLE, exponential, logarithm, sine
 from gpengine.evolution.scoring.own_functions import FIRST_OWN, chain_of
 from gpengine.experiment import Experiment
 from gpengine.problems.regression import OPERATIONS, Operation
@@ -33,7 +34,7 @@ class Arithmetic(NamedTuple):
             self.own.apply_own(self.operations[code], a, b, c, result)
 
 
-@subroutine
+@kernel
 def _apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
     """A function of one argument ignores `b`. A loop for each of the others can be vectorised."""
     cases = range(len(result))
@@ -52,23 +53,38 @@ def _apply_operation(operation: int, a: Records, b: Records, result: Records) ->
     elif operation == Operation.DIVIDE:
         for i in cases:
             result[i] = a[i] / b[i]
+    elif operation == Operation.SIN or operation == Operation.COS:
+        _apply_sine(a, int(operation == Operation.COS), result)
+    elif operation == Operation.EXP:
+        for i in cases:
+            result[i] = exponential(a[i])
+    elif operation == Operation.PLOG:
+        for i in cases:
+            result[i] = logarithm(1.0 if a[i] == 0 else abs(a[i]))
+    elif operation == Operation.LOG:
+        for i in cases:
+            result[i] = logarithm(a[i])
     else:
         for i in cases:
             result[i] = _of_one(operation, a[i])
 
 
 @kernel
+def _apply_sine(angles: Records, quarters_ahead: int, result: Records) -> None:
+    """The result may be in the place of the angles, so a large one is left for the C library."""
+    large = 0
+    for i in range(len(result)):
+        angle = angles[i]
+        value, is_large = sine(angle, quarters_ahead), LARGEST_ANGLE < abs(angle) < inf
+        result[i] = angle if is_large else value
+        large += is_large
+    for i in range(len(result) if large else 0):
+        if abs(result[i]) > LARGEST_ANGLE:
+            result[i] = cos(result[i]) if quarters_ahead else sin(result[i])
+
+
+@kernel
 def _of_one(operation: int, a: float) -> float:
-    if operation == Operation.SIN:
-        return sin(a)
-    if operation == Operation.COS:
-        return cos(a)
-    if operation == Operation.EXP:
-        return exp(a)
-    if operation == Operation.PLOG:
-        return 0.0 if a == 0 else log(abs(a))
-    if operation == Operation.LOG:
-        return log(a)
     if operation == Operation.PSQRT:
         return sqrt(abs(a))
     if operation == Operation.SQRT:

@@ -13,17 +13,22 @@ from gpengine.evolution.arena import Arena
 from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.groups import NOBODY, Groups
 from gpengine.evolution.kernel import kernel, record, subroutine
+from gpengine.evolution.machine import as_node
 from gpengine.evolution.population import Population, Span
 from gpengine.evolution.scoring.agenda import Agenda
 from gpengine.experiment import Experiment
 from gpengine.memory import Room
 from gpengine.records import Records
 
+# The epoch is part of every stamp, so that raising it makes all values stale.
+STATE = np.dtype([("epoch", "i8"), ("evaluated", "i8"), ("keeps_all", "i8")])
+CACHE_LINE_BYTES = 64
+
 
 @record
 class NodeValues(NamedTuple):
     rows: Records  # By node.
-    epoch: Records  # Part of every stamp, so that raising it makes all values stale.
+    state: Records
     adf_stamps: Records  # By level and individual: a hash of the epoch and so many ADFs.
     agenda: Agenda
     groups: Groups
@@ -32,8 +37,8 @@ class NodeValues(NamedTuple):
     def allocate(cls, experiment: Experiment, nodes: int, room: Room, word: type) -> "NodeValues":
         adfs = len(experiment.adf_arities)
         return cls(
-            rows=np.empty((nodes, room.value_words(experiment, nodes)), word),
-            epoch=np.ones(1, np.int64),
+            rows=_aligned_rows(nodes, room.value_words(experiment, nodes), word),
+            state=np.ones(1, STATE),
             adf_stamps=np.empty((adfs + 1, experiment.population), np.int64),
             agenda=Agenda.allocate(nodes, adfs, experiment.max_depth),
             groups=Groups.allocate(experiment.population),
@@ -41,12 +46,21 @@ class NodeValues(NamedTuple):
 
     @kernel
     def forget_values(self) -> None:
-        self.epoch[0] += 1
+        self.state[0].epoch += 1
+        self.state[0].evaluated = 0
+
+    @kernel
+    def take_new(self, arena: Arena) -> tuple[int, int]:
+        """The nodes that have been added since last time. Children come before their parents."""
+        first = max(self.state[0].evaluated, arena.terminals)
+        self.state[0].evaluated = arena.used[0]
+        return first, self.state[0].evaluated
 
     @kernel
     def begin_block(self, start: int, columns: Span) -> Span:
         """As many of the columns, from this one on, as a row has room for."""
-        if columns.stop - columns.start > self.rows.shape[1]:
+        self.state[0].keeps_all = columns.stop - columns.start <= self.rows.shape[1]
+        if not self.state[0].keeps_all:
             self.forget_values()
         return Span(start, min(start + self.rows.shape[1], columns.stop))
 
@@ -55,7 +69,7 @@ class NodeValues(NamedTuple):
         for row in range(len(source)):
             for column in range(block.start, block.stop):
                 self.rows[first_node + row, column - block.start] = source[row, column]
-            self.agenda.stamps[first_node + row] = self.epoch[0]
+            self.agenda.stamps[first_node + row] = self.state[0].epoch
 
     @kernel
     def list_stale(self, arena: Arena, population: Population, leader: int, level: int) -> int:
@@ -102,7 +116,9 @@ def score_block(
     values, adfs = scorer.values, population.phase[0].adfs
     scorer.load_terminals(block)
     stamps, groups = values.adf_stamps, values.groups
-    stamps[0, cohort.start : cohort.stop].fill(values.epoch[0])
+    stamps[0, cohort.start : cohort.stop].fill(values.state[0].epoch)
+    # With no ADFs a kept value stays good, so the work is just the nodes that are new.
+    takes_all = not adfs and values.state[0].keeps_all
     for level in range(adfs + 1):
         width = scorer.adf_width() if level < adfs else block.stop - block.start
         for group in range(groups.form(stamps[level], cohort)):
@@ -111,8 +127,13 @@ def score_block(
             member = groups.leaders[group]
             if width:
                 scorer.define_adfs(population, member, level)
-                for index in range(values.list_stale(arena, population, member, level)):
-                    scorer.compute(arena, population, values.agenda.ordered[index], width)
+                if takes_all:
+                    first, stop = values.take_new(arena)
+                else:
+                    first, stop = 0, values.list_stale(arena, population, member, level)
+                for index in range(first, stop):
+                    node = as_node(index) if takes_all else values.agenda.ordered[index]
+                    scorer.compute(arena, population, node, width)
             while member != NOBODY:
                 if level < adfs:
                     stamps[level + 1, member] = scorer.stamp_adf(
@@ -135,3 +156,10 @@ def score_columns(
     for start in range(columns.start, columns.stop, scorer.values.rows.shape[1]):
         block = scorer.values.begin_block(start, columns)
         score_block(scorer, arena, population, cases, cohort, block)
+
+
+def _aligned_rows(rows: int, columns: int, word: type) -> Records:
+    """A vector that straddles two cache lines takes twice as long."""
+    words: Records = np.zeros(rows * columns + CACHE_LINE_BYTES // 8, word)
+    first = -words.ctypes.data % CACHE_LINE_BYTES // 8
+    return words[first : first + rows * columns].reshape(rows, columns)

@@ -13,7 +13,7 @@ from gpengine.evolution.scoring.adf_calls import AdfCalls
 from gpengine.evolution.scoring.arithmetic import Arithmetic
 from gpengine.evolution.scoring.node_values import NodeValues, score_columns
 from gpengine.experiment import Experiment
-from gpengine.memory import Room
+from gpengine.memory import LANES, Room
 from gpengine.problems.regression import TOLERANCE, RegressionProblem
 from gpengine.records import Records
 
@@ -94,6 +94,7 @@ class RegressionScorer(NamedTuple):
     @kernel
     def compute(self, arena: Arena, population: Population, node: int, width: int) -> None:
         rows, code = self.values.rows, arena.nodes[node].code
+        width = min((width + LANES - 1) // LANES * LANES, rows.shape[1])  # A remainder is slow.
         if code == arena.constant_code:
             rows[node, :width].fill(arena.constants[node])
         elif arena.primitives[code].adfs_needed:
@@ -109,23 +110,32 @@ class RegressionScorer(NamedTuple):
     ) -> None:
         phase = population.phase[0]
         output = self.values.rows[population.roots[individual, phase.adfs]]
-        target = self.tables[self.current_table[0], -1]
+        target = self.tables[self.current_table[0], -1, block.start : block.stop]
         # The sums go on from the last block's, so that they do not depend on the blocks' size.
-        on_goal, on_stage = population.goal_error[individual], population.error[individual]
-        misses = misses_on_stage = 0
-        for case in range(block.start, block.stop):
-            error = abs(output[case - block.start] - target[case])
-            error = error if error < np.inf else np.inf  # NaN is the worst too.
-            on_goal += error
-            misses += error > TOLERANCE
-            if case < phase.cases and cases.has_case(case):
-                on_stage += error
-                misses_on_stage += error > TOLERANCE
-                if population.keeps_case_errors():
-                    population.note_case_error(individual, error)
-        population.goal_error[individual], population.error[individual] = on_goal, on_stage
+        on_goal, misses = population.goal_error[individual], 0
+        for i in range(len(target)):
+            on_goal += abs(output[i] - target[i])
+        for i in range(len(target)):
+            misses += not abs(output[i] - target[i]) <= TOLERANCE
+        population.goal_error[individual] = on_stage = _or_worst(on_goal)
         population.goal_hits[individual] -= misses
-        population.passed[individual] &= misses_on_stage == 0
+        is_training = block.start < phase.cases
+        if is_training and (cases.size[0] < phase.cases or population.keeps_case_errors()):
+            on_stage, misses = population.error[individual], 0
+            for i in range(len(target)):
+                if cases.has_case(block.start + i):
+                    error = _or_worst(abs(output[i] - target[i]))
+                    on_stage += error
+                    misses += error > TOLERANCE
+                    if population.keeps_case_errors():
+                        population.note_case_error(individual, error)
+        population.error[individual] = on_stage
+        population.passed[individual] &= misses == 0
+
+
+@kernel
+def _or_worst(error: float) -> float:
+    return error if error < np.inf else np.inf  # NaN is the worst too.
 
 
 def _problem_of(experiment: Experiment) -> RegressionProblem:

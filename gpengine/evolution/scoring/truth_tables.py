@@ -7,13 +7,18 @@ of six arguments, and a longer table has a word for each combination of the othe
 from collections.abc import Callable
 
 from gpengine.evolution.kernel import kernel
+from gpengine.evolution.scoring.wide_tables import expand
+from gpengine.plugins.faults import MisuseError
 from gpengine.records import Records
 
 
 def tabulate(function: Callable[..., object], arity: int) -> int:
     """The table of up to six arguments, as a signed word."""
     rows = ([bool(row >> k & 1) for k in range(arity)] for row in range(2**arity))
-    table = sum(bool(function(*arguments)) << row for row, arguments in enumerate(rows))
+    results = [function(*arguments) for arguments in rows]
+    if any(each not in (0, 1) for each in results):
+        raise MisuseError("Boolean function", "it must return True or False; ~ is not `not`")
+    table = sum(bool(result) << row for row, result in enumerate(results))
     return table - (table >> 63 << 64)
 
 
@@ -41,21 +46,25 @@ def apply_table(
     d = values[operands[3]]
     if arity == 4:
         for i in range(words):
-            result[i] = _of_4(table, a[i], b[i], c[i], d[i])
+            result[i] = expand(table, (a[i], b[i], c[i], d[i]))
         return
     e = values[operands[4]]
     if arity == 5:
         for i in range(words):
-            result[i] = _of_5(table, a[i], b[i], c[i], d[i], e[i])
+            result[i] = expand(table, (a[i], b[i], c[i], d[i], e[i]))
         return
     f = values[operands[5]]
+    if arity == 6:
+        for i in range(words):
+            result[i] = expand(table, (a[i], b[i], c[i], d[i], e[i], f[i]))
+        return
     result[:words].fill(0)
     for others in range(1 << (arity - 6)):
         for i in range(words):
             applies = -1
             for k in range(arity - 6):
                 applies &= values[operands[6 + k], i] ^ (((others >> k) & 1) - 1)
-            result[i] |= applies & _of_6(tables[others], a[i], b[i], c[i], d[i], e[i], f[i])
+            result[i] |= applies & expand(tables[others], (a[i], b[i], c[i], d[i], e[i], f[i]))
 
 
 @kernel
@@ -76,18 +85,3 @@ def _of_2(table: int, a: int, b: int) -> int:
 @kernel
 def _of_3(table: int, a: int, b: int, c: int) -> int:
     return _choose(c, _of_2(table, a, b), _of_2(table >> 4, a, b))
-
-
-@kernel
-def _of_4(table: int, a: int, b: int, c: int, d: int) -> int:
-    return _choose(d, _of_3(table, a, b, c), _of_3(table >> 8, a, b, c))
-
-
-@kernel
-def _of_5(table: int, a: int, b: int, c: int, d: int, e: int) -> int:
-    return _choose(e, _of_4(table, a, b, c, d), _of_4(table >> 16, a, b, c, d))
-
-
-@kernel
-def _of_6(table: int, a: int, b: int, c: int, d: int, e: int, f: int) -> int:
-    return _choose(f, _of_5(table, a, b, c, d, e), _of_5(table >> 32, a, b, c, d, e))
