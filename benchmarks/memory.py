@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from sessions import Session
 
 WORKLOADS = {
@@ -18,11 +20,19 @@ WORKLOADS = {
     "generations = 2000",
     "keijzer-6, 2,000 generations": 'problem = "keijzer-6"\ngenerations = 2000',
     "korns-12": 'problem = "korns-12"',
+    "a table of 100,000 rows and 10 inputs": 'problem = { file = "table.csv", test_share = 0.25 }',
 }
 
 
 def measure(settings, folder):
     study, session = folder / "study.toml", folder / "memory.gpsession"
+    if "table.csv" in settings:
+        x = np.random.default_rng(1).normal(size=(100_000, 10))
+        np.savetxt(
+            folder / "table.csv",
+            np.c_[x, x[:, 0] * np.sin(x[:, 1]) + x[:, 2] ** 3 / 7],
+            delimiter=",",
+        )
     study.write_text(f'[[experiment]]\nname = "large"\nruns = 3\n{settings}\n')
     command = [sys.executable, "-m", "tui", "run", session, "--study", study, "--workers", "1"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

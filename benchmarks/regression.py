@@ -1,7 +1,7 @@
 """Regression on tables, on one core: gptui beside pyoperon.
 
-Both have the same functions, population, generations and size limit, and no local search. Operon
-works in single precision, and gptui in double.
+Both have the same functions, population, and generations, and no local search. Operon
+works in single precision, and gptui in double. Operon also scales each output.
 """
 
 import time
@@ -13,7 +13,8 @@ from gpengine import Experiment
 from gpengine.problems.dataset import Dataset
 from sessions import Session, run
 
-MOST_NODES = 50
+# Operon's trees grow closer to their limit, so these give about the same sizes.
+MOST_NODES, OPERON_NODES = 50, 28
 ROUNDS = {1_000: 20, 100_000: 2}
 
 
@@ -38,11 +39,9 @@ def run_operon(x, y, seed):
         tournament_size=7,
         crossover_probability=0.9,
         mutation_probability=0,
-        max_length=MOST_NODES,
+        max_length=OPERON_NODES,
         max_depth=17,
         objectives=["mae"],
-        add_model_scale_term=False,
-        add_model_intercept_term=False,
         random_state=seed,
     ).fit(x, y)
     size = np.mean([each.Genotype.Length for each in model.individuals_[:500]])

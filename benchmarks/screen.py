@@ -8,11 +8,15 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.tables import experiments
+from gpengine import Experiment
 from sessions import Session, load_study, run
+from tests.helpers import finished_session, small
+from tests.processes import saved
 from tests.tui.terminal import launched
 
 SIZES = [(80, 24), (200, 50)]
@@ -73,12 +77,46 @@ def while_running(path, size):
             terminal.press("g")
 
 
+def first_results():
+    start = time.perf_counter()
+    with launched() as terminal:
+        terminal.shows("Built-in studies")
+        screen = time.perf_counter() - start
+        terminal.press("s")
+        terminal.shows("runs/s")
+        return screen, time.perf_counter() - start
+
+
+def app_against_command(folder):
+    """They take turns on one endless experiment, with every core."""
+    finished_session(path := folder / "endless.gpsession", small(runs=1))
+    with Session.write(path) as session:
+        session.add([Experiment(name="endless", problem="even-5-parity", runs=10**6)])
+    runs = {(): 0, ("run",): 0}
+    for command in [*runs] * 4:
+        with launched(*command, path) as terminal:
+            if not command:
+                terminal.shows("p resumes")
+                terminal.press("p")
+            terminal.shows("runs/s")
+            before = saved(path)
+            time.sleep(WATCH_SECONDS)
+            runs[command] += saved(path) - before
+    return runs[()] / runs[("run",)]
+
+
 def main(folder):
     os.environ |= {"XDG_STATE_HOME": str(folder), "COLORTERM": "truecolor"}
+    os.chdir(folder)
     path = folder / "large.gpsession"
     with Session.write(path) as session:
         session.add(experiments())
         run(session)
+    screen, results = np.median([first_results() for _ in range(5)], axis=0)
+    print(f"The first screen shows in {screen:.2f} s, and the first results in {results:.2f} s.")
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "cold")):
+        print(f"With a cold cache the first results come in {first_results()[1]:.0f} s.")
+    print(f"The app does {app_against_command(folder):.0%} as many runs as the command.")
     print(f"Opens in {np.median([opening(path) for _ in range(5)]):.2f} s, the median of five.")
     with launched(path) as terminal:
         time.sleep(WATCH_SECONDS)

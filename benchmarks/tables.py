@@ -1,5 +1,7 @@
-"""How long the tables and analyses take on a session of 177 experiments of 500 runs."""
+"""How long opening, analysing, exporting and importing take, on sessions of three shapes."""
 
+import os
+import subprocess
 import tempfile
 import time
 from functools import partial
@@ -7,68 +9,102 @@ from pathlib import Path
 
 from gpengine import Experiment
 from gpengine.stats import Analysis
-from sessions import Aims, Session, plan, run
+from sessions import Aims, Session, compare, import_results, merge, plan
+from sessions.exports.comparison import comparison_document
+from sessions.exports.generations import write_generations
+from sessions.exports.ioh_log import ioh_files
 from sessions.exports.measures import measures_document
 from sessions.exports.reliability import resampling_document
 from sessions.exports.report import report_document
+from sessions.exports.runs import write_runs
 from sessions.exports.sweep import sweep_document
 from sessions.runner import Runner
+from tests.helpers import finished_session
+from tests.processes import GPTUI
 from tui.views.compare import forest_page
 from tui.views.live import live_page
 from tui.views.page import Choices, Scene
 
 # A small population keeps the runs quick. It does not make the statistics any cheaper.
-SHARED = {"problem": "even-3-parity", "population": 40, "runs": 500}
-BASELINE, MEMBER = "direct", "staged[generations=9,cases=4]"
+SHARED = {"problem": "even-3-parity", "population": 40}
+BASELINE, MEMBER = "direct", "staged[generations=1,cases=2]"
 ANALYSIS = Analysis()
+SHAPES = [(177, 500), (177, 5_000), (3, 100_000)]
 
 
-def experiments():
-    yield Experiment(name=BASELINE, **SHARED)
+def experiments(runs=500):
+    yield Experiment(name=BASELINE, runs=runs, **SHARED)
     for generations in range(1, 45):
         for cases in range(2, 6):
             name = f"staged[generations={generations},cases={cases}]"
             stage = {"cases": cases, "generations": generations}
-            yield Experiment(name=name, baseline=BASELINE, stages=[stage], **SHARED)
+            yield Experiment(name=name, baseline=BASELINE, stages=[stage], runs=runs, **SHARED)
 
 
 def page(view, session):
-    made = view(Scene(session, Runner(session).progress(), Choices()))
+    with Runner(session) as runner:
+        made = view(Scene(session, runner.progress(), Choices()))
     return [made.cells(row) for row in range(made.rows)]
 
 
+def export(write, file, experiments):
+    with Path(file).open("w") as stream:
+        write(experiments, stream)
+
+
+def first(session):
+    return [session.experiments[BASELINE]]
+
+
 JOBS = {
+    "Opening": lambda it: Session.read(it.path).close(),
     "The report": lambda it: report_document(it.experiments, ANALYSIS),
     "The live table": partial(page, live_page),
-    "The forest plot, with 176 verdicts": partial(page, forest_page),
+    "The forest plot": partial(page, forest_page),
     "Every measure of one experiment": lambda it: measures_document(it, BASELINE, ANALYSIS),
+    "Every measure of a pair": lambda it: comparison_document(compare(it, BASELINE, MEMBER)),
     "The sweep, pooled": lambda it: sweep_document(
         it.experiments, "staged", "effort_ratio", ANALYSIS
     ),
     "A plan for a pair": lambda it: plan(it, [BASELINE, MEMBER], Aims()),
-    "The reliability study": lambda it: resampling_document(it.experiments[BASELINE], ANALYSIS),
+    "The reliability study": lambda it: resampling_document(first(it)[0], ANALYSIS),
+    "Exporting all runs": lambda it: export(write_runs, "runs.csv", it.experiments.values()),
+    "Importing them": lambda it: import_results(Session.in_memory(), ["runs.csv"]),
+    "Exporting one experiment's generations": lambda it: export(
+        partial(write_generations, it), "generations.csv", first(it)
+    ),
+    "Importing those": lambda it: import_results(
+        Session.in_memory(), ["generations.csv"], population=40
+    ),
+    "Its log for IOHanalyzer": lambda it: list(ioh_files(it, first(it))),
+    "Merging into a new session": lambda it: merge(Session.in_memory(), it),
 }
 
 
-def timed(label, job):
+def measure(path):
     start = time.perf_counter()
-    result = job()
-    print(f"| {label} | {time.perf_counter() - start:.2f} |")
-    return result
+    report = subprocess.Popen([*GPTUI, "report", path], stdout=subprocess.DEVNULL)
+    usage = os.wait4(report.pid, 0)[2]
+    yield f"{time.perf_counter() - start:.2f}"
+    yield f"{usage.ru_maxrss // 1024} MB"
+    for job in JOBS.values():
+        with Session.read(path) as session:  # Afresh, so that nothing is cached.
+            start = time.perf_counter()
+            job(session)
+            yield f"{time.perf_counter() - start:.2f}"
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "large.gpsession"
-        with Session.write(path) as session:
-            session.add(experiments())
-            run(session)
-        print("\n| Job | Seconds |\n|---|--:|")
-        timed("Opening the session", partial(Session.read, path)).close()
-        for label, job in JOBS.items():
-            with Session.read(path) as session:  # Afresh, so that nothing is cached.
-                timed(label, partial(job, session))
+    paths = (finished_session(f"{n}x{runs}", *list(experiments(runs))[:n]) for n, runs in SHAPES)
+    columns = [list(measure(path)) for path in paths]
+    print(f"| Seconds | {' | '.join(f'{n} × {runs:,}' for n, runs in SHAPES)} |\n|---|--:|--:|--:|")
+    for row in zip(
+        ["`gptui report`, from its start", "Its peak memory", *JOBS], *columns, strict=True
+    ):
+        print(f"| {' | '.join(row)} |")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main()

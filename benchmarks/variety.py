@@ -31,7 +31,7 @@ CHANGES = [
     *({"crossover": 0, f"{each}_mutation": 0.9} for each in ("subtree", "point", "shrink")),
     {"elitism": 50, "parsimony": 0.001},
     *({"search": each} for each in ("steady-state", "random")),
-    *({"selection": each} for each in ("my-tournament", "proportionate", "lexicase")),
+    *({"selection": each} for each in ("proportionate", "lexicase")),
     *({"selection": each, "search": "steady-state"} for each in ("proportionate", "lexicase")),
     {"selection": "epsilon-lexicase", "problem": "quartic"},
 ]
@@ -56,6 +56,9 @@ def main(folder):
         re.search("```python\n(.*?)```", guide, re.S)[1]
     )
     load_plugin(plugin)
+    turns = [PARITY, PARITY | {"selection": "my-tournament"}] * 5
+    rates = [rate(each, folder / f"turn {number}") for number, each in enumerate(turns)]
+    print(f"A plug-in tournament has {sum(rates[1::2]) / sum(rates[::2]):.0%} of the speed.\n")
     print("| Change from even-5-parity | Thousands a second |\n|---|--:|")
     for number, change in enumerate(CHANGES):
         label = re.sub(r"[{}']", "", str(change)) or "none"

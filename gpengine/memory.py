@@ -7,11 +7,13 @@ from gpengine.experiment import Experiment
 from gpengine.free_memory import free_memory
 from gpengine.methods import LEXICASES
 from gpengine.plugins.declaration import Kind
+from gpengine.problems.ant import AntProblem
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.settings import SettingError
 from gpengine.stage import Pick
 
 WORD_BITS = 64
+WALK_WORDS = 16
 LANES = 8  # The most numbers that a processor works on at once.
 
 
@@ -27,7 +29,10 @@ class Room:
     sample_bytes: int = 8 * 2**20
 
     def arena_nodes(self, experiment: Experiment) -> int:
-        return min(self.nodes_per_individual * experiment.population, 2**23)
+        nodes = min(self.nodes_per_individual * experiment.population, 2**23)
+        if isinstance(experiment.problem.definition, AntProblem):  # Compacting forgets its walks.
+            return max(nodes, min(4 * nodes, 2**18))
+        return nodes
 
     def value_words(self, experiment: Experiment, nodes: int) -> int:
         """How many 64-bit words each node keeps its value in: a word is 64 truths, or a number."""
@@ -81,9 +86,10 @@ def check_arena_fits(experiment: Experiment, nodes: int) -> None:
 
 
 def _times_available(experiment: Experiment, nodes: int) -> int:
-    # A node takes 44 bytes, and then its children and its value.
-    node_bytes = 44 + 4 * experiment.language.greatest_arity
-    node_bytes += 8 * DEFAULT_ROOM.value_words(experiment, nodes)
+    # A node takes 48 bytes, and then its children and its value or its walk.
+    node_bytes = 48 + 4 * experiment.language.greatest_arity
+    is_ant = isinstance(experiment.problem.definition, AntProblem)
+    node_bytes += 8 * (WALK_WORDS if is_ant else DEFAULT_ROOM.value_words(experiment, nodes))
     needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
     needed += DATA_COPIES * len(data.body) if (data := experiment.problem.data) else 0
     available = free_memory()

@@ -62,6 +62,6 @@ def number_from(bits: int) -> float:
 
 
 @kernel
-def as_node(number: int) -> int:
+def unsigned(number: int) -> int:
     """Numba checks a signed index for being negative, each time that it is used."""
     return np.uint32(number)  # type: ignore[return-value]

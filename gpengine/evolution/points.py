@@ -6,7 +6,7 @@ import numpy as np
 
 from gpengine.evolution.arena import Arena
 from gpengine.evolution.kernel import kernel, record
-from gpengine.evolution.machine import as_node, either
+from gpengine.evolution.machine import either, unsigned
 from gpengine.evolution.random import Random
 from gpengine.experiment import Experiment
 from gpengine.records import Records
@@ -47,7 +47,7 @@ class Grafter(NamedTuple):
 
     @kernel
     def walk_to(self, arena: Arena, root: int, internal: bool, wanted: int) -> Point:
-        node, steps, rank = as_node(root), 0, wanted  # The rank is counted from the current node.
+        node, steps, rank = unsigned(root), 0, wanted  # The rank is counted from the current node.
         while (rank if internal else arena.nodes[node].arity) > 0:
             rank -= internal
             position, child = 0, arena.children[node, 0]

@@ -129,9 +129,8 @@ def test_a_fault_is_named_with_its_file(text, message):
         load(text)
 
 
-def test_another_encoding_is_refused_by_name():
-    with pytest.raises(InputError, match="is not UTF-8"):
-        load(STAGED, "utf-16")
+def test_another_encoding_gives_the_same_study():
+    assert load(STAGED, "utf-16") == load(STAGED)
 
 
 def test_a_missing_study_lists_the_built_in_ones():

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from gpengine import Experiment, Stage
+from gpengine import Experiment, Problem, Stage
 from gpengine.stats import computational_effort, effort_ratio, success_proportion
 from sessions import Session, figures
+from sessions.reading.problems import ProblemFile
 from sessions.study import BUILT_IN
 from tests.helpers import finished_session, small
 from tests.sessions.made_up import session_with

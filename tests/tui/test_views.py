@@ -236,5 +236,8 @@ async def test_the_palette_and_a_theme_that_is_remembered():
 
 def test_no_two_actions_of_a_view_share_a_key():
     for view in VIEWS:
-        keys = [it.key for it in ACTIONS if view in (it.views or VIEWS) and it.label != "Resume"]
+        stand_ins = ("Resume", "Stop", "Take over")  # For when Pause or Detach does not apply.
+        keys = [
+            it.key for it in ACTIONS if view in (it.views or VIEWS) and it.label not in stand_ins
+        ]
         assert len(keys) == len({*keys} - {*"12345jkghlGwq?:"})

@@ -14,7 +14,7 @@ from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.kernel import kernel, record
 from gpengine.evolution.population import Population, Span
 from gpengine.experiment import Experiment
-from gpengine.memory import Room
+from gpengine.memory import WALK_WORDS, Room
 from gpengine.problems.ant import ACTIONS, FOOD, IF_FOOD_AHEAD, AntProblem
 from gpengine.records import Records
 
@@ -23,7 +23,7 @@ ACTION_COUNT = len(ACTIONS)
 HEADINGS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # Clockwise from east, in rows and columns.
 NEVER_FOOD = np.iinfo(np.int64).max
 
-MARK_WORDS = 14
+MARK_WORDS = WALK_WORDS - 2
 # `reached` has a bit for the path to each node that was run. Paths can share a bit.
 WALK = np.dtype([("epoch", "i8"), ("eaten", "i8"), ("reached", "i8", MARK_WORDS)])
 PLACE = np.dtype([("node", "u4"), ("then", "u4"), ("path", "u4")])

@@ -64,6 +64,9 @@ def _apply_operation(operation: int, a: Records, b: Records, result: Records) ->
     elif operation == Operation.LOG:
         for i in cases:
             result[i] = logarithm(a[i])
+    elif operation == Operation.TAN or operation == Operation.TANH:
+        for i in cases:
+            result[i] = tan(a[i]) if operation == Operation.TAN else tanh(a[i])
     else:
         for i in cases:
             result[i] = _of_one(operation, a[i])
@@ -95,6 +98,4 @@ def _of_one(operation: int, a: float) -> float:
         return -a
     if operation == Operation.SQUARE:
         return a * a
-    if operation == Operation.CUBE:
-        return a * a * a
-    return tan(a) if operation == Operation.TAN else tanh(a)
+    return a * a * a

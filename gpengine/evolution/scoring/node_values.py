@@ -13,7 +13,7 @@ from gpengine.evolution.arena import Arena
 from gpengine.evolution.case_set import CaseSet
 from gpengine.evolution.groups import NOBODY, Groups
 from gpengine.evolution.kernel import kernel, record, subroutine
-from gpengine.evolution.machine import as_node
+from gpengine.evolution.machine import unsigned
 from gpengine.evolution.population import Population, Span
 from gpengine.evolution.scoring.agenda import Agenda
 from gpengine.experiment import Experiment
@@ -132,7 +132,7 @@ def score_block(
                 else:
                     first, stop = 0, values.list_stale(arena, population, member, level)
                 for index in range(first, stop):
-                    node = as_node(index) if takes_all else values.agenda.ordered[index]
+                    node = unsigned(index) if takes_all else values.agenda.ordered[index]
                     scorer.compute(arena, population, node, width)
             while member != NOBODY:
                 if level < adfs:

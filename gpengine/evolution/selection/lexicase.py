@@ -54,7 +54,7 @@ class Lexicase(NamedTuple):
         for individual in range(len(errors)):
             hashed = 0
             for case in range(cases):
-                hashed = extend_hash(hashed, bits_of(errors[individual, case]))
+                hashed += extend_hash(case, bits_of(errors[individual, case]))  # A sum is quick.
             self.hashes[individual] = hashed
         self.group_count[0] = self.groups.form(self.hashes, population.everyone())
         for leader in self.groups.leaders[: self.group_count[0]]:
