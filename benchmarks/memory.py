@@ -1,14 +1,12 @@
 """Peak memory of `gptui run` with one worker, on the largest kinds of run."""
 
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from sessions import Session
+from tests.processes import GPTUI, peak_megabytes
 
 WORKLOADS = {
     "multiplexer-20": 'problem = "multiplexer-20"',
@@ -34,14 +32,11 @@ def measure(settings, folder):
             delimiter=",",
         )
     study.write_text(f'[[experiment]]\nname = "large"\nruns = 3\n{settings}\n')
-    command = [sys.executable, "-m", "tui", "run", session, "--study", study, "--workers", "1"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
+    peak = peak_megabytes(*GPTUI, "run", session, "--study", study, "--workers", 1)
     with Session.read(session) as opened:
         runs = opened.experiments["large"].runs
     rate = runs["individuals"].sum() / runs["cpu_seconds"].sum()
-    return f"{runs['generation'].max():,} | {usage.ru_maxrss // 1024:,} | {rate:,.0f}"
+    return f"{runs['generation'].max():,} | {peak:,} | {rate:,.0f}"
 
 
 if __name__ == "__main__":

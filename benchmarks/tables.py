@@ -1,7 +1,6 @@
 """How long opening, analysing, exporting and importing take, on sessions of three shapes."""
 
 import os
-import subprocess
 import tempfile
 import time
 from functools import partial
@@ -20,7 +19,7 @@ from sessions.exports.runs import write_runs
 from sessions.exports.sweep import sweep_document
 from sessions.runner import Runner
 from tests.helpers import finished_session
-from tests.processes import GPTUI
+from tests.processes import GPTUI, peak_megabytes
 from tui.views.compare import forest_page
 from tui.views.live import live_page
 from tui.views.page import Choices, Scene
@@ -83,10 +82,9 @@ JOBS = {
 
 def measure(path):
     start = time.perf_counter()
-    report = subprocess.Popen([*GPTUI, "report", path], stdout=subprocess.DEVNULL)
-    usage = os.wait4(report.pid, 0)[2]
+    peak = peak_megabytes(*GPTUI, "report", path)
     yield f"{time.perf_counter() - start:.2f}"
-    yield f"{usage.ru_maxrss // 1024} MB"
+    yield f"{peak} MB"
     for job in JOBS.values():
         with Session.read(path) as session:  # Afresh, so that nothing is cached.
             start = time.perf_counter()

@@ -1,10 +1,12 @@
 """Real processes for the tests and the benchmarks. Servers listen on loopback only."""
 
 import getpass
+import re
 import shutil
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -81,3 +83,15 @@ def ssh_server():
             *("-o", "StrictHostKeyChecking=no", "-o", f"UserKnownHostsFile={folder}/known"),
             f"{getpass.getuser()}@127.0.0.1",
         ]
+
+
+def peak_megabytes(*command):
+    """Run it to its end. The system's own figure would include this process's peak."""
+    peak = 0
+    with started(*command) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+            time.sleep(0.01)
+    assert process.returncode == 0
+    return peak // 1024

@@ -1,6 +1,7 @@
 """A CSV file of results, with a row for each run or for each generation of each run."""
 
 from array import array
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from gpengine import InputError
 from gpengine.experiment import tidy_name
 from gpengine.records import Records
 from sessions.importing.log import UNNUMBERED, Log
-from sessions.reading.numbers import MISSING
 from sessions.reading.sheet import Sheet, key_of
 from sessions.reading.text import LineError
 
@@ -40,22 +40,28 @@ def read_table(text: str) -> Log:
     sheet = Sheet(text, MOST_ROWS)
     places = _places(sheet)
     texts: dict[str, list[str]] = {key: [] for key in ("experiment", "run") if key in places}
-    numbers, lines = {key: array("d") for key in places if key not in texts}, array("q")
+    numeric = {key: place for key, place in places.items() if key not in texts}
+    values, lines, wanted = array("d"), array("q"), list(numeric.values())
     for row in sheet.rows():
         line, cells = row
         lines.append(line)
         for key, column in texts.items():
-            if not (label := tidy_name(cells[places[key]])):
+            if not (label := _label(cells[places[key]], key == "run")):
                 raise LineError(line, f'column "{key}" has a missing value')
-            column.append(label.removeprefix("'").removesuffix(".0" * (key == "run")))
-        for key, values in numbers.items():
-            is_missing = cells[places[key]].strip().lower() in MISSING
-            values.append(np.nan if is_missing else sheet.number(row, places[key]))
-    columns = {key: np.frombuffer(values) for key, values in numbers.items()}
+            column.append(label)
+        values.extend(sheet.numbers_or_gaps(row, wanted))
+    columns = dict(zip(numeric, np.frombuffer(values).reshape(len(lines), -1).T, strict=True))
     log = Log(np.array(lines), columns, texts.get("experiment", ()), texts.get("run", ()))
     if not (log.runs or _counts_generations(columns["generation"])):
         log.runs = [f"{UNNUMBERED}{number + 1}" for number in range(len(lines))]
     return log
+
+
+@lru_cache(maxsize=1024)
+def _label(cell: str, is_number: bool) -> str:
+    """Without what a spreadsheet adds."""
+    label = tidy_name(cell).removeprefix("'")
+    return label.removesuffix(".0") if is_number else label
 
 
 def _counts_generations(column: Records) -> bool:

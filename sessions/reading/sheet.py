@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from math import isfinite
+from math import isfinite, nan
 
 from gpengine import InputError, limits
 from gpengine.errors import suggestion
@@ -68,16 +68,22 @@ class Sheet:
             raise LineError(row[0], f'column "{self.columns[column]}" {fault}')
         return value
 
-    def finite_numbers(self, row: Row, columns: Sequence[int]) -> list[float]:
+    def numbers_or_gaps(self, row: Row, columns: Sequence[int]) -> list[float]:
+        """A missing value is NaN."""
         cells = row[1]
-        try:
-            values = [float(cells[column]) for column in columns]
-            if self._sign == "." and isfinite(sum(values)) and "_" not in "".join(cells):
-                return values
-        except ValueError:
-            pass
-        values = [self.number(row, column) for column in columns]
+        if self._sign == "." and "_" not in "".join([cells[each] for each in columns]):
+            try:  # Most files need nothing more, and this is ten times as quick.
+                return [float(cells[each] or nan) for each in columns]
+            except ValueError:
+                pass
+        return [
+            nan if cells[it].strip().lower() in MISSING else self.number(row, it) for it in columns
+        ]
+
+    def finite_numbers(self, row: Row, columns: Sequence[int]) -> list[float]:
+        values = self.numbers_or_gaps(row, columns)
         if not all(map(isfinite, values)):
+            self.number(row, columns[list(map(isfinite, values)).index(False)])  # It names a gap.
             raise LineError(row[0], "has a value that is not finite")
         return values
 
