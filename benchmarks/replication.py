@@ -14,8 +14,8 @@ from gpengine.stats import Analysis, computational_effort
 from gpengine.stats.measures import Measure
 from gpengine.stats.proportion import wilson
 from sessions import Session, analyse_sweep, compare, load_study, run
-from sessions.comparison import baseline_pairs
-from sessions.figures import amount, p_value, proportion, ratio, with_limits
+from sessions.analysis.comparison import baseline_pairs
+from sessions.wording.figures import amount, p_value, proportion, ratio, with_limits
 from tests.gpengine.test_reference_counts import ECJ
 
 UNITS = [Analysis(cost="individuals"), Analysis(cost="adjusted")]

@@ -10,8 +10,8 @@ from contextlib import closing
 import psutil
 
 from sessions import Session
-from sessions.places import open_place
-from sessions.runner import Runner
+from sessions.running.places import open_place
+from sessions.running.runner import Runner
 from tests.helpers import everything_in, finished_session, small, wait_until
 from tests.processes import GPTUI, dask_cluster, saved, started
 from tests.tui.terminal import launched

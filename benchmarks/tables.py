@@ -17,7 +17,7 @@ from sessions.exports.reliability import resampling_document
 from sessions.exports.report import report_document
 from sessions.exports.runs import write_runs
 from sessions.exports.sweep import sweep_document
-from sessions.runner import Runner
+from sessions.running.runner import Runner
 from tests.helpers import finished_session
 from tests.processes import GPTUI, peak_megabytes
 from tui.views.compare import forest_page

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gpengine import Experiment
 from sessions import Session, load_plugin
-from sessions.places import Threads
-from sessions.runner import Runner
+from sessions.running.places import Threads
+from sessions.running.runner import Runner
 from tests.helpers import wait_until
 
 SECONDS = 1.5

@@ -8,9 +8,10 @@ import numpy as np
 
 from gpengine import InputError, limits
 from gpengine.records import Records
-from sessions.details import PackedRuns
-from sessions.differences import BOOKKEEPING
-from sessions.session import Arrival, Session
+from sessions.analysis.differences import BOOKKEEPING
+from sessions.session import Session
+from sessions.storage.details import PackedRuns
+from sessions.storage.session_file import Arrival
 from sessions.stored import StoredExperiment
 
 

@@ -14,8 +14,8 @@ from gpengine.fingerprint import maths_fingerprint
 from gpengine.records import OUTCOME, Records, is_known
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import Cost
-from sessions.race import Race
-from sessions.sample import Sample
+from sessions.analysis.race import Race
+from sessions.analysis.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)

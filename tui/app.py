@@ -18,7 +18,7 @@ from tui.warm_up import WarmUp
 
 if TYPE_CHECKING:
     from sessions import Session
-    from sessions.places import Place
+    from sessions.running.places import Place
     from tui.workbench import Workbench
 
 

@@ -15,9 +15,9 @@ from textual.strip import Strip
 
 from gpengine import InputError
 from sessions import Session
-from sessions.progress import Progress
-from sessions.runner import Runner
-from sessions.text_fitting import wrapped
+from sessions.running.progress import Progress
+from sessions.running.runner import Runner
+from sessions.wording.text_fitting import wrapped
 from tui.layout import lay_out
 from tui.sheet import Sheet, as_strips
 from tui.status_bar import StatusBar

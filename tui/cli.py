@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from importlib.metadata import entry_points
+from importlib.metadata import entry_points, version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, cast
@@ -25,13 +25,27 @@ commands = typer.Typer(
     help="Run genetic-programming experiments and decide which variant is better.\n\n"
     "With no command, `gptui [SESSION] [--workers N] [--scheduler ADDRESS] "
     "[--plugin FILE]` starts the app.",
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for group in (running, bringing, results, papers, what_if, keeping):
     commands.add_typer(group.commands)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"gptui {version('gptui')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @commands.command("app", hidden=True, context_settings={"allow_extra_args": True})
@@ -63,7 +77,7 @@ def start_app(
         fail("the app needs a terminal; try `ssh -t`, or `gptui run` in a script")
     place = None
     if workers or scheduler is not None:
-        from sessions.places import open_place
+        from sessions.running.places import open_place
 
         with reporting_bad_input():
             place = open_place(workers, scheduler)
@@ -75,7 +89,8 @@ def start_app(
 def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     arguments = sys.argv[1:]
-    known = {"-h", "--help", *typer.main.get_group(commands).commands}
+    group = typer.main.get_group(commands)
+    known = {"-h", "--help", *group.commands, *(it for each in group.params for it in each.opts)}
     if not arguments or arguments[0] not in known:
         arguments.insert(0, "app")
     try:

@@ -12,7 +12,7 @@ from gpengine.plugins.declaration import RECORDS
 from sessions import Session
 from sessions.admission import require_plugins
 from sessions.reading.text import naming
-from sessions.runner import Runner
+from sessions.running.runner import Runner
 
 START_SECONDS = 30
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.style import Style
 from rich.text import Text
 
-from sessions.text_fitting import wrapped
+from sessions.wording.text_fitting import wrapped
 from tui.views.page import MARGINS, Column, Page
 
 CURSOR = "▌"  # It marks the chosen row where there is no colour.

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from sessions.text_fitting import CONSOLE
+from sessions.wording.text_fitting import CONSOLE
 
 ESCAPE_BYTES = 45  # What it takes to set a segment's colours.
 

@@ -6,8 +6,8 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from sessions.figures import amount
-from sessions.progress import Progress
+from sessions.running.progress import Progress
+from sessions.wording.figures import amount
 from tui.progress_text import describe_pace
 
 

@@ -15,7 +15,7 @@ class WarmUp(Thread):
             import_module("tui.workbench")
         finally:
             self.imported.set()
-        from sessions.engine import ENGINE
+        from sessions.running.engine import ENGINE
 
         ENGINE.warm_up()
 
@@ -24,7 +24,7 @@ class WarmUp(Thread):
         """What the user should be told is going on, if anything."""
         if not self.imported.is_set():
             return ""
-        from sessions.engine import ENGINE
+        from sessions.running.engine import ENGINE
         from tui.progress_text import COMPILING
 
         return COMPILING if ENGINE.is_compiling else ""

@@ -16,9 +16,9 @@ from textual.widgets import Footer
 
 from gpengine import InputError
 from sessions import Session
-from sessions.custody import rescue
-from sessions.places import Place
-from sessions.runner import Runner
+from sessions.running.custody import rescue
+from sessions.running.places import Place
+from sessions.running.runner import Runner
 from tui.actions import ACTIONS, available, running, viewing
 from tui.actions.bench import Action, Bench
 from tui.board import Board

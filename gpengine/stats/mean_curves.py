@@ -16,17 +16,17 @@ def _hits(history: Records) -> Records:
 SERIES: dict[str, Callable[[Records], Records]] = {
     "average_of_generation_fitness": lambda history: history["mean_fitness"],
     "best_of_generation_fitness": lambda history: history["best_fitness"],
-    "best_of_run_fitness": lambda history: np.minimum.accumulate(history["best_fitness"]),
+    "best_of_run_fitness": lambda history: np.minimum.accumulate(history["best_fitness"], axis=1),
     "fitness_variance": lambda history: history["fitness_variance"],
     "average_of_generation_hits": lambda history: history["mean_hits"],
     "best_of_generation_hits": lambda history: _hits(history),
-    "best_of_run_hits": lambda history: np.maximum.accumulate(_hits(history)),
+    "best_of_run_hits": lambda history: np.maximum.accumulate(_hits(history), axis=1),
     "mean_size": lambda history: history["mean_size"],
 }
 
 
 class MeanCurves:
-    """Each of `SERIES` over all runs, which are added one at a time.
+    """Each of `SERIES` over all runs, which are added a few at a time.
 
     A run that has ended keeps its last values, since dropping it would bias the curves.
     """
@@ -36,13 +36,23 @@ class MeanCurves:
         self._means, self._squares = np.zeros((2, len(SERIES), last_generation + 1))
 
     @np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
-    def add(self, history: Records) -> None:
-        self.running[: len(history)] += 1
-        values = np.array([series(history) for series in SERIES.values()], np.float64)
-        values = values.take(np.arange(len(self.running)), axis=1, mode="clip")
-        change = values - self._means  # Welford's update.
-        self._means += change / self.running[0]
-        self._squares += change * (values - self._means)
+    def add(self, *histories: Records) -> None:
+        if not histories:
+            return
+        lengths, generations = np.array(list(map(len, histories))), np.arange(len(self.running))
+        self.running += (generations < lengths[:, None]).sum(axis=0)
+        places = (np.cumsum(lengths) - lengths)[:, None] + np.minimum(
+            generations, lengths[:, None] - 1
+        )
+        joined = np.frombuffer(b"".join(each.tobytes() for each in histories), histories[0].dtype)
+        table = joined.take(places)
+        values = np.array([series(table) for series in SERIES.values()], np.float64)
+        # Chan's update. The first run is taken off, so that equal values have exactly no spread.
+        offsets = values - values[:, :1]
+        change = values[:, 0] + offsets.mean(axis=1) - self._means
+        share = len(histories) / self.running[0]
+        self._means += change * share
+        self._squares += len(histories) * (offsets.var(axis=1) + (1 - share) * change**2)
 
     def at(self, generation: int, confidence: float = CONFIDENCE) -> dict[str, Interval]:
         runs, tail = int(self.running[0]), tail_of(confidence)

@@ -6,10 +6,10 @@ import numpy as np
 
 from gpengine.stats import Analysis, Interval, MeanCurves, runs_needed
 from gpengine.stats.proportion import wilson
-from sessions.curves import Curves
+from sessions.analysis.curves import Curves
 from sessions.exports.document import Table, finite, interval_data
-from sessions.figures import ABSENT, amount, precise, proportion, with_limits
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import ABSENT, amount, precise, proportion, with_limits
 
 ROWS_SHOWN = 10
 FORMS = {

@@ -16,13 +16,21 @@ from gpengine.stats import (
 from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
 from gpengine.stats.published import beta_efficiency_ratio
-from sessions.comparison import Comparison, ExperimentComparison
+from sessions.analysis.comparison import Comparison, ExperimentComparison
+from sessions.analysis.sample import Sample
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.exports.report import experiment_data
-from sessions.figures import amount, p_value, percent, precise, proportion, ratio, with_limits
-from sessions.sample import Sample
-from sessions.sentences import COST_NAMES, MEASURE_NAMES, describe_analysis, describe_effort
-from sessions.verdict_text import describe_verdict, one_sided_claim, verdict_notes
+from sessions.wording.figures import (
+    amount,
+    p_value,
+    percent,
+    precise,
+    proportion,
+    ratio,
+    with_limits,
+)
+from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES, describe_analysis, describe_effort
+from sessions.wording.verdict_text import describe_verdict, one_sided_claim, verdict_notes
 
 RATIOS = (Measure.EFFORT, Measure.SUCCESS_EFFORT, Measure.EFFICIENCY)
 # A run's measures, of which less is better, by their field in its outcome.

@@ -8,10 +8,10 @@ from secrets import token_hex
 from typing import TextIO
 
 from gpengine import InputError
-from sessions.database import is_session
 from sessions.exports import FORMATS
 from sessions.exports.document import Document
 from sessions.plots.model import Plot
+from sessions.storage.database import is_session
 
 DOCUMENT_SUFFIXES = {
     ".tex": "latex",

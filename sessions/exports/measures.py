@@ -17,16 +17,16 @@ from gpengine.stats.effort_limits import Method
 from sessions.exports.by_generation import ByGeneration
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.exports.report import experiment_data
-from sessions.figures import amount, precise, proportion, with_limits
-from sessions.sentences import (
+from sessions.session import Session
+from sessions.stored import StoredExperiment
+from sessions.wording.figures import amount, precise, proportion, with_limits
+from sessions.wording.sentences import (
     METHOD_NAMES,
     WHOLE_GENERATIONS,
     describe_analysis,
     describe_effort,
     describe_setup,
 )
-from sessions.session import Session
-from sessions.stored import StoredExperiment
 
 Figure = tuple[str, str, Interval]  # A label, the figure as text, and its interval.
 

@@ -7,15 +7,15 @@ from gpengine import Experiment
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
-from sessions.comparison import ExperimentComparison
-from sessions.differences import are_numbers, varying_values
+from sessions.analysis.comparison import ExperimentComparison
+from sessions.analysis.differences import are_numbers, varying_values
+from sessions.analysis.pooling import sweep_of
 from sessions.exports.document import Document
-from sessions.figures import count, level, listed
 from sessions.plots import Subject
-from sessions.pooling import sweep_of
-from sessions.sentences import MEASURE_NAMES, METHOD_NAMES, STAND_INS, setting_text
 from sessions.stored import StoredExperiment
 from sessions.sweep import key_name, value_label
+from sessions.wording.figures import count, level, listed
+from sessions.wording.sentences import MEASURE_NAMES, METHOD_NAMES, STAND_INS, setting_text
 
 COSTS = {
     Cost.INDIVIDUALS: "the individuals processed, over all stages",

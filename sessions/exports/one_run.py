@@ -7,9 +7,9 @@ from gpengine.notation import as_formula, as_tree
 from gpengine.records import is_known
 from sessions.exports.by_generation import evenly_spaced
 from sessions.exports.document import Document, Table, finite
-from sessions.figures import ABSENT, Format, amount, brief, count, precise
 from sessions.session import Session
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import ABSENT, Format, amount, brief, count, precise
 
 MOST_TREE_LINES = 400
 HISTORY_COLUMNS = {

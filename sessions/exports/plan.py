@@ -6,10 +6,10 @@ from gpengine import limits
 from gpengine.stats import Analysis
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.planning import POWER
+from sessions.analysis.plan import Need, Plan
 from sessions.exports.document import Document, Table, analysis_data
-from sessions.figures import ABSENT, count, duration, level
-from sessions.plan import Need, Plan
-from sessions.sentences import describe_analysis
+from sessions.wording.figures import ABSENT, count, duration, level
+from sessions.wording.sentences import describe_analysis
 
 
 def plan_document(plan: Plan, analysis: Analysis) -> Document:

@@ -7,7 +7,7 @@ from gpengine.problems.ant import AntProblem
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.problems.regression import TableProblem
 from sessions.exports.document import Document, Table
-from sessions.figures import count
+from sessions.wording.figures import count
 
 ROWS, COLUMNS, TRAIL_SIDE = 8, 8, 76
 

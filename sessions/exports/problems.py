@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from gpengine.stats import Analysis, Interval
 from gpengine.stats.measures import Measure
-from sessions.differences import differing_keys
+from sessions.analysis.differences import differing_keys
 from sessions.exports.document import Document, Table, analysis_data, interval_data
-from sessions.figures import Format, amount, level, percentage, with_limits
-from sessions.sentences import COST_NAMES, unusual_choices, variant_parts
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import Format, amount, level, percentage, with_limits
+from sessions.wording.sentences import COST_NAMES, unusual_choices, variant_parts
 
 Grid = dict[str, dict[str, StoredExperiment]]  # By variant and goal.
 

@@ -6,7 +6,7 @@ from typing import Any
 from gpengine.stats import Analysis, QuotedResult, quoted_ratio
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, interval_data
-from sessions.figures import amount, level, ratio, with_limits
+from sessions.wording.figures import amount, level, ratio, with_limits
 
 
 def quoted_document(results: Sequence[QuotedResult], analysis: Analysis) -> Document:

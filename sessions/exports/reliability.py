@@ -8,10 +8,10 @@ from gpengine.stats import Analysis, Interval, RunModel, reliability
 from gpengine.stats.effort_limits import Method
 from gpengine.stats.reliability import REPLICATES, TRIAL_RESAMPLES, TRIALS, Reliability
 from sessions.exports.document import Document, Table, analysis_data, finite, interval_data
-from sessions.figures import amount, count, level, percentage, ratio, span
 from sessions.plots.forest_axis import Axis
-from sessions.sentences import describe_analysis
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import amount, count, level, percentage, ratio, span
+from sessions.wording.sentences import describe_analysis
 
 PLOT_WIDTH = 61
 

@@ -6,9 +6,9 @@ from typing import Any
 from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, analysis_data, interval_data
-from sessions.figures import ABSENT, amount, proportion, with_limits
-from sessions.sentences import describe_analysis
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import ABSENT, amount, proportion, with_limits
+from sessions.wording.sentences import describe_analysis
 
 MEASURES = ["P", "E", "j", "By j", "Success effort"]
 KEY = "P is the share of runs solved, and E the least computational effort, at generation j."

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sessions.differences import differing_keys
+from sessions.analysis.differences import differing_keys
 from sessions.exports.document import Document, Table
-from sessions.sentences import setting_text
 from sessions.stored import StoredExperiment
+from sessions.wording.sentences import setting_text
 
 
 def differences_document(experiments: Sequence[StoredExperiment]) -> Document:

@@ -2,15 +2,15 @@
 
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
-from sessions.confirmation import apparent_best, ranking_measure
+from sessions.analysis.confirmation import apparent_best, ranking_measure
+from sessions.analysis.pooling import analyse_sweep
+from sessions.analysis.sample import Sample
 from sessions.exports.comparison import verdict_data
 from sessions.exports.document import Document, Table, analysis_data, interval_data
-from sessions.figures import amount, proportion, with_limits
-from sessions.pooling import analyse_sweep
-from sessions.sample import Sample
-from sessions.sentences import STAND_INS, describe_analysis
 from sessions.stored import Experiments
-from sessions.verdict_text import describe_verdict, verdict_notes
+from sessions.wording.figures import amount, proportion, with_limits
+from sessions.wording.sentences import STAND_INS, describe_analysis
+from sessions.wording.verdict_text import describe_verdict, verdict_notes
 
 COLUMNS = ["Pool", "Solved", "P", "Success effort"]
 MEASURES = [measure for measure in Measure if measure is not Measure.EFFORT]

@@ -6,14 +6,14 @@ from itertools import permutations
 from gpengine import InputError
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
-from sessions.comparison import ExperimentComparison, compare_pairs
+from sessions.analysis.comparison import ExperimentComparison, compare_pairs
 from sessions.exports.comparison import verdict_data
 from sessions.exports.document import Document, Table, analysis_data
-from sessions.figures import percentage, point, ratio, with_limits
 from sessions.plots.model import SIGNS, SIGNS_KEY
-from sessions.sentences import MEASURE_NAMES, STAND_INS
 from sessions.stored import Experiments
-from sessions.verdict_text import describe_comparisons
+from sessions.wording.figures import percentage, point, ratio, with_limits
+from sessions.wording.sentences import MEASURE_NAMES, STAND_INS
+from sessions.wording.verdict_text import describe_comparisons
 
 MOST_FOR_ALL_PAIRS = 60
 

@@ -11,8 +11,6 @@ from gpengine import Experiment, InputError, limits
 from gpengine.experiment import DEFAULT_SEED, tidy_name
 from gpengine.records import CODE, OUTCOME, FinishedRuns, Records
 from gpengine.settings import SettingError
-from sessions.details import pack_runs
-from sessions.figures import count
 from sessions.importing.deap import looks_like_deap, read_deap
 from sessions.importing.ecj import looks_like_ecj, read_ecj
 from sessions.importing.log import UNNUMBERED
@@ -20,8 +18,11 @@ from sessions.importing.runs import Run, runs_in
 from sessions.importing.table import read_table
 from sessions.importing.terms import Terms
 from sessions.reading.text import read_text, stem_of
-from sessions.session import Arrival, Session
+from sessions.session import Session
+from sessions.storage.details import pack_runs
+from sessions.storage.session_file import Arrival
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import count
 
 FORMATS = [(looks_like_deap, read_deap), (looks_like_ecj, read_ecj)]
 NO_ENGINE = 0

@@ -7,11 +7,11 @@ from functools import partial
 from gpengine import InputError
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
-from sessions.comparison import ExperimentComparison, baseline_pairs, compare_pairs
-from sessions.curves import Curves
+from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
+from sessions.analysis.curves import Curves
+from sessions.analysis.pooling import find_sweeps
 from sessions.plots import comparing, progress
 from sessions.plots.model import Plot
-from sessions.pooling import find_sweeps
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 

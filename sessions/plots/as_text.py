@@ -4,11 +4,11 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from gpengine.stats.verdict import Finding
-from sessions.figures import ABSENT, Format, percentage, point, ratio, with_limits
 from sessions.plots.forest_axis import Axis
 from sessions.plots.model import SIGNS, SIGNS_KEY, Forest, HeatMap, Judged, Plot, Scale
 from sessions.plots.text_chart import draw_chart
-from sessions.text_fitting import fitted
+from sessions.wording.figures import ABSENT, Format, percentage, point, ratio, with_limits
+from sessions.wording.text_fitting import fitted
 
 COLOURS = {Finding.BETTER: "green", Finding.WORSE: "red"}
 SHADES = " ░▒▓█"

@@ -5,14 +5,14 @@ from math import nan
 from typing import Any, NamedTuple
 
 from gpengine import InputError
-from sessions.comparison import ExperimentComparison
-from sessions.differences import are_numbers, varying_values
-from sessions.figures import level
+from sessions.analysis.comparison import ExperimentComparison
+from sessions.analysis.differences import are_numbers, varying_values
 from sessions.plots.forest_axis import Axis
 from sessions.plots.model import SIGNS_KEY, Chart, Forest, HeatMap, Judged, Scale, Series
-from sessions.sentences import describe_measure
 from sessions.sweep import key_name, value_label
-from sessions.verdict_text import describe_comparisons, name_baselines
+from sessions.wording.figures import level
+from sessions.wording.sentences import describe_measure
+from sessions.wording.verdict_text import describe_comparisons, name_baselines
 
 Comparisons = Sequence[ExperimentComparison]
 TICKS = {1.25: 1.1, 2: 1.5, 4: 2, 10: 3, 100: 10, 1000: 30}  # The outer one, and one within it.

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from gpengine import InputError
-from sessions.figures import point, with_limits
 from sessions.plots.as_text import figure_form
 from sessions.plots.model import SIGNS, Chart, Forest, HeatMap, Scale, Series
-from sessions.text_fitting import fitted
+from sessions.wording.figures import point, with_limits
+from sessions.wording.text_fitting import fitted
 
 WIDTH, HEIGHT, ROW_HEIGHT = 6.0, 3.6, 0.22  # Inches.
 MOST_ROWS = 1000

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gpengine.stats import Interval
 from gpengine.stats.verdict import Finding
-from sessions.figures import Format, brief
+from sessions.wording.figures import Format, brief
 
 
 @dataclass(frozen=True)

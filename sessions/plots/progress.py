@@ -10,11 +10,11 @@ from gpengine.records import Records
 from gpengine.stats import Analysis, Interval, runs_needed
 from gpengine.stats.analysis import Cost
 from gpengine.stats.proportion import wilson
-from sessions.curves import Curves
-from sessions.figures import amount, count, level, percentage, ratio, with_limits
+from sessions.analysis.curves import Curves
 from sessions.plots.model import Chart, Scale, Series
-from sessions.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
 from sessions.stored import StoredExperiment
+from sessions.wording.figures import amount, count, level, percentage, ratio, with_limits
+from sessions.wording.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
 
 MOST_POINTS = 400
 MEANS = {

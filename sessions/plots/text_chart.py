@@ -7,7 +7,7 @@ from rich.text import Text
 from sessions.plots.canvas import Canvas
 from sessions.plots.model import Chart, Scale
 from sessions.plots.text_marks import Marks
-from sessions.text_fitting import fitted, wrapped
+from sessions.wording.text_fitting import fitted, wrapped
 
 AXIS_LINES = 3
 COLUMNS_A_TICK = 9

@@ -4,7 +4,7 @@ import numpy as np
 
 from gpengine.records import OUTCOME
 from sessions import Session
-from sessions.details import PackedRuns
+from sessions.storage.details import PackedRuns
 from tests.helpers import small
 
 

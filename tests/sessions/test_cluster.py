@@ -6,10 +6,10 @@ import pytest
 
 from gpengine import InputError
 from sessions import Session, run
-from sessions.places import open_place
-from sessions.remote import do_order, order_for
-from sessions.runner import RunError, Runner
-from sessions.schedule import Task
+from sessions.running.places import open_place
+from sessions.running.remote import do_order, order_for
+from sessions.running.runner import RunError, Runner
+from sessions.running.schedule import Task
 from tests.helpers import everything_in, finished_session, small, wait_until
 from tests.processes import GPTUI, dask_cluster, free_port
 from tests.sessions.test_plugins import GATE, load
@@ -49,7 +49,7 @@ def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is
 
 
 def test_an_unreachable_scheduler_leaves_no_session(monkeypatch):
-    monkeypatch.setattr("sessions.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("sessions.running.cluster.CONNECT_SECONDS", 0.2)
     with pytest.raises(InputError, match="no Dask scheduler answers"):
         run(Session.in_memory(), scheduler=f"tcp://127.0.0.1:{free_port()}")
     command = [*GPTUI, "run", "s", "--study", "quick-start", "--scheduler", ""]

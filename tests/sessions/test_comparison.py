@@ -2,7 +2,7 @@ import pytest
 
 from gpengine import InputError
 from sessions import compare
-from sessions.verdict_text import describe_verdict, verdict_notes
+from sessions.wording.verdict_text import describe_verdict, verdict_notes
 from tests.sessions.made_up import session_with
 
 A = ("a", 100, 500, {})

@@ -5,7 +5,7 @@ import pytest
 from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Aims, Race, Session, compare, plan, run
-from sessions.verdict_text import describe_verdict, verdict_notes
+from sessions.wording.verdict_text import describe_verdict, verdict_notes
 from tests.helpers import finished_session, small
 from tests.sessions.made_up import session_with
 

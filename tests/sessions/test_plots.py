@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Session, compare, run
+from sessions.analysis.pooling import named
 from sessions.plots import PLOTS, Subject
 from sessions.plots.as_image import as_image
 from sessions.plots.as_text import as_text
 from sessions.plots.model import Chart, Scale, Series
-from sessions.pooling import named
 from tests.helpers import small
 from tests.sessions.made_up import session_with
 

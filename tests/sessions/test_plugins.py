@@ -9,7 +9,7 @@ from gpengine.plugins.declaration import LATEST, RECORDS
 from sessions import Session, load_plugin, load_study, run
 from sessions.exports.study_file import plugin_source, study_text
 from sessions.plugins import load_installed_plugins
-from sessions.runner import RunError
+from sessions.running.runner import RunError
 from tests.helpers import everything_in, finished_session, small
 
 HEADER = """from typing import Annotated, NamedTuple

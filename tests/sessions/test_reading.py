@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from gpengine import InputError, Problem, limits
 from sessions import Session, load_study, read_problem, run
 from sessions.exports.study_file import study_text
-from sessions.replay import replay
+from sessions.running.replay import replay
 from tests.helpers import finished_session, small
 
 POINTS = "width,größe,y\n1.5,2,3\n-0.25,1234.5,0\n4,1e-3,7.125\n"

@@ -11,9 +11,9 @@ from gpengine import InputError
 from gpengine.evolution.batch import Batch
 from gpengine.free_memory import group_limit
 from sessions import Session, run
-from sessions.places import Threads
-from sessions.runner import RunError, Runner
-from sessions.schedule import Schedule
+from sessions.running.places import Threads
+from sessions.running.runner import RunError, Runner
+from sessions.running.schedule import Schedule
 from tests.helpers import everything_in, finished_session, small, wait_until
 
 PATH = Path("study.gpsession")
@@ -125,7 +125,7 @@ def test_workers_retire_when_a_new_experiment_needs_the_memory(monkeypatch):
         session.add([small(runs=10**6)])
         runner.start()
         assert runner.progress().workers == 3
-        monkeypatch.setattr("sessions.places.workers_that_fit", lambda experiment: 1)
+        monkeypatch.setattr("sessions.running.places.workers_that_fit", lambda experiment: 1)
         runner.start()
         wait_until(lambda: runner.progress().workers == 1)
         assert runner.progress().saved < 10**6
@@ -172,7 +172,7 @@ def test_a_full_disk_pauses_the_runs_and_loses_none(uninterrupted):
 
 
 def test_the_default_workers_follow_the_affinity():
-    code = "from sessions.places import Threads; print(Threads().workers)"
+    code = "from sessions.running.places import Threads; print(Threads().workers)"
     one_core = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
     assert subprocess.check_output([sys.executable, "-c", code], preexec_fn=one_core) == b"1\n"
 

@@ -12,8 +12,8 @@ from gpengine import InputError
 from gpengine.evolution.batch import Batch
 from gpengine.records import OUTCOME
 from sessions import Session, run
-from sessions.details import pack_runs
-from sessions.run_table import RunTable
+from sessions.storage.details import pack_runs
+from sessions.storage.run_table import RunTable
 from tests.helpers import everything_in, finished_session, small
 
 PATH = Path("study.gpsession")

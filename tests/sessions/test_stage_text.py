@@ -3,7 +3,7 @@ from hypothesis import given
 
 from gpengine import Stage
 from gpengine.settings import SettingError
-from sessions.stage_text import describe_stages, read_stages
+from sessions.wording.stage_text import describe_stages, read_stages
 from tests.gpengine.strategies import experiments
 
 

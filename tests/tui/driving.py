@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 from textual.keys import _character_to_key
 
-from sessions.places import Threads
+from sessions.running.places import Threads
 from tui.app import GptuiApp
 
 PATIENCE_SECONDS = 120

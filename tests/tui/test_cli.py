@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,11 @@ def test_output_that_cannot_be_written_gets_a_message():
     with Path("/dev/full").open("w") as full:
         result = subprocess.run([*COMMAND, "report", "s"], stdout=full, stderr=subprocess.PIPE)
     assert (result.returncode, result.stderr.count(b"\n")) == (2, 1)
+
+
+def test_version_and_completion(monkeypatch):
+    assert gptui("--version").stdout == f"gptui {version('gptui')}\n"
+    monkeypatch.setenv("_GPTUI_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", "gptui ver")
+    monkeypatch.setenv("COMP_CWORD", "1")
+    assert sorted(gptui().stdout.split()) == ["verdicts", "verify"]

@@ -1,7 +1,7 @@
 import pytest
 
 from gpengine.settings import SettingError
-from tui.typed_sweeps import alternatives, swept_stages
+from tui.forms.typed_sweeps import alternatives, swept_stages
 
 
 @pytest.mark.parametrize(

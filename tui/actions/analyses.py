@@ -7,17 +7,17 @@ from textual.app import App
 from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Race, compare, confirm, plan
+from sessions.analysis.pooling import sweep_of
 from sessions.exports.comparison import comparison_document
 from sessions.exports.measures import measures_document
 from sessions.exports.plan import plan_document
 from sessions.exports.quoted import quoted_document
 from sessions.exports.reliability import reliability_document, resampling_document
 from sessions.exports.sweep import sweep_document
-from sessions.pooling import sweep_of
-from sessions.replay import replay
+from sessions.running.replay import replay
 from tui.actions.bench import Action, Bench
-from tui.analysis_forms import aims_form, calculator_form, curve_form, race_form
 from tui.background import in_background
+from tui.forms.analysis_forms import aims_form, calculator_form, curve_form, race_form
 from tui.reader import Reader
 
 

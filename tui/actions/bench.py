@@ -11,8 +11,8 @@ from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Session
 from sessions.exports.document import Document
-from sessions.lock import InUseError
-from sessions.runner import Runner
+from sessions.running.runner import Runner
+from sessions.storage.lock import InUseError
 from sessions.stored import StoredExperiment
 from tui.board import Board
 from tui.ordered_keys import OrderedKeysApp

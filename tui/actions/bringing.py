@@ -8,7 +8,6 @@ from pathlib import Path
 
 from gpengine.settings import Fault, SettingError
 from sessions import Session, load_plugin
-from sessions.figures import count, listed
 from sessions.importing.entering import (
     Results,
     describe_gains,
@@ -17,9 +16,10 @@ from sessions.importing.entering import (
     read_results,
 )
 from sessions.importing.terms import Terms
+from sessions.wording.figures import count, listed
 from tui.actions.bench import Action, Bench
 from tui.dialogs import Prompt
-from tui.form import Form, FormField, Texts, filled
+from tui.forms.form import Form, FormField, Texts, filled
 from tui.paths import typed_path
 
 FILES_HELP = "CSV files, ECJ's short statistics or DEAP's logbooks. job.*.stat names several."

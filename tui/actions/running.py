@@ -6,15 +6,15 @@ from pathlib import Path
 
 from gpengine import limits
 from sessions import load_study
-from sessions.places import open_place
+from sessions.running.places import open_place
 from sessions.study import BUILT_IN
 from tui.actions.bench import Action, Bench
 from tui.commands.options import MOST_WORKERS
 from tui.detaching import detach
 from tui.dialogs import Prompt, ask_for_new_file
-from tui.experiment_form import experiment_form
+from tui.forms.experiment_form import experiment_form
+from tui.forms.typed_text import whole_number
 from tui.paths import note_recent, unused_path
-from tui.typed_text import whole_number
 from tui.views import VIEWS
 
 

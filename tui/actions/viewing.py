@@ -7,9 +7,9 @@ from gpengine import limits
 from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
 from tui.actions.bench import Action, Bench
-from tui.analysis_forms import options_form
 from tui.dialogs import Choice, Prompt
-from tui.typed_text import list_items, whole_number
+from tui.forms.analysis_forms import options_form
+from tui.forms.typed_text import list_items, whole_number
 from tui.views import VIEWS, live, runs
 from tui.views.plots import OF_SEVERAL
 

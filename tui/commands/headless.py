@@ -10,11 +10,11 @@ from rich.live import Live
 from rich.text import Text
 
 from sessions import Session
-from sessions.custody import rescue
-from sessions.database import SessionError
-from sessions.places import Place
-from sessions.progress import Progress
-from sessions.runner import RunError, Runner
+from sessions.running.custody import rescue
+from sessions.running.places import Place
+from sessions.running.progress import Progress
+from sessions.running.runner import RunError, Runner
+from sessions.storage.database import SessionError
 from tui.commands.options import fail
 from tui.progress_text import COMPILING, describe_pace
 from tui.signals import exit_status, on_stop_signals

@@ -19,7 +19,7 @@ def merge(
 ) -> None:
     """Add other sessions' experiments and runs, without counting a run twice."""
     import sessions
-    from sessions.figures import count
+    from sessions.wording.figures import count
 
     with reporting_bad_input():
         for other in others:
@@ -34,7 +34,8 @@ def verify(
     plugins: PluginOption = None,
 ) -> None:
     """Check the file, and replay a sample of its runs from their seeds."""
-    from sessions import Session, replay
+    from sessions import Session
+    from sessions.running import replay
 
     with reporting_bad_input(), Session.read(session) as opened:
         load_plugins(plugins)

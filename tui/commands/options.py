@@ -122,8 +122,8 @@ def opened_subject(
 ) -> Iterator["Subject"]:
     from gpengine.stats.measures import Measure
     from sessions import Session
+    from sessions.analysis.pooling import named
     from sessions.plots import Subject
-    from sessions.pooling import named
 
     with Session.read(path) as session:
         if not (chosen := named(session.experiments, names or list(session.experiments))):

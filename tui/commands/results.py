@@ -39,8 +39,8 @@ def report(
 ) -> None:
     """Show each experiment's successes and effort."""
     from sessions import Session
+    from sessions.analysis.pooling import named
     from sessions.exports.report import report_document
-    from sessions.pooling import named
 
     with Session.read(session) as opened:
         names = named(opened.experiments, experiments) if experiments else opened.experiments
@@ -174,8 +174,8 @@ def show_run(
 ) -> None:
     """Show one run's history and best program."""
     from sessions import Session
-    from sessions import replay as replaying
     from sessions.exports.one_run import run_document
+    from sessions.running import replay as replaying
 
     with reporting_bad_input(), Session.read(session) as opened:
         show(run_document(opened, experiment, run), format)

@@ -51,7 +51,7 @@ def run(
     from sessions import Session, load_study
     from sessions.admission import check_additions
     from sessions.exports.report import report_document
-    from sessions.places import open_place
+    from sessions.running.places import open_place
     from tui.commands.headless import run_with_progress
 
     load_plugins(plugins)
@@ -101,7 +101,7 @@ def decide(
     """
     from sessions import Race, compare
     from sessions.exports.comparison import comparison_document
-    from sessions.places import open_place
+    from sessions.running.places import open_place
     from tui.commands.headless import run_with_progress
 
     race = Race.checked(given(cap=cap, measure=measure, analysis=analysis))
@@ -132,7 +132,7 @@ def confirm(
     import sessions
     from sessions.exports.comparison import comparison_document
     from sessions.exports.measures import measures_document
-    from sessions.places import open_place
+    from sessions.running.places import open_place
     from tui.commands.headless import run_with_progress
 
     load_plugins(plugins)

@@ -15,7 +15,7 @@ from tui.commands.options import (
     show,
     with_analysis,
 )
-from tui.typed_text import list_items
+from tui.forms.typed_text import list_items
 
 if TYPE_CHECKING:
     from gpengine.stats import Analysis

@@ -3,16 +3,16 @@
 from rich.text import Text
 
 from gpengine.stats.verdict import Finding
-from sessions.comparison import ExperimentComparison, baseline_pairs, compare_pairs
+from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.exports.comparison import ratio_table
 from sessions.exports.verdicts import verdicts_document
-from sessions.figures import level, proportion, ratio, with_limits
 from sessions.plots.as_text import COLOURS
 from sessions.plots.comparing import forest
 from sessions.plots.forest_axis import Axis
-from sessions.sentences import STAND_INS, describe_effort, describe_measure, unusual_choices
-from sessions.text_fitting import fitted
-from sessions.verdict_text import describe_verdict, verdict_notes
+from sessions.wording.figures import level, proportion, ratio, with_limits
+from sessions.wording.sentences import STAND_INS, describe_effort, describe_measure, unusual_choices
+from sessions.wording.text_fitting import fitted
+from sessions.wording.verdict_text import describe_verdict, verdict_notes
 from tui.views.page import Choices, Column, Page, Row, Scene, lines, name_width
 
 LEAST_FIGURE_WIDTH = 17

@@ -2,14 +2,14 @@
 
 from rich.text import Text
 
-from sessions.differences import differing_keys
+from sessions.analysis.differences import differing_keys
 from sessions.exports.preview import describe_data
 from sessions.exports.settings import differences_document
-from sessions.figures import count, duration
-from sessions.progress import Progress
-from sessions.sentences import describe_setup, setting_text
+from sessions.running.progress import Progress
 from sessions.stored import StoredExperiment
-from sessions.text_fitting import fitted
+from sessions.wording.figures import count, duration
+from sessions.wording.sentences import describe_setup, setting_text
+from sessions.wording.text_fitting import fitted
 from tui.views.page import Column, Page, Row, Scene, lines
 
 BAR_WIDTH = 24

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from sessions.comparison import compare_pairs
+from sessions.analysis.comparison import compare_pairs
 from sessions.exports.problems import (
     describe_figure,
     goals_in,
@@ -11,12 +11,12 @@ from sessions.exports.problems import (
     variants_by_goal,
 )
 from sessions.exports.verdicts import all_pairs_document, pair_cell
-from sessions.figures import limits_alone, point
 from sessions.plots.as_text import COLOURS
 from sessions.plots.model import SIGNS_KEY
-from sessions.sentences import describe_setup
 from sessions.stored import StoredExperiment
-from sessions.text_fitting import fitted, on_two_lines
+from sessions.wording.figures import limits_alone, point
+from sessions.wording.sentences import describe_setup
+from sessions.wording.text_fitting import fitted, on_two_lines
 from tui.views.compare import NEEDS_TWO, orientation
 from tui.views.page import Column, Page, Row, Scene, lines, name_width, stacked
 

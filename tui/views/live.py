@@ -8,8 +8,11 @@ from rich.text import Text
 
 from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
+from sessions.analysis.pooling import Pool, folded
+from sessions.analysis.sample import Sample
 from sessions.exports.report import report_document
-from sessions.figures import (
+from sessions.stored import StoredExperiment
+from sessions.wording.figures import (
     ABSENT,
     amount,
     count,
@@ -21,11 +24,8 @@ from sessions.figures import (
     span,
     with_limits,
 )
-from sessions.pooling import Pool, folded
-from sessions.sample import Sample
-from sessions.sentences import COST_NAMES, describe_effort, unusual_choices
-from sessions.stored import StoredExperiment
-from sessions.text_fitting import on_two_lines
+from sessions.wording.sentences import COST_NAMES, describe_effort, unusual_choices
+from sessions.wording.text_fitting import on_two_lines
 from tui.views.page import Column, Page, Row, Scene, lines, name_width, stacked
 
 NAME_WIDTH = 17

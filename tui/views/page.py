@@ -14,9 +14,9 @@ from sessions import Session
 from sessions.exports.document import Document
 from sessions.plots import Subject
 from sessions.plots.model import Plot
-from sessions.progress import Progress
-from sessions.sentences import describe_setup
+from sessions.running.progress import Progress
 from sessions.stored import StoredExperiment
+from sessions.wording.sentences import describe_setup
 
 MARGINS = 2
 

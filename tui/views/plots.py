@@ -6,11 +6,11 @@ from dataclasses import replace
 from rich.text import Text
 
 from gpengine import InputError
+from sessions.analysis.pooling import find_sweeps, sweep_of
 from sessions.plots import PLOTS, Subject
 from sessions.plots.as_text import as_text
 from sessions.plots.model import Plot
-from sessions.pooling import find_sweeps, sweep_of
-from sessions.text_fitting import fitted, wrapped
+from sessions.wording.text_fitting import fitted, wrapped
 from tui.views.compare import orientation
 from tui.views.page import Column, Page, Row, Scene, lines, name_width
 

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from gpengine.notation import as_formula
 from sessions.exports.one_run import describe_run, figure, run_document
-from sessions.figures import amount
 from sessions.plots import PLOTS
 from sessions.plots.as_text import as_text
-from sessions.text_fitting import fitted
+from sessions.wording.figures import amount
+from sessions.wording.text_fitting import fitted
 from tui.views.page import Column, Page, Row, Scene, lines
 
 ORDERS = {

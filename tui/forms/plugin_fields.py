@@ -5,7 +5,7 @@ from typing import Any
 
 from gpengine import Experiment
 from gpengine.plugins.declaration import LATEST, Kind, loaded_names
-from tui.form import FormField, as_text
+from tui.forms.form import FormField, as_text
 
 SECTION = "Plug-ins"
 JOINT = "--"  # A field's key cannot hold the dots of a setting's key.

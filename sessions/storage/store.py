@@ -17,9 +17,15 @@ from gpengine.plugins.declaration import Declaration
 from gpengine.problems.dataset import Dataset
 from gpengine.records import OUTCOME, Records
 from gpengine.settings import Settings, faults
-from sessions.database import Database, SessionError
-from sessions.details import PackedRuns, RunDetails, pack_language, unpack_details, unpack_history
-from sessions.race import Race
+from sessions.analysis.race import Race
+from sessions.storage.database import Database, SessionError
+from sessions.storage.details import (
+    PackedRuns,
+    RunDetails,
+    pack_language,
+    unpack_details,
+    unpack_history,
+)
 from sessions.stored import StoredExperiment
 
 Model = TypeVar("Model", bound=Settings)

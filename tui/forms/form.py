@@ -20,7 +20,7 @@ from gpengine import InputError
 from gpengine.settings import Fault, SettingError, Settings, faults
 from tui.background import in_background
 from tui.dialogs import TextField
-from tui.typed_text import plain_number
+from tui.forms.typed_text import plain_number
 
 Answer = TypeVar("Answer")
 Texts = dict[str, str]

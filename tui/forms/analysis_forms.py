@@ -10,9 +10,9 @@ from gpengine.stats.measures import Measure
 from gpengine.stats.model import GivenCurve
 from sessions import Aims, Race
 from sessions.exports.quoted import quoted_document
-from sessions.sentences import COST_NAMES, MEASURE_NAMES
-from tui.form import Form, FormField, Texts, as_text, filled
-from tui.typed_text import list_items
+from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES
+from tui.forms.form import Form, FormField, Texts, as_text, filled
+from tui.forms.typed_text import list_items
 
 QUOTED = ("runs", "population", "generation", "successes", "effort")
 SECOND = "second_"

@@ -6,10 +6,10 @@ from gpengine.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
-from sessions.differences import BOOKKEEPING
-from sessions.figures import amount, count, level, percentage, with_limits
-from sessions.sample import Summary
-from sessions.stage_text import describe_stages
+from sessions.analysis.differences import BOOKKEEPING
+from sessions.analysis.sample import Summary
+from sessions.wording.figures import amount, count, level, percentage, with_limits
+from sessions.wording.stage_text import describe_stages
 
 MEASURE_NAMES = {
     Measure.EFFORT: "effort ratio",

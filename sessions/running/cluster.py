@@ -15,9 +15,9 @@ from distributed.versions import VersionMismatchWarning
 from gpengine import Experiment, InputError
 from gpengine.attachment import Attachment
 from gpengine.cancellation import Cancellation
-from sessions.places import Done
-from sessions.remote import do_order, order_for
-from sessions.schedule import Task
+from sessions.running.places import Done
+from sessions.running.remote import do_order, order_for
+from sessions.running.schedule import Task
 
 CONNECT_SECONDS = 5
 POLL_SECONDS = 0.1
@@ -65,7 +65,8 @@ class Cluster:
             while not done.wait(POLL_SECONDS):
                 self._require_scheduler()
                 if cancellation.is_cancelled:
-                    return None  # Dask drops a task that nobody holds.
+                    future.release()
+                    return None
             try:
                 return future.result()
             except KilledWorker:

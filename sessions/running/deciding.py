@@ -1,7 +1,7 @@
 """Run until decided: adding runs to a pair until it has a verdict, or reaches its cap."""
 
 from gpengine.stats.verdict import next_look
-from sessions.comparison import compare
+from sessions.analysis.comparison import compare
 from sessions.session import Session
 
 

@@ -11,8 +11,8 @@ from gpengine.stats import Interval, Outcomes
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.measures import Measure
 from gpengine.stats.verdict import Finding, Verdict, judge
-from sessions.race import Race
-from sessions.sample import Sample
+from sessions.analysis.race import Race
+from sessions.analysis.sample import Sample
 from sessions.session import Session
 from sessions.stored import Experiments, StoredExperiment
 

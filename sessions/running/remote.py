@@ -12,8 +12,8 @@ from gpengine.fingerprint import depends_on_maths, maths_fingerprint
 from gpengine.plugins.declaration import RECORDS, Declaration, Kind
 from gpengine.plugins.loading import load_source
 from gpengine.records import ENGINE_VERSION
-from sessions.places import Done, Threads
-from sessions.schedule import Task
+from sessions.running.places import Done, Threads
+from sessions.running.schedule import Task
 
 _SOFTWARE = f"gptui {version('gptui')} with engine {ENGINE_VERSION}"
 _LOADING = Lock()

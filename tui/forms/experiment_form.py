@@ -7,17 +7,17 @@ from gpengine import Experiment, Problem
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.plugins.declaration import Kind, loaded_names
 from gpengine.problems import PROBLEMS
-from sessions.estimate import estimate_seconds
+from sessions.analysis.pooling import find_sweeps
 from sessions.exports.preview import describe_data
-from sessions.figures import count, duration
-from sessions.pooling import find_sweeps
 from sessions.reading.problems import ProblemFile
-from sessions.sentences import describe_setup
-from sessions.stage_text import describe_stages
+from sessions.running.estimate import estimate_seconds
 from sessions.stored import Experiments
-from tui.form import Form, FormField, Texts, as_text
-from tui.plugin_fields import plugin_fields, plugin_texts
-from tui.typed_experiment import (
+from sessions.wording.figures import count, duration
+from sessions.wording.sentences import describe_setup
+from sessions.wording.stage_text import describe_stages
+from tui.forms.form import Form, FormField, Texts, as_text
+from tui.forms.plugin_fields import plugin_fields, plugin_texts
+from tui.forms.typed_experiment import (
     OF_PROBLEM,
     WHEN_EMPTY,
     Seeded,

@@ -6,10 +6,10 @@ from threading import Condition, Thread
 from gpengine.cancellation import Cancellation
 from gpengine.errors import InputError
 from sessions.admission import check_engine, require_plugins
-from sessions.details import PackedRuns
-from sessions.places import Place
-from sessions.schedule import Schedule, Task
+from sessions.running.places import Place
+from sessions.running.schedule import Schedule, Task
 from sessions.session import Session
+from sessions.storage.details import PackedRuns
 
 STOP_SECONDS = 1.0  # A plug-in can loop for ever, and a huge generation takes seconds.
 

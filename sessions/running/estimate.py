@@ -8,7 +8,7 @@ from threading import Timer
 from gpengine import Experiment
 from gpengine.cancellation import Cancellation
 from gpengine.costs import individuals_range
-from sessions.engine import ENGINE
+from sessions.running.engine import ENGINE
 
 TRIAL_SECONDS = 0.15
 TRIAL_RUNS = 20

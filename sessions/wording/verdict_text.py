@@ -8,10 +8,10 @@ from gpengine.stats.analysis import Cost
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.measures import Measure
 from gpengine.stats.verdict import Finding
-from sessions.comparison import Comparison
-from sessions.figures import count, level, percentage, ratio, rounded_down
-from sessions.sample import Sample
-from sessions.sentences import MEASURE_NAMES, STAND_INS, describe_measure, unusual_choices
+from sessions.analysis.comparison import Comparison
+from sessions.analysis.sample import Sample
+from sessions.wording.figures import count, level, percentage, ratio, rounded_down
+from sessions.wording.sentences import MEASURE_NAMES, STAND_INS, describe_measure, unusual_choices
 
 # What the candidate does, when it is better and when it is worse.
 _CLAIMS = {

@@ -5,16 +5,16 @@ from contextlib import closing
 from threading import Event, RLock, Thread
 from typing import Self
 
-from sessions.crew import Crew
-from sessions.custody import Custody
-from sessions.database import SessionError
-from sessions.deciding import extend_undecided
-from sessions.details import PackedRuns
 from sessions.editing import note_failures
-from sessions.engine import ENGINE
-from sessions.places import Place, Threads, open_place
-from sessions.progress import Progress
+from sessions.running.crew import Crew
+from sessions.running.custody import Custody
+from sessions.running.deciding import extend_undecided
+from sessions.running.engine import ENGINE
+from sessions.running.places import Place, Threads, open_place
+from sessions.running.progress import Progress
 from sessions.session import Session
+from sessions.storage.database import SessionError
+from sessions.storage.details import PackedRuns
 
 SAVE_SECONDS = 0.5
 

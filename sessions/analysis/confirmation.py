@@ -7,7 +7,7 @@ from gpengine.errors import InputError
 from gpengine.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
-from sessions.pooling import sweep_members
+from sessions.analysis.pooling import sweep_members
 from sessions.session import Session
 from sessions.stored import Experiments, StoredExperiment
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from gpengine.settings import SettingError
-from sessions.stage_text import read_stages
-from tui.typed_text import plain_number
+from sessions.wording.stage_text import read_stages
+from tui.forms.typed_text import plain_number
 
 MOST_MEMBERS = 1000
 

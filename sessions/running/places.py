@@ -9,9 +9,9 @@ from loky import cpu_count
 from gpengine import Experiment, InputError
 from gpengine.cancellation import Cancellation
 from gpengine.memory import workers_that_fit
-from sessions.details import PackedRuns, pack_runs
-from sessions.engine import ENGINE
-from sessions.schedule import Task
+from sessions.running.engine import ENGINE
+from sessions.running.schedule import Task
+from sessions.storage.details import PackedRuns, pack_runs
 
 
 class Done(NamedTuple):
@@ -67,7 +67,7 @@ def open_place(workers: int | None, scheduler: str | None) -> Place:
     if workers:
         raise InputError("a cluster has its own workers, so give a scheduler or workers, not both")
     try:
-        from sessions.cluster import Cluster
+        from sessions.running.cluster import Cluster
     except ModuleNotFoundError:
         raise InputError(
             'a cluster needs Dask: run `pip install ".[cluster]"` in a clone'

@@ -9,9 +9,9 @@ from gpengine.fingerprint import depends_on_maths, maths_fingerprint
 from gpengine.program import Program
 from gpengine.records import ENGINE_VERSION
 from sessions.admission import check_engine, require_plugins
-from sessions.engine import ENGINE
-from sessions.figures import count
+from sessions.running.engine import ENGINE
 from sessions.session import Session
+from sessions.wording.figures import count
 
 
 def replay(session: Session, name: str, run: int) -> tuple[bool, str]:

@@ -12,7 +12,7 @@ from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
 from gpengine.stats.measures import Measure
 from gpengine.stats.planning import runs_for_precision, runs_to_detect
 from gpengine.stats.verdict import error_rate
-from sessions.comparison import compare
+from sessions.analysis.comparison import compare
 from sessions.session import Session
 from sessions.stored import StoredExperiment
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import RLock
 
 from gpengine.errors import InputError
-from sessions.lock import WriterLock
+from sessions.storage.lock import WriterLock
 
 SUFFIX = ".gpsession"
 APPLICATION_ID = int.from_bytes(b"GPTU")
@@ -150,7 +150,7 @@ class Database:
             raise SessionError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
 
     def _create_tables(self) -> None:
-        schema = files("sessions").joinpath("schema.sql").read_text(encoding="utf-8")
+        schema = files("sessions.storage").joinpath("schema.sql").read_text(encoding="utf-8")
         self._connection.executescript(
             f"""PRAGMA page_size = {PAGE_BYTES};
             BEGIN IMMEDIATE;

@@ -11,8 +11,8 @@ from threading import Event, Thread
 from platformdirs import user_state_path
 
 from gpengine import InputError
-from sessions.database import SUFFIX, SessionError
 from sessions.session import Session
+from sessions.storage.database import SUFFIX, SessionError
 
 LOOK_SECONDS = 0.25
 LOOKS_FOR_A_RATE = 40

@@ -8,9 +8,9 @@ from gpengine.errors import InputError, suggestion
 from gpengine.stats import Outcomes
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
 from gpengine.stats.measures import Measure
-from sessions.comparison import Comparison
-from sessions.differences import are_numbers, varying_values
-from sessions.sample import Sample
+from sessions.analysis.comparison import Comparison
+from sessions.analysis.differences import are_numbers, varying_values
+from sessions.analysis.sample import Sample
 from sessions.stored import Experiments, StoredExperiment
 from sessions.sweep import key_ending
 

@@ -8,15 +8,15 @@ from gpengine.experiment import DEFAULT_SEED, Seed, tidy_name
 from gpengine.problems.dataset import Dataset
 from gpengine.settings import Fault, SettingError, Settings
 from sessions.admission import RefusalError, check_additions
-from sessions.differences import varying_values
-from sessions.pooling import find_sweeps
+from sessions.analysis.differences import varying_values
+from sessions.analysis.pooling import find_sweeps
 from sessions.reading.problems import with_data
 from sessions.stored import Experiments
 from sessions.sweep import Sweep, paired_baseline
-from tui.form import Texts, filled
-from tui.plugin_fields import JOINT, plugin_fields
-from tui.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
-from tui.typed_text import list_items
+from tui.forms.form import Texts, filled
+from tui.forms.plugin_fields import JOINT, plugin_fields
+from tui.forms.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
+from tui.forms.typed_text import list_items
 
 OF_FILE = ("target", "ignore", "kind")
 OF_PROBLEM = {"problem": "name"} | {

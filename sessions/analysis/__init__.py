@@ -1,0 +1,1 @@
+"""What is asked of a session's runs: comparisons, pools, plans and curves."""

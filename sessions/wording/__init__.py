@@ -1,0 +1,1 @@
+"""Settings and results as text. The screen and the exports share these."""

@@ -1,0 +1,1 @@
+"""The forms, and reading what is typed in them."""
