@@ -8,13 +8,14 @@ import pytest
 
 from gpengine.stats import Interval
 from gpengine.stats.analysis import Analysis
-from sessions import Session, compare, figures, run
+from sessions import Session, compare, run
 from sessions.exports import FORMATS
 from sessions.exports.comparison import comparison_document
 from sessions.exports.measures import measures_document
 from sessions.exports.report import report_document
 from sessions.exports.runs import write_runs
 from sessions.exports.sweep import sweep_document
+from sessions.wording import figures
 from tests.helpers import small
 from tests.sessions.made_up import session_with
 

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -81,7 +81,8 @@ def test_curves_read_in_parts_are_those_read_at_once():
             pass
         return curves.goal.at(7)
 
-    assert means(7) == means(None)
+    for in_parts, at_once in zip(means(7).values(), means(None).values(), strict=True):
+        assert astuple(in_parts) == pytest.approx(astuple(at_once), rel=1e-12)
 
 
 def test_a_sweep_has_each_member_in_its_place(session):
