@@ -21,6 +21,8 @@ from tui.commands.options import (
 )
 from tui.paths import SUFFIX
 
+OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+
 commands = typer.Typer(
     help="Run genetic-programming experiments and decide which variant is better.\n\n"
     "With no command, `gptui [SESSION] [--workers N] [--scheduler ADDRESS] "
@@ -89,8 +91,7 @@ def start_app(
 def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     arguments = sys.argv[1:]
-    group = typer.main.get_group(commands)
-    known = {"-h", "--help", *group.commands, *(it for each in group.params for it in each.opts)}
+    known = {*OWN_OPTIONS, *typer.main.get_group(commands).commands}
     if not arguments or arguments[0] not in known:
         arguments.insert(0, "app")
     try:

@@ -163,6 +163,7 @@ def test_output_that_cannot_be_written_gets_a_message():
 
 def test_version_and_completion(monkeypatch):
     assert gptui("--version").stdout == f"gptui {version('gptui')}\n"
+    assert "No such option" not in gptui("--show-completion").stderr
     monkeypatch.setenv("_GPTUI_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", "gptui ver")
     monkeypatch.setenv("COMP_CWORD", "1")
