@@ -25,9 +25,9 @@ ProblemName = Annotated[str, AfterValidator(_known)]
 
 class Problem(Settings):
     name: str = Field(
-        description="even-N-parity, odd-N-parity, majority-N, multiplexer-N, half-adder-N, "
+        description="A file, or even- or odd-N-parity, majority-N, multiplexer-N, half-adder-N, "
         "full-adder-N, multiplier-N, santa-fe-ant, quartic, nguyen-N, keijzer-6, pagie-1, "
-        "vladislavleva-4 or korns-12. Or a file: PLA, PLU, CSV, TSV or a trail."
+        "vladislavleva-4 or korns-12."
     )
     first_cases: Count | None = Field(
         None,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from gpengine import limits
 from gpengine.errors import InputError, suggestion
@@ -42,7 +43,7 @@ def check_additions(
             if (seed := experiment.seed(study_seed)) in seen:
                 raise SettingError("exact_seed", "is used twice, so the runs would be the same")
             seen |= {experiment.name, seed}
-            if experiment.name in present:
+            if experiment.name in present and not present[experiment.name].never_started:
                 _check_unchanged(present[experiment.name], experiment, study_seed)
             else:
                 _check_new(experiment, names)
@@ -76,10 +77,12 @@ def deleted_twin(
 ) -> StoredExperiment | None:
     """A deleted experiment that has the very runs that this one would get."""
     for stored in present.deleted:
-        if stored.name == experiment.name:
+        if stored.seed == experiment.seed(study_seed):
+            filing = experiment.model_dump(include={"name", "exact_seed"})
+            twin = replace(stored, settings=stored.settings.model_copy(update=filing))
             with suppress(SettingError):
-                _check_unchanged(stored, experiment, study_seed)
-                return stored
+                _check_unchanged(twin, experiment, study_seed)
+                return twin
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gpengine import Experiment, InputError, limits
+from gpengine.fingerprint import maths_fingerprint
 from gpengine.settings import SettingError
 from sessions.stored import Experiments, StoredExperiment
 
@@ -67,6 +68,15 @@ def undelete(experiments: Experiments, index: int = -1) -> Changes:
     if (baseline := stored.settings.baseline) and baseline not in experiments:
         raise InputError(f'"{stored.name}" needs its baseline "{baseline}" back first')
     return [replace(stored, deleted=0)]
+
+
+def note_maths(experiments: Experiments) -> Changes:
+    """Runs from several machines are as good as any, but may not all replay on one."""
+    return [
+        replace(stored, maths="several" if stored.saved else maths_fingerprint())
+        for stored in experiments.values()
+        if stored.has_runs_to_do and stored.maths not in ("several", maths_fingerprint())
+    ]
 
 
 def note_failures(experiments: Experiments, failures: Mapping[str, str]) -> Changes:

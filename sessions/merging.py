@@ -19,10 +19,12 @@ def merge(target: Session, source: Session) -> int:
     """Add all that the target lacks, or nothing. Return how many runs it gains."""
     target.claim()
     present = {_identity(each): each for each in _everything(target)}
-    theirs = _everything(source)
+    theirs = sorted(
+        {_identity(it): it for it in _everything(source)}.values(), key=lambda it: it.position
+    )
     twins = {each.key: present.get(_identity(each)) for each in theirs}
     names = _names_in(target, source, twins)
-    deletions = count(max((each.deleted for each in present.values()), default=0) + 1)
+    deletions = count(max((each.deleted for each in _everything(target)), default=0) + 1)
     arrivals, gained = [], 0
     for stored in theirs:
         outcomes, labels = source.saved_runs(stored), source.labels(stored)
@@ -51,8 +53,8 @@ def merge(target: Session, source: Session) -> int:
 
 
 def _everything(session: Session) -> list[StoredExperiment]:
-    """The deleted too, since they count among their baselines' comparisons."""
-    return [*session.experiments.values(), *session.experiments.deleted]
+    """The deleted too, since they count among their baselines' comparisons. A live twin wins."""
+    return [*session.experiments.deleted, *session.experiments.values()]
 
 
 def _identity(stored: StoredExperiment) -> object:
@@ -67,7 +69,7 @@ def _names_in(
     taken = {*target.experiments, *source.experiments}
     stem, names = source.path.stem if source.path else "merged", {}
     for name, stored in source.experiments.items():
-        twin = twins[stored.key]
+        twin = twins.get(stored.key)
         if twin and not twin.deleted:
             names[name] = twin.name
         elif name in target.experiments:

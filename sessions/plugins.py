@@ -5,10 +5,11 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
-from gpengine import InputError
-from gpengine.plugins.declaration import Declaration
+from gpengine import Experiment, InputError
+from gpengine.plugins.declaration import LATEST, Declaration
 from gpengine.plugins.loading import load_source
 from sessions.reading.text import naming, read_text
+from sessions.session import Session
 
 ENTRY_POINT_GROUP = "gptui.plugins"
 
@@ -29,3 +30,16 @@ def load_installed_plugins() -> None:
         if not (found and found.origin):
             raise InputError(f'the installed plug-in "{entry.name}" has no module {entry.module}')
         load_plugin(found.origin)
+
+
+def retry_with_latest(session: Session) -> None:
+    """Move the experiments that failed before their first run to the versions loaded last."""
+    retries = []
+    for stored in session.experiments.values():
+        pieces, table = stored.settings.plugins, stored.settings.model_dump()
+        if stored.never_started and any(LATEST.get(it.name, it) != it for it, _ in pieces):
+            settings = {declaration.name: dict(values) for declaration, values in pieces}
+            retries.append(
+                Experiment.checked(table | {"plugins": settings, "exact_seed": stored.seed})
+            )
+    session.add(retries)

@@ -79,6 +79,10 @@ class Session(SessionFile):
                 stored = stored or deleted_twin(self.experiments, experiment, seed)
                 if stored is None:
                     changes.append(_new(next(keys), experiment, seed))
+                elif stored.never_started:
+                    changes.append(
+                        replace(_new(stored.key, experiment, seed), position=stored.position)
+                    )
                 elif experiment.runs > stored.settings.runs:
                     changes.append(_extended(replace(stored, deleted=0), experiment.runs))
                 elif stored.deleted:

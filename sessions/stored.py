@@ -52,6 +52,11 @@ class StoredExperiment(Sample):
         return not (self.finished or self.cancelled)
 
     @property
+    def never_started(self) -> bool:
+        """It failed with no run saved, so its settings can still be put right."""
+        return bool(self.failure) and not self.saved
+
+    @property
     def ends_within_generations(self) -> bool:
         whole = (self.runs["generation"] + 1) * self.settings.population
         return bool((self.runs["individuals"] != whole).any())

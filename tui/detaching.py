@@ -1,9 +1,11 @@
 """Starting a `gptui run` that outlives this process and its login."""
 
+import os
 import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import mkstemp
 
 from platformdirs import user_state_path
 
@@ -31,7 +33,8 @@ def detach(session: Session, runner: Runner) -> None:
         options = [*runner.place.options, *_plugin_options(session, folder)]
         # With -P, a file in the current folder cannot stand in for a module.
         command = [sys.executable, "-P", "-m", "tui", "run", str(session.path.resolve()), *options]
-        with (log := folder / f"{session.path.stem}.log").open("w") as output:
+        handle, log = mkstemp(".log", f"{session.path.stem}-", folder)
+        with os.fdopen(handle, "w") as output:
             session.release()
             process = subprocess.Popen(
                 command,
@@ -47,7 +50,9 @@ def detach(session: Session, runner: Runner) -> None:
         time.sleep(0.05)
     runner.custody.look()
     if process.poll():
-        raise InputError(f"The background run stopped: {log.read_text(errors='replace')[-300:]}")
+        raise InputError(
+            f"The background run stopped: {Path(log).read_text(errors='replace')[-300:]}"
+        )
 
 
 def _plugin_options(session: Session, folder: Path) -> list[str]:

@@ -3,9 +3,10 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from threading import Thread
+from threading import Lock, Thread
 
-LEAVING_SECONDS = 0.6
+LEAVING_SECONDS, LATEST_SECONDS = 0.6, 1.9
+NOT_YET = Lock()  # Held by work that must not be cut short, however long it takes.
 
 
 @contextmanager
@@ -16,14 +17,19 @@ def on_stop_signals(stop: Callable[[int], None]) -> Iterator[None]:
     stuck writing to a link that has stalled.
     """
 
+    def leave(number: int, seconds: float) -> None:
+        time.sleep(seconds)
+        with NOT_YET:
+            os._exit(exit_status(number))
+
     def stop_and_leave(number: int) -> None:
         try:
             stop(number)
-            time.sleep(LEAVING_SECONDS)
         finally:
-            os._exit(exit_status(number))
+            leave(number, LEAVING_SECONDS)
 
     def handle(number: int, _: object) -> None:
+        Thread(target=leave, args=[number, LATEST_SECONDS], name="gptui end", daemon=True).start()
         Thread(target=stop_and_leave, args=[number], name="gptui stop", daemon=True).start()
 
     with ExitStack() as restorations:

@@ -25,6 +25,7 @@ from tui.board import Board
 from tui.help import Help
 from tui.ordered_keys import OrderedKeysApp
 from tui.paths import note_recent
+from tui.signals import NOT_YET
 from tui.views import VIEWS, Pane
 
 ROOM_FOR_MORE_KEYS = 180
@@ -124,8 +125,9 @@ class Workbench(Screen[None]):
                 self.runner.close()
             if not self._is_let_go:
                 self._is_let_go = True
-                if copy := rescue(self.session):
-                    note_recent(copy)
+                with NOT_YET:
+                    if copy := rescue(self.session):
+                        note_recent(copy)
 
     def action_move(self, rows: int) -> None:
         self.board.move(rows)

@@ -8,13 +8,16 @@ slice, sort or call `.max()`.
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
+from pickle import UnpicklingError
 from threading import Lock
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.errors import NumbaError
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
@@ -32,7 +35,14 @@ _KERNEL_OPTIONS = {
     "no_cfunc_wrapper": True,
     "pipeline_class": KernelCompiler,
 }
-_ENTRY_OPTIONS = {"nogil": True, "cache": True, "_nrt": False, "no_cfunc_wrapper": True}
+_ENTRY_OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+
+# Taken now, since the files may be upgraded while this process goes on with what it imported.
+_SOURCES = b"".join(
+    hashlib.sha256(source.read_bytes()).digest()
+    for source in sorted(Path(__file__).parents[1].rglob("*.py"))
+    if source.parent.name != "stats"
+)
 
 _method_names: set[str] = set()
 _entries: dict[tuple[Any, ...], Any] = {}
@@ -71,7 +81,7 @@ def compiled(
     entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
 ) -> Function:
     """The entry, compiled for these arguments' types or loaded from numba's cache."""
-    key = (entry, *_record_types(arguments))
+    key = (entry, *_types_in(arguments))
     if key in _entries:  # Without waiting for another that is being compiled.
         return _entries[key]
     with _entries_lock:
@@ -82,7 +92,7 @@ def compiled(
             dispatcher = numba.njit(**_ENTRY_OPTIONS)(_named_copy(entry, signature))
             with event.install_listener("numba:compile", _CompileListener(on_compile)):
                 try:
-                    dispatcher.compile(signature)
+                    _compile(dispatcher, signature)
                 except NumbaError as error:
                     _failures[key] = error  # Or each member of a sweep would wait for it again.
                     raise
@@ -117,19 +127,31 @@ for _kind in (numba.types.NamedTuple, numba.types.NamedUniTuple):
     infer_getattr(type(f"FieldsOf{_kind.__name__}", (_FieldsFirst,), {"key": _kind}))
 
 
-def _record_types(values: tuple[Any, ...]) -> Iterator[type]:
+def _compile(dispatcher: Any, signature: tuple[Any, ...]) -> None:
+    """A cache that is full, damaged or has nowhere to go costs time, and nothing else."""
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    for _ in range(2):
+        try:
+            dispatcher.compile(signature)
+            return
+        except (OSError, EOFError, UnpicklingError):
+            if dispatcher.signatures:  # It failed only in being saved.
+                return
+            dispatcher.recompile()  # With nothing compiled, this just empties the cache.
+
+
+def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
+    """They tell signatures apart as numba's types would, and are much quicker to find."""
     for value in values:
+        yield (value.dtype, value.ndim) if isinstance(value, np.ndarray) else type(value)
         if isinstance(value, tuple):
-            yield type(value)
-            yield from _record_types(value)
+            yield from _types_in(value)
 
 
 def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
     """Numba's cache misses edits to other files, so the name carries a hash of them all."""
-    digest = hashlib.sha256(repr(signature).encode())
-    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
-        if source.parent.name != "stats":
-            digest.update(source.read_bytes())
+    digest = hashlib.sha256(_SOURCES + repr(signature).encode())
     copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
     copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
     return copy

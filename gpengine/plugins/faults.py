@@ -5,8 +5,9 @@ import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pkgutil import resolve_name
 
-from gpengine.errors import InputError
+from gpengine.errors import InputError, suggestion
 from gpengine.plugins.declaration import Piece
 
 _ALLOCATES = "compiled code cannot make arrays or lists; make them in an `allocate` method"
@@ -68,6 +69,9 @@ def _reason(error: BaseException) -> str:
     own_part = re.split(r'File "\S*gptui_plugin_', text)[0]
     steps = re.split(r"Failed in nopython mode pipeline.*\n", own_part)
     first_line = steps[-1].strip().partition("\n")[0]
+    if unknown := re.match(r"Unknown attribute '(\w+)' of type (gpengine[\w.]+)", first_line):
+        hint = suggestion(unknown[1], (it for it in dir(resolve_name(unknown[2])) if it[0] != "_"))
+        return f"cannot be compiled: there is no '{unknown[1]}'{hint.removesuffix('?')}"
     return "cannot be compiled: " + re.sub(
         r"( of type|\(<).*| found for signature:", "", first_line
     )

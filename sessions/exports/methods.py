@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from gpengine import Experiment
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine.problems.ant import STEPS
 from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
 from sessions.analysis.comparison import ExperimentComparison
@@ -38,7 +39,7 @@ CLAUSES = {
     "tournament": "the tournament size was {}",
     "elitism": "the number of elites was {}",
     **{key: f"the chance of {key.replace('_', ' ')} was {{}}" for key in BREEDING_CHANCES},
-    "max_depth": "the depth limit was {} nodes",
+    "max_depth": "the depth limit was {} (in nodes)",
     "max_size": "the size limit of a tree was {} nodes",
     "parsimony": "the penalty for each node was {}",
     "variation": "the added operator was {}",
@@ -120,6 +121,8 @@ def _is_stated(setup: Experiment, key: str, also: Collection[str]) -> bool:
 
 def _values(setups: Sequence[Experiment], key: str) -> str:
     texts = list(dict.fromkeys(setting_text(each, key) for each in setups))
+    if key == "problem":
+        texts = [f"{it} in {STEPS} steps" if it == "santa-fe-ant" else it for it in texts]
     swept = {
         key_name(dotted): listed(list(map(value_label, dict.fromkeys(values))))
         for dotted, values in varying_values(setups).items()
@@ -177,6 +180,6 @@ def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
             "so a sequential boundary was used."
         )
     if watched < len(comparisons):
-        yield "A look at the planned end had half of the error rate, the rest being for watching."
+        yield "A look at the planned end had half of the error rate, and interim looks the rest."
     if analysis.margin:
         yield f"A pair was called equivalent if its ratio was surely within {analysis.margin:g}x."

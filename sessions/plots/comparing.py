@@ -30,7 +30,10 @@ class Layout(NamedTuple):
 def forest(comparisons: Comparisons) -> Forest:
     rows = {each.candidate.name: _judged(each) for each in comparisons}
     scale = _scale(comparisons)
-    return Forest(scale.label, describe_comparisons(comparisons), scale, rows)
+    even = scale.form(comparisons[0].wanted_measure.even)
+    confidence = level(comparisons[0].analysis.confidence)
+    title = f"Against {name_baselines(comparisons)}; {confidence} intervals; above {even} is better"
+    return Forest(title, describe_comparisons(comparisons), scale, rows)
 
 
 def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:

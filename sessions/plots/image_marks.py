@@ -83,7 +83,9 @@ def draw_forest(plot: Forest, figure: Figure) -> None:
     if len(plot.rows) > MOST_ROWS:
         raise InputError(f"a figure has room for {MOST_ROWS:,} rows; choose fewer experiments")
     scale, places = plot.scale, range(len(plot.rows))
-    figure.set_size_inches(WIDTH + 1.5, 0.8 + ROW_HEIGHT * len(plot.rows))
+    extra = 1.5 if max(map(len, plot.rows)) > LONGEST_NAME // 2 else 0
+    figure.suptitle(fitted(plot.title, 90), fontsize=9)
+    figure.set_size_inches(WIDTH + extra, 1 + ROW_HEIGHT * len(plot.rows))
     axes = figure.subplots()
     _set_scale(axes, axes.xaxis, scale)
     axes.axvline(1 if scale.log else 0.5, color="grey", linewidth=0.8)

@@ -1,6 +1,7 @@
 """A problem that is given as a file."""
 
 from functools import lru_cache
+from os.path import expanduser
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from gpengine.settings import SettingError, Settings
 from sessions.reading.pla import looks_like_pla, read_pla, read_plu
 from sessions.reading.sheet import Sheet
 from sessions.reading.tables import holds_truths, read_points, read_truths
-from sessions.reading.text import naming, read_text, stem_of, suffix_of
+from sessions.reading.text import read_text, stem_of, suffix_of
 from sessions.reading.trail import looks_like_trail, read_trail
 
 
@@ -43,11 +44,11 @@ def with_data(problem: Any, folder: Path = Path()) -> Any:
     own = {key: value for key, value in problem.items() if key in ProblemFile.model_fields}
     try:
         terms = ProblemFile.checked(own)
-        path = folder / Path(terms.file).expanduser()
-        with naming(terms.file):
-            data = _read(path, terms, _state_of(path))
-    except (InputError, RuntimeError) as error:
-        raise SettingError("problem", str(error)) from None
+        path = folder / expanduser(terms.file)  # noqa: PTH111  Path's own raises for a stranger.
+        data = _read(path, terms, _state_of(path))
+    except InputError as error:
+        key, message = error.fault if isinstance(error, SettingError) else ("", str(error))
+        raise SettingError(f"problem.{key}".rstrip("."), f"{own['file']}: {message}") from None
     return {key: problem[key] for key in problem if key not in own} | data.as_problem(stem_of(path))
 
 

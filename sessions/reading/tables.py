@@ -7,6 +7,7 @@ import numpy as np
 
 from gpengine import InputError, limits
 from gpengine.problems.dataset import Dataset
+from gpengine.settings import SettingError
 from sessions.reading.cover import Cover
 from sessions.reading.numbers import read_number
 from sessions.reading.sheet import Row, Sheet, key_of
@@ -30,7 +31,9 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
     if not sheet.has_header or key_of(sheet.columns[columns[-1]]) in USUAL_LAST:
         named.append(columns[-1])
     if not (targets or named):
-        raise InputError(f'say which column is the target, such as "{sheet.columns[columns[-1]]}"')
+        raise SettingError(
+            "target", f'say which column is the target, such as "{sheet.columns[columns[-1]]}"'
+        )
     target = (targets or named)[0]
     order = [*(each for each in columns if each != target), target]
     limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
@@ -63,7 +66,7 @@ def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
         is_whole = len(starts) == 2**inputs and not any("-" in each for each in starts)
         if is_whole and (len(rows) == len(starts) or inputs == len(columns) - 1):
             return columns[inputs:]
-    raise InputError("does not list each combination of inputs once; name its outputs with target")
+    raise SettingError("target", "does not list each combination of inputs once; name its outputs")
 
 
 def _signs(sheet: Sheet, row: Row, columns: Sequence[int]) -> str:

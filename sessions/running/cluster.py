@@ -1,13 +1,14 @@
 """Doing batches on a Dask cluster that the user has started. Nothing here listens on a port."""
 
 import logging
+import pickle
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from copy import copy
-from importlib.util import find_spec
+from secrets import token_hex
 from threading import Event, Lock, Thread
+from weakref import WeakKeyDictionary
 
 from distributed import Client, Future, KilledWorker
 from distributed.versions import VersionMismatchWarning
@@ -16,7 +17,7 @@ from gpengine import Experiment, InputError
 from gpengine.attachment import Attachment
 from gpengine.cancellation import Cancellation
 from sessions.running.places import Done
-from sessions.running.remote import do_order, order_for
+from sessions.running.remote import cancel_orders, order_for
 from sessions.running.schedule import Task
 
 CONNECT_SECONDS = 5
@@ -33,9 +34,11 @@ class Cluster:
         self.address, self.workers = address, 0
         self.options = [f"--scheduler={address}"]
         self._sent: dict[Attachment, Future] = {}
+        self._crews = WeakKeyDictionary[Cancellation, str]()
         self._sending, self._closed = Lock(), Event()
         # Dask would write over the screen. What matters reaches the user as an error.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         try:
@@ -44,11 +47,7 @@ class Cluster:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-        try:
-            self._check_workers()
-        except InputError:
-            self.close()
-            raise
+        self.workers = sum(self._client.nthreads().values())
         Thread(target=self._keep_counting, name="gptui census", daemon=True).start()
 
     def slots(self, experiment: Experiment) -> int:
@@ -56,19 +55,29 @@ class Cluster:
 
     def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], Done | None]:
         attachments = list(map(self._send, task.experiment.attachments))
+        order = pickle.dumps(order_for(task, self._crews.setdefault(cancellation, token_hex(8))))
+
+        # Being local, it travels whole, and so does not kill a worker that lacks gptui.
+        def work(*parts: bytes) -> Done:
+            from sessions.running.remote import do_order
+
+            return do_order(*map(pickle.loads, parts))
 
         def run() -> Done | None:
             self._require_scheduler()
-            future = self._client.submit(do_order, order_for(task), *attachments, pure=False)
+            future = self._client.submit(work, order, *attachments, pure=False)
             done = Event()
             future.add_done_callback(lambda _: done.set())
             while not done.wait(POLL_SECONDS):
                 self._require_scheduler()
                 if cancellation.is_cancelled:
                     future.release()
+                    self._cancel(cancellation)
                     return None
             try:
                 return future.result()
+            except ModuleNotFoundError as error:
+                raise InputError(f"a worker needs gptui installed: {error}") from None
             except KilledWorker:
                 raise InputError("its batch killed several workers; they may lack memory") from None
             except (CancelledError, OSError):
@@ -86,15 +95,16 @@ class Cluster:
         with self._sending:
             if attachment not in self._sent:
                 self._require_scheduler()
-                self._sent[attachment] = self._client.submit(copy, attachment, pure=False)
+                self._sent[attachment] = self._client.submit(
+                    bytes, pickle.dumps(attachment), pure=False
+                )
             return self._sent[attachment]
 
-    def _check_workers(self) -> None:
-        self.workers = sum(self._client.nthreads().values())
-        answers = self._client.run(find_spec, "gpengine", on_error="return")
-        for worker, answer in answers.items():
-            if answer is None:
-                raise InputError(f"the worker at {worker} does not have gptui installed")
+    def _cancel(self, cancellation: Cancellation) -> None:
+        """Dask cannot interrupt a task, so the workers are told, once."""
+        if crew := self._crews.pop(cancellation, None):
+            with suppress(OSError):
+                self._client.run(cancel_orders, crew, on_error="ignore", callback_timeout=0.5)
 
     def _keep_counting(self) -> None:
         while not self._closed.wait(CENSUS_SECONDS):

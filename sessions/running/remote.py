@@ -17,9 +17,11 @@ from sessions.running.schedule import Task
 
 _SOFTWARE = f"gptui {version('gptui')} with engine {ENGINE_VERSION}"
 _LOADING = Lock()
+_CANCELLATIONS: dict[str, Cancellation] = {}
 
 
 class Order(NamedTuple):
+    crew: str  # By which its batches are cancelled.
     software: str
     maths: str
     settings: str
@@ -28,9 +30,9 @@ class Order(NamedTuple):
     stop: int
 
 
-def order_for(task: Task) -> Order:
+def order_for(task: Task, crew: str) -> Order:
     settings, runs = task.experiment.model_dump_json(), task.runs
-    return Order(_SOFTWARE, maths_fingerprint(), settings, task.seed, runs.start, runs.stop)
+    return Order(crew, _SOFTWARE, maths_fingerprint(), settings, task.seed, runs.start, runs.stop)
 
 
 def do_order(order: Order, *attachments: Attachment) -> Done:
@@ -45,6 +47,7 @@ def do_order(order: Order, *attachments: Attachment) -> Done:
                 and each not in RECORDS
             ):
                 load_source(each.origin["file"], each.source)
+        cancellation = _CANCELLATIONS.setdefault(order.crew, Cancellation())
         by_digest = {each.digest: each for each in attachments}
         experiment = Experiment.model_validate_json(order.settings, context=by_digest)
     if depends_on_maths(experiment) and order.maths != maths_fingerprint():
@@ -53,4 +56,8 @@ def do_order(order: Order, *attachments: Attachment) -> Done:
             "change these runs; start gptui on a machine like the workers"
         )
     task = Task(experiment, order.seed, range(order.start, order.stop))
-    return Threads(1).prepare(task, Cancellation())()
+    return Threads(1).prepare(task, cancellation)()
+
+
+def cancel_orders(crew: str) -> None:
+    _CANCELLATIONS.setdefault(crew, Cancellation()).cancel()

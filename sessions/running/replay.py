@@ -37,9 +37,7 @@ def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
     different = " and ".join(part for part, agrees in agreement.items() if not agrees)
     sentence = f"Run {run} does NOT replay: it gives another {different}."
     if depends_on_maths(stored.settings) and stored.maths != maths_fingerprint():
-        sentence += (
-            " It was set up with another maths library or processor, which can explain that."
-        )
+        sentence += " It was run with another maths library or processor, which can explain that."
     return False, sentence
 
 

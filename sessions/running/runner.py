@@ -5,7 +5,7 @@ from contextlib import closing
 from threading import Event, RLock, Thread
 from typing import Self
 
-from sessions.editing import note_failures
+from sessions.editing import note_failures, note_maths
 from sessions.running.crew import Crew
 from sessions.running.custody import Custody
 from sessions.running.deciding import extend_undecided
@@ -13,7 +13,7 @@ from sessions.running.engine import ENGINE
 from sessions.running.places import Place, Threads, open_place
 from sessions.running.progress import Progress
 from sessions.session import Session
-from sessions.storage.database import SessionError
+from sessions.storage.database import BusyError, SessionError
 from sessions.storage.details import PackedRuns
 
 SAVE_SECONDS = 0.5
@@ -56,10 +56,11 @@ class Runner:
                 self._save()  # Or the new crew would do these runs again.
                 self._crew, self._save_error = self._new_crew(), None
             extend_undecided(self._session)
-            self._take_on()
+            self._session.edit(note_maths)
             if self._idle.is_set():
                 self._idle.clear()
                 Thread(target=self._keep_saving, name="gptui saver", daemon=True).start()
+            self._take_on()
 
     def move_to(self, place: Place) -> None:
         """Go on with other workers. The runs in progress are done again."""
@@ -135,6 +136,8 @@ class Runner:
                     if not self._crew.is_stopped and self._has_news():
                         self._take_on()
                         working = True
+                except BusyError:  # The runs go on, and are saved when the reader has finished.
+                    working = True
                 except Exception as error:  # Whatever it is, those who wait must hear of it.
                     self._save_error = str(error)
                     self._crew.stop()

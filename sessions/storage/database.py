@@ -27,6 +27,10 @@ class ReadOnlyError(SessionError):
     pass
 
 
+class BusyError(SessionError):
+    pass
+
+
 class Database:
     """One connection, which threads share. It writes only while it holds the file's lock."""
 
@@ -42,6 +46,8 @@ class Database:
             undoing.callback(self.release)
             if write:
                 self.claim()
+                if path and not path.exists():
+                    undoing.callback(path.unlink, missing_ok=True)
             self._connection = undoing.enter_context(closing(_connect(path, write)))
             if write and self._is_blank():
                 self._create_tables()
@@ -165,7 +171,9 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorname", ""), f"cannot be used: {error}")
+            if (name := getattr(error, "sqlite_errorname", "")) == "SQLITE_BUSY":
+                raise BusyError(f"{self.path} is being held by another program") from error
+            cause = _CAUSES.get(name, f"cannot be used: {error}")
             raise SessionError(f"{self.path} {cause}") from error
         except OSError as error:
             raise SessionError(f"{self.path} cannot be used: {error.strerror}") from error

@@ -10,7 +10,7 @@ CREATE TABLE experiment (
     cancelled      INTEGER NOT NULL,
     deleted        INTEGER NOT NULL, -- 0, or its place among the deleted, from 1
     failure        TEXT    NOT NULL, -- why its runs last stopped, if they could not go on
-    maths          TEXT    NOT NULL, -- the fingerprint of the machine that it was added on
+    maths          TEXT    NOT NULL, -- the fingerprint of the machine that runs it, or 'several'
     language       TEXT    NOT NULL  -- JSON: the branches, and the primitive for each code
 );
 CREATE UNIQUE INDEX experiment_name ON experiment (name) WHERE NOT deleted;

@@ -113,7 +113,7 @@ class Store:
             return [unpack_history(packed) for [packed] in rows]
 
     def put_experiments(self, experiments: Sequence[StoredExperiment]) -> None:
-        """Add each or, if it is there, update all but the language that its programs are in."""
+        """Add each or, if it is there, update it. Saved programs keep their language."""
         self._rows_seen.clear()
         changing = ("name", "settings", *_STATE)
         with self.database.transaction(write=True) as connection:
@@ -122,7 +122,9 @@ class Store:
             connection.executemany(
                 f"INSERT INTO experiment (id, language, {', '.join(changing)})"
                 f" VALUES (?, ?{', ?' * len(changing)}) ON CONFLICT (id) DO UPDATE SET "
-                + ", ".join(f"{column} = excluded.{column}" for column in changing),
+                + ", ".join(f"{column} = excluded.{column}" for column in changing)
+                + ", language = iif(EXISTS (SELECT 1 FROM outcome WHERE experiment = id),"
+                " language, excluded.language)",
                 (
                     (
                         stored.key,

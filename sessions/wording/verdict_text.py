@@ -59,7 +59,7 @@ def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
         f"{describe_measure(measure, analysis)} against {name_baselines(comparisons)}, with "
         f"{level(analysis.confidence)} intervals{unusual_choices(analysis, of_pairs=True)}. Above "
         f"{'50%' if measure.is_error else 1} favours the candidate. Only the verdicts allow for "
-        f"watching{family}."
+        f"interim looks{family}."
     )
     unlike = sum(not each.same_goal for each in comparisons)
     remarks = {

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from gpengine import InputError
-from sessions import Session, run
+from sessions import Session, editing, run
 from sessions.running.places import open_place
 from sessions.running.remote import do_order, order_for
 from sessions.running.runner import RunError, Runner
@@ -39,6 +39,17 @@ def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is
             runner.raise_if_incomplete()
             assert everything_in(session) == expected
 
+            session.add([small("endless", problem="multiplexer-20", generations=10**5, runs=1)])
+            survivor = psutil.Process(workers[1].pid)
+            before = survivor.cpu_times().user
+            runner.start()
+            wait_until(lambda: survivor.cpu_times().user > before + 0.5)
+            runner.pause()
+            session.edit(editing.delete, "endless")
+            session.add_runs(["own"], 1)
+            runner.start()
+            wait_until(lambda: session.experiments["own"].finished)
+
             session.add_runs(["long"], 10**5)
             runner.start()
             scheduler.kill()
@@ -58,7 +69,8 @@ def test_an_unreachable_scheduler_leaves_no_session(monkeypatch):
 
 def test_a_worker_refuses_what_it_would_run_differently():
     boolean, real = (
-        order_for(Task(small(problem=it), 1, range(1, 2))) for it in ("even-3-parity", "quartic")
+        order_for(Task(small(problem=it), 1, range(1, 2)), "crew")
+        for it in ("even-3-parity", "quartic")
     )
     with pytest.raises(InputError, match=r"has gptui .*, not gptui 0"):
         do_order(boolean._replace(software="gptui 0"))

@@ -89,7 +89,8 @@ def test_a_deleted_experiment_does_not_come_back_beside_its_replacement():
 
 def test_adding_a_deleted_experiment_again_brings_back_its_runs():
     session = session_with(("a", 1, 2, {}))
-    session.edit(editing.delete, "a")
+    session.edit(editing.rename, "a", "b")
+    session.edit(editing.delete, "b")
     session.add([small("a")])
     stored = session.experiments["a"]
     assert (stored.saved, stored.settings.runs, session.experiments.deleted) == (2, 40, ())

@@ -8,7 +8,7 @@ from gpengine import InputError
 from gpengine.plugins.declaration import LATEST, RECORDS
 from sessions import Session, load_plugin, load_study, run
 from sessions.exports.study_file import plugin_source, study_text
-from sessions.plugins import load_installed_plugins
+from sessions.plugins import load_installed_plugins, retry_with_latest
 from sessions.running.runner import RunError
 from tests.helpers import everything_in, finished_session, small
 
@@ -130,10 +130,15 @@ def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(piece, faul
         assert [each.saved for each in session.experiments.values()] == [0, 40]
 
 
-def test_a_boolean_function_must_give_truths():
+def test_a_boolean_function_must_give_truths_and_can_be_put_right():
     load(GATE.replace("(a != b) != self.inverts", "-1 - (a & b)"))
     with pytest.raises(RunError, match="line 9: it must return True or False"):
-        results(small(functions=["gate"]))
+        finished_session("s", small(functions=["gate"]))
+    load(GATE)
+    with Session.write("s") as session:
+        retry_with_latest(session)
+        run(session)
+        assert plugin_source([session.experiments["small"]]) == GATE
 
 
 def test_a_compile_error_is_traced_to_its_line():
@@ -144,7 +149,8 @@ class Typo(NamedTuple):
         return random.blow(3)
 """)
     with pytest.raises(
-        RunError, match=r"idea.py, line 8: cannot be compiled: .*'blow', in `return"
+        RunError,
+        match=r"idea.py, line 8: cannot be compiled: .*'blow'; did you mean .below.*`return",
     ):
         results(small(selection="typo"))
 

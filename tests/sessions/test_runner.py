@@ -183,3 +183,16 @@ def test_the_least_memory_limit_of_any_enclosing_group_applies():
     Path("job/step/memory.max").write_text("max\n")
     Path("own").write_text("0::/job/step\n")
     assert group_limit(Path.cwd(), Path("own").resolve()) == 1000
+
+
+def test_a_slow_reader_delays_saving_and_stops_nothing(monkeypatch, uninterrupted):
+    monkeypatch.setattr("sessions.storage.database.BUSY_SECONDS", 0.05)
+    with Session.write(PATH) as session, Runner(session) as runner:
+        session.add(STUDY)
+        with Session.read(PATH) as reader, reader.database.transaction() as connection:
+            runner.start()
+            connection.execute("SELECT * FROM experiment").fetchall()
+            wait_until(lambda: runner.progress().save_error)
+        runner.wait()
+        runner.raise_if_incomplete()
+        assert everything_in(session) == uninterrupted

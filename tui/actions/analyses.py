@@ -106,7 +106,14 @@ ACTIONS = [
     Action(
         "y", "Replay", "Do the run again from its seed, and compare", _replay, ("Runs",), ("Runs",)
     ),
-    Action("u", "Decide", "Run the chosen pair until decided", _until_decided, ("Compare",)),
+    Action(
+        "u",
+        "Decide",
+        "Run the chosen pair until decided",
+        _until_decided,
+        ("Compare",),
+        ("Compare",),
+    ),
     Action("L", "Plan", "Plan: how many more runs, and how long", _plan),
     Action(
         "r", "Reliability", "Reliability of E, by resampling the chosen experiment", _reliability

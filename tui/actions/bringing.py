@@ -16,6 +16,7 @@ from sessions.importing.entering import (
     read_results,
 )
 from sessions.importing.terms import Terms
+from sessions.plugins import retry_with_latest
 from sessions.wording.figures import count, listed
 from tui.actions.bench import Action, Bench
 from tui.dialogs import Prompt
@@ -31,6 +32,9 @@ async def _plug_in(bench: Bench) -> None:
     if path := await bench.ask(Prompt("Load a plug-in", hint, "", typed_path, files)):
         names: list[str] = []
         await bench.attempt(lambda: names.extend(f"{it.name}@{it}" for it in load_plugin(path)))
+        if any(each.never_started for each in bench.session.experiments.values()):
+            await bench.attempt(bench.runner.pause)
+            await bench.add_work(retry_with_latest, bench.session)
         bench.say(
             f"Loaded {listed(names)}. The form now has {'it' if len(names) == 1 else 'them'}."
         )

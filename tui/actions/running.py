@@ -153,7 +153,7 @@ ACTIONS = [
         "Add",
         "Add runs to the chosen experiment or pair",
         partial(_add_runs, to_all=False),
-        in_footer=("Experiments", "Live"),
+        in_footer=("Experiments",),
     ),
     Action(
         "A", "Add to all", "Add runs to every experiment shown", partial(_add_runs, to_all=True)

@@ -31,7 +31,8 @@ def preview(
             read_problem(file, **given(target=target, ignore=ignore, kind=kind))
         )
     except SettingError as error:
-        fail(error.fault.message)
+        key, message = error.fault
+        fail(f"{message} (--target)" if key.endswith("target") else message)
     show(preview_document(problem), format)
 
 

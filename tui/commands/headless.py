@@ -17,7 +17,7 @@ from sessions.running.runner import RunError, Runner
 from sessions.storage.database import SessionError
 from tui.commands.options import fail
 from tui.progress_text import COMPILING, describe_pace
-from tui.signals import exit_status, on_stop_signals
+from tui.signals import NOT_YET, exit_status, on_stop_signals
 
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 10
@@ -46,7 +46,9 @@ def run_with_progress(session: Session, place: Place) -> None:
     except RunError as error:
         fail(str(error), status=1)
     except SessionError as error:
-        if copy := rescue(session):
+        with NOT_YET:
+            copy = rescue(session)
+        if copy:
             fail(f"{error}. All that it held is now in {copy}; run that to resume")
         fail(f"{error}. Its saved runs are kept: run it again, or copy it elsewhere and run that")
 

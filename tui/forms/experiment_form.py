@@ -27,7 +27,7 @@ from tui.forms.typed_experiment import (
     read_submission,
 )
 
-FIRST_EXPERIMENT = {"name": "direct", "problem": "even-5-parity", "adfs": [4, 4]}
+FIRST_EXPERIMENT = {"name": "direct", "problem": "even-4-parity"}
 SECTIONS = {
     "": ("name", "problem", "adfs", "stages", "baseline", "runs", "population", "generations"),
     "Selection": ("selection", "tournament", "elitism", "parsimony", "search", "give_up_after"),
@@ -77,6 +77,9 @@ def experiment_form(
         for section, keys in SECTIONS.items()
         for key in keys
     ]
+    if template and (data := template.problem.data):  # The session's copy was read with these.
+        read_as = {key: ", ".join(data.origin.get(key, ())) for key in ("target", "ignore")}
+        fields = [it._replace(when_empty=read_as.get(it.key) or it.when_empty) for it in fields]
     fields += plugin_fields()
     return Form(
         "New experiment. To sweep a setting, type 3|7 or 2..10 by 2",

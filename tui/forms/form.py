@@ -130,9 +130,9 @@ class Form(Screen[Answer | None], Generic[Answer]):
                 beside.update(found.get(field.key, ""))
                 beside.query_ancestor(".field").set_class(field.key in found, "faulty")
         # The field at fault may be scrolled out of sight.
-        faulty = ", ".join(field.label for field in self._fields if field.key in found)
+        faulty = "; ".join(f"{it.label}: {found[it.key]}" for it in self._fields if it.key in found)
         preview = self.query_one("#preview", Static).set_class(answer is None, "error")
-        preview.update(f"To correct: {faulty}" if answer is None else self._preview(answer))
+        preview.update(faulty if answer is None else self._preview(answer))
         self._improve_preview(answer)
         return answer, found
 

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from gpengine.stats.measures import Measure
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.exports.comparison import ratio_table
@@ -9,7 +10,7 @@ from sessions.exports.verdicts import verdicts_document
 from sessions.plots.as_text import COLOURS
 from sessions.plots.comparing import forest
 from sessions.plots.forest_axis import Axis
-from sessions.wording.figures import level, proportion, ratio, with_limits
+from sessions.wording.figures import ABSENT, amount, level, proportion, ratio, with_limits
 from sessions.wording.sentences import STAND_INS, describe_effort, describe_measure, unusual_choices
 from sessions.wording.text_fitting import fitted
 from sessions.wording.verdict_text import describe_verdict, verdict_notes
@@ -18,6 +19,7 @@ from tui.views.page import Choices, Column, Page, Row, Scene, lines, name_width
 LEAST_FIGURE_WIDTH = 17
 VERDICT_WIDTH = 13
 LEAST_PLOT_WIDTH = 21
+HINT = "Press m until the plot is of the errors."
 NEEDS_TWO = (
     "\nA comparison takes two experiments. Press n to set one up, or / to change the filter."
 )
@@ -76,7 +78,9 @@ def _caption(chosen: ExperimentComparison, choices: Choices, baselines: int) -> 
 
 def _figure(comparison: ExperimentComparison) -> str:
     verdict, wanted = comparison.verdict, comparison.wanted_measure
-    if verdict.finding is not Finding.NONE and verdict.measure is not wanted:
+    if verdict.finding is Finding.NONE:
+        return ABSENT
+    if verdict.measure is not wanted:
         return f"by {STAND_INS[verdict.measure]}"
     return proportion(verdict.interval) if wanted.is_error else with_limits(verdict.interval, ratio)
 
@@ -100,7 +104,16 @@ def _short_verdict(comparison: ExperimentComparison) -> str:
     if finding is Finding.EQUIVALENT:
         return "equiv. so far"
     behind = comparison.baseline if comparison.candidate.finished else comparison.candidate
+    if behind.failure:
+        return "failed"
     return "cancelled" if behind.cancelled else f"{len(behind.runs)}/{behind.settings.runs}"
+
+
+def _medians(comparison: ExperimentComparison) -> str:
+    measure, sides = comparison.verdict.measure, (comparison.candidate, comparison.baseline)
+    ours, theirs = (with_limits(it.figure(measure, comparison.analysis), amount) for it in sides)
+    scope = "per test point" if measure is Measure.TEST_ERROR else "summed over the cases"
+    return f"Median error, {scope}: {ours}, against {theirs}."
 
 
 def _detail(comparison: ExperimentComparison) -> Text:
@@ -115,10 +128,13 @@ def _detail(comparison: ExperimentComparison) -> Text:
     solved = (
         f"Solved {ours.successes:,}/{ours.runs:,}, against {theirs.successes:,}/{theirs.runs:,}."
     )
+    verdict = comparison.verdict
+    if verdict.measure.is_error and verdict.finding is not Finding.NONE:
+        table = [_medians(comparison), "" if verdict.measure is comparison.wanted_measure else HINT]
     return lines(
         Text(describe_verdict(comparison), "bold"),
         " ".join([solved, *verdict_notes(comparison)]),
         f"Candidate: {describe_effort(comparison.candidate.summary(comparison.analysis))}",
-        Text(table[0], "dim"),
+        Text(table[0], "" if verdict.measure.is_error else "dim"),
         *table[1:],
     )

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
+from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import Pool, folded
 from sessions.analysis.sample import Sample
 from sessions.exports.report import report_document
@@ -156,10 +157,13 @@ def _detail(listed: Listed, analysis: Analysis) -> Text:
     summary, is_pool = listed.summary(analysis), not _has_effort(listed)
     pooled = f"Equally many runs of each of {count(len(_members(listed)), 'member')}"
     has_runs, is_flagged = summary.effort.runs > 0, summary.effort.rests_on_few and not is_pool
+    error = listed.figure(Measure.FINAL_ERROR, analysis)
+    is_all_it_has = error.estimate is not None and not summary.outcomes.successes
     state = "cancelled" if any(each.cancelled for each in _members(listed)) else "provisional"
     return lines(
         Text.assemble((listed.name, "bold"), "" if listed.finished else f" ({state})"),
         pooled if is_pool else describe_effort(summary),
         f"Success effort {with_limits(summary.success_effort, amount)}" if has_runs else "",
+        f"Median final error {with_limits(error, amount)}" if is_all_it_has else "",
         f"* E rests on under {FEW_SUCCESSES} successes." if is_flagged else "",
     )

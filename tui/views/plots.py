@@ -6,6 +6,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from gpengine import InputError
+from sessions.analysis.confirmation import apparent_best
 from sessions.analysis.pooling import find_sweeps, sweep_of
 from sessions.plots import PLOTS, Subject
 from sessions.plots.as_text import as_text
@@ -53,7 +54,11 @@ def sweep_page(kind: str, scene: Scene) -> Page:
     firsts = {name: members[0].name for name, members in sweeps.items()}
     subject = scene.subject([each.name for each in sweeps[own]])
     page = _beside_a_list(scene, firsts, own, PLOTS[kind], subject)
-    return replace(page, caption=Text(orientation(scene.choices)))
+    best = apparent_best(scene.progress.experiments, own, scene.choices.analysis)
+    leader = f"Best so far: {best.name}. f confirms it on fresh seeds." if best else ""
+    return replace(
+        page, caption=Text(orientation(scene.choices)), detail=lines(page.detail, leader)
+    )
 
 
 def _beside_a_list(
