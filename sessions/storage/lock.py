@@ -24,7 +24,8 @@ class WriterLock:
 
     def __init__(self, path: Path) -> None:
         self._path, target = path, path.resolve()
-        self._lock = FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
+        file = target.with_name(f".{target.name}.lock")
+        self._lock = FileLock(file, thread_local=False, fallback_to_soft=False)
         self._request = target.with_name(f".{target.name}.stop")
 
     def acquire(self, by_asking: bool = False) -> None:
