@@ -17,7 +17,8 @@ from tui.views.page import Column, Page, Row, Scene, lines, name_width
 
 OF_SEVERAL = ("success", "fitness", "size")
 FROM_HISTORIES = ("fitness", "size", "hand-overs")
-HISTORIES_AT_ONCE = 1000  # So that a key is answered while a large experiment is being read.
+# Histories to read for a page, so that a key is answered at once and while the rest are being read.
+AT_FIRST, AT_ONCE = 50, 1000
 ROOM_FOR_CAPTION, ROOM_FOR_LIST = 30, 110
 NO_SWEEPS = (
     "\nNo sweeps yet. Press n, and give a setting several values, such as 3|7 or 2..10 by 2."
@@ -31,7 +32,8 @@ def plot_page(kind: str, scene: Scene) -> Page:
         others = [scene.baseline or selected.settings.baseline, *scene.choices.marked]
         plotted = list(dict.fromkeys(plotted + [it for it in others if it and it in experiments]))
     subject = scene.subject(plotted)
-    quick = replace(subject, most_new=HISTORIES_AT_ONCE)
+    is_begun = scene.session.curves(selected, 0).runs > 0
+    quick = replace(subject, most_new=AT_ONCE if is_begun else AT_FIRST)
     page = _beside_a_list(
         scene, {name: name for name in scene.shown}, selected.name, PLOTS[kind], quick
     )
