@@ -34,6 +34,8 @@ async def visit_every_pane(user):
     for number, panes in enumerate(VIEWS.values(), start=1):
         await user.press(str(number))
         for pane in panes:
+            while user.app.workbench.board.page.is_partial:
+                await user.pilot.pause(0.05)
             await user.pilot.pause()
             yield pane.name
             await user.press(*["l"] * (len(panes) > 1))
