@@ -19,7 +19,7 @@ from tests.sessions.test_reading import HALF_ADDER, read
 def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is_lost():
     load(GATE)
     study = [
-        small("long", problem="even-5-parity", population=500, generations=50, runs=400),
+        small("long", problem="even-5-parity", population=500, generations=50, runs=1500),
         small("own", problem=read(HALF_ADDER), functions=["gate", "and"], runs=400),
     ]
     with Session.read(finished_session("local", *study)) as local:

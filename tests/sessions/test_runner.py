@@ -18,7 +18,7 @@ from tests.helpers import everything_in, finished_session, small, wait_until
 
 PATH = Path("study.gpsession")
 STUDY = [
-    small("direct", problem="even-4-parity", adfs=True, population=500, generations=30, runs=400),
+    small("direct", problem="even-4-parity", adfs=True, population=500, generations=30, runs=700),
     small("staged", adfs=True, stages=[{"cases": 4, "generations": 5}], runs=400),
 ]
 

@@ -51,11 +51,11 @@ async def test_the_whole_job_by_keyboard():
         await user.press("enter")
         await user.sees("all 1,000 runs done", "P(50)")
         await user.pilot.pause()
-        assert user.screen.splitlines()[:12] == live.splitlines()[:12]
+        assert user.screen.splitlines()[1:12] == live.splitlines()[1:12]
         await user.press("3")
         await user.sees("Verdict")
         await user.pilot.pause()
-        assert user.screen == compared
+        assert user.screen.splitlines()[1:-1] == compared.splitlines()[1:-1]
 
 
 async def test_quick_start_pause_reopen_and_resume():

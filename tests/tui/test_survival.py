@@ -36,7 +36,7 @@ def gains_runs():
 
 
 def test_kills_at_random_moments_change_no_run():
-    waiting(slow := small(problem="even-6-parity", population=500, generations=50, runs=500))
+    waiting(slow := small(problem="even-6-parity", population=500, generations=50, runs=2000))
     for delay in random.Random(1).sample(range(500), 3):
         with started(*GPTUI, "run", PATH, "--workers", 1):
             gains_runs()

@@ -30,6 +30,11 @@ def study():
     return Session.write(finished_session("s.gpsession", *named, *swept))
 
 
+def between_bars(user):
+    """The top line and the footer are drawn in their own time."""
+    return user.screen.splitlines()[1:-1]
+
+
 async def visit_every_pane(user):
     for number, panes in enumerate(VIEWS.values(), start=1):
         await user.press(str(number))
@@ -47,7 +52,7 @@ async def test_snapshots(size):
         await user.sees("all 1,100 runs done")
         await user.press("j", "j", "j")
         screens = [
-            "\n".join(line.rstrip() for line in user.screen.splitlines()[1:])
+            "\n".join(line.rstrip() for line in between_bars(user))
             async for _ in visit_every_pane(user)
         ]
     text = re.sub(r"\d:\d\d of CPU", "0:00 of CPU", "\n\n".join(screens)) + "\n"
@@ -61,7 +66,7 @@ async def test_every_pane_survives_resizing_and_has_help():
     async with using(study()) as user:
         await user.sees("all 1,100 runs done")
         async for pane in visit_every_pane(user):
-            before = user.screen
+            before = " ".join(between_bars(user))
             for size in ((20, 5), (130, 31), (80, 24)):
                 await user.pilot.resize_terminal(*size)
                 await user.app.workbench.board.drawn()
@@ -69,6 +74,17 @@ async def test_every_pane_survives_resizing_and_has_help():
             await user.press("question_mark")
             await user.sees(f"Help: {pane}", PANES[pane][0][:40])
             await user.press("escape")
+
+
+@pytest.mark.parametrize(
+    ("key", "footer"),
+    [("1", "R Rename"), ("2", "S Sort c Cost"), ("3", "u Decide b Baseline"), ("4", "y Replay")],
+)
+async def test_the_footer_has_the_keys_of_the_view_and_is_whole(key, footer):
+    async with using(session_with(("a", 1, 2, {}), ("b", 0, 0, {"runs": 5}))) as user:
+        await user.sees("p resumes")
+        await user.press(key)
+        await user.sees(footer, "p Resume", "? Help q Quit")
 
 
 async def test_empty_views_say_what_to_do():
