@@ -123,7 +123,7 @@ async def test_a_fault_stands_beside_its_field(fields, label, message):
         await user.sees("New experiment")
         await user.fill(**fields)
         await user.press("enter")
-        await user.sees(message)
+        await user.sees(message, f"{label} {next(iter(fields.values()))}")  # Once it has scrolled.
         assert user.line_with(message).startswith(f" {label} ")
         assert list(user.app.workbench.session.experiments) == ["a"]
 
