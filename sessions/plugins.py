@@ -36,8 +36,9 @@ def retry_with_latest(session: Session) -> None:
     """Move the experiments that failed before their first run to the versions loaded last."""
     retries = []
     for stored in session.experiments.values():
-        pieces, table = stored.settings.plugins, stored.settings.model_dump()
+        pieces = stored.settings.plugins
         if stored.never_started and any(LATEST.get(it.name, it) != it for it, _ in pieces):
+            table = stored.settings.model_dump()
             settings = {declaration.name: dict(values) for declaration, values in pieces}
             retries.append(
                 Experiment.checked(table | {"plugins": settings, "exact_seed": stored.seed})

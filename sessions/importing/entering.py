@@ -17,7 +17,7 @@ from sessions.importing.log import UNNUMBERED
 from sessions.importing.runs import Run, runs_in
 from sessions.importing.table import read_table
 from sessions.importing.terms import Terms
-from sessions.reading.text import read_text, stem_of
+from sessions.reading.text import fault_in, read_text, stem_of
 from sessions.session import Session
 from sessions.storage.details import pack_runs
 from sessions.storage.session_file import Arrival
@@ -46,8 +46,7 @@ def read_results(files: Sequence[Path], terms: Terms) -> Results:
             read = next((read for suits, read in FORMATS if suits(text)), read_table)
             runs = list(runs_in(read(text), terms))
         except InputError as error:
-            key, message = error.fault if isinstance(error, SettingError) else ("", str(error))
-            raise SettingError(key, f"{path}: {message}") from None
+            raise SettingError(*fault_in(path, error)) from None
         if terms.name and len({run.experiment for run in runs}) > 1:
             raise SettingError("name", f"{path}: it holds several experiments, with their names")
         if len(runs) == 1 < len(files) and not (terms.name or runs[0].experiment):

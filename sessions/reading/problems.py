@@ -13,7 +13,7 @@ from gpengine.settings import SettingError, Settings
 from sessions.reading.pla import looks_like_pla, read_pla, read_plu
 from sessions.reading.sheet import Sheet
 from sessions.reading.tables import holds_truths, read_points, read_truths
-from sessions.reading.text import read_text, stem_of, suffix_of
+from sessions.reading.text import fault_in, read_text, stem_of, suffix_of
 from sessions.reading.trail import looks_like_trail, read_trail
 
 
@@ -47,8 +47,8 @@ def with_data(problem: Any, folder: Path = Path()) -> Any:
         path = folder / expanduser(terms.file)  # noqa: PTH111  Path's own raises for a stranger.
         data = _read(path, terms, _state_of(path))
     except InputError as error:
-        key, message = error.fault if isinstance(error, SettingError) else ("", str(error))
-        raise SettingError(f"problem.{key}".rstrip("."), f"{own['file']}: {message}") from None
+        key, message = fault_in(own["file"], error)
+        raise SettingError(f"problem.{key}".rstrip("."), message) from None
     return {key: problem[key] for key in problem if key not in own} | data.as_problem(stem_of(path))
 
 

@@ -72,7 +72,7 @@ class Sheet:
         """A missing value is NaN."""
         cells = row[1]
         if self._sign == "." and "_" not in "".join([cells[each] for each in columns]):
-            try:  # Most files need nothing more, and this is ten times as quick.
+            try:  # Most files need nothing more, and this is quicker.
                 return [float(cells[each] or nan) for each in columns]
             except ValueError:
                 pass

@@ -9,6 +9,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from gpengine import InputError, limits
+from gpengine.settings import Fault, SettingError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -24,6 +25,12 @@ def naming(source: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def fault_in(source: object, error: InputError) -> Fault:
+    """Like `naming`, but it keeps the key of the setting that would put it right."""
+    key, message = error.fault if isinstance(error, SettingError) else ("", str(error))
+    return Fault(key, f"{source}: {message}")
 
 
 def read_text(path: Path) -> str:

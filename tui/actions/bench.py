@@ -61,11 +61,11 @@ class Bench:
     def say(self, message: str) -> None:
         self.app.notify(message, markup=False)
 
-    async def attempt(self, job: Callable[..., object], *arguments: Any) -> None:
+    async def attempt(self, job: Callable[..., Answer], *arguments: Any) -> Answer:
         """Do something that may wait for the disk or the workers. The next key waits for it."""
         async with self.app.holding_keys():
             try:
-                await asyncio.to_thread(job, *arguments)
+                return await asyncio.to_thread(job, *arguments)
             except InUseError as error:
                 raise InputError(f"{error}. Press d to take it over.") from None
 

@@ -1,13 +1,14 @@
 """Bringing in a plug-in, or another system's results."""
 
 import shlex
-from functools import lru_cache, partial
+from functools import lru_cache
 from glob import glob
 from os.path import expanduser
 from pathlib import Path
+from typing import NamedTuple
 
 from gpengine.settings import Fault, SettingError
-from sessions import Session, load_plugin
+from sessions import load_plugin
 from sessions.importing.entering import (
     Results,
     describe_gains,
@@ -26,12 +27,17 @@ from tui.paths import typed_path
 FILES_HELP = "CSV files, ECJ's short statistics or DEAP's logbooks. job.*.stat names several."
 
 
+class _Reading(NamedTuple):
+    results: Results
+    terms: Terms
+    new_runs: int
+
+
 async def _plug_in(bench: Bench) -> None:
     hint = "A Python file of your own pieces. It is run now, and again if you change it and ask."
     files = sorted(map(str, Path().glob("*.py")))
     if path := await bench.ask(Prompt("Load a plug-in", hint, "", typed_path, files)):
-        names: list[str] = []
-        await bench.attempt(lambda: names.extend(f"{it.name}@{it}" for it in load_plugin(path)))
+        names = [f"{it.name}@{it}" for it in await bench.attempt(load_plugin, path)]
         if any(each.never_started for each in bench.session.experiments.values()):
             await bench.attempt(bench.runner.pause)
             await bench.add_work(retry_with_latest, bench.session)
@@ -43,11 +49,11 @@ async def _plug_in(bench: Bench) -> None:
 async def _import(bench: Bench) -> None:
     read_once = lru_cache(maxsize=1)(read_results)
 
-    def read(texts: Texts) -> tuple[Results, Terms]:
+    def read(texts: Texts) -> _Reading:
         files = _files(texts.pop("files"))
         terms = Terms.model_validate(filled(texts))
-        plan_arrivals(bench.session, results := read_once(files, terms), terms)
-        return results, terms
+        arrivals = plan_arrivals(bench.session, results := read_once(files, terms), terms)
+        return _Reading(results, terms, sum(len(each.labels) for each in arrivals))
 
     known = [str(it) for suffix in ("csv", "stat", "txt") for it in Path().glob(f"*.{suffix}")]
     fields = [FormField("files", "Files", FILES_HELP, completions=sorted(known))]
@@ -57,14 +63,13 @@ async def _import(bench: Bench) -> None:
         fields,
         {},
         read,
-        preview=partial(_preview, bench.session),
+        preview=_preview,
         place_fault=lambda it: Fault(
             it.key if it.key in Terms.model_fields else "files", it.message
         ),
     )
     if answer := await bench.ask(form):
-        gains: dict[str, int] = {}
-        await bench.attempt(lambda: gains.update(enter_results(bench.session, *answer)))
+        gains = await bench.attempt(enter_results, bench.session, answer.results, answer.terms)
         bench.board.choose(selected=next(iter(gains)), filter="")
         bench.say(describe_gains(gains))
 
@@ -80,11 +85,11 @@ def _files(typed: str) -> tuple[Path, ...]:
     return tuple(Path(name) for names in found for name in names)
 
 
-def _preview(session: Session, answer: tuple[Results, Terms]) -> str:
-    runs = [run for each in answer[0].values() for run in each]
-    new = sum(len(each.labels) for each in plan_arrivals(session, *answer))
+def _preview(reading: _Reading) -> str:
+    results, _, new = reading
+    runs = [run for each in results.values() for run in each]
     solved = sum(bool(run.outcome["solved"]) for run in runs)
-    names = next(iter(answer[0])) if len(answer[0]) == 1 else count(len(answer[0]), "experiment")
+    names = next(iter(results)) if len(results) == 1 else count(len(results), "experiment")
     return f"Read {count(len(runs), 'run')} of {names}, {solved:,} solved. Enter adds {new:,}."
 
 

@@ -60,7 +60,12 @@ def import_runs(
     """Add runs from another system to a session."""
     from gpengine.settings import SettingError
     from sessions import Session
-    from sessions.importing.entering import describe_gains, enter_results, read_results
+    from sessions.importing.entering import (
+        describe_gains,
+        enter_results,
+        plan_arrivals,
+        read_results,
+    )
     from sessions.importing.terms import Terms
 
     options = given(population=population, solved=solved, name=name, problem=problem)
@@ -72,7 +77,7 @@ def import_runs(
             )
             results = read_results(files, terms)
             if not session.exists():  # A refused import leaves no file.
-                enter_results(Session.in_memory(), results, terms)
+                plan_arrivals(Session.in_memory(), results, terms)
             with Session.write(session) as opened:
                 print(describe_gains(enter_results(opened, results, terms)))
         except SettingError as error:
