@@ -63,19 +63,21 @@ def _piece(name: str, table: dict[str, Any], attachments: Mapping[str, Attachmen
         if key not in settings:
             raise SettingError(f"plugins.{name}", f'unknown key "{key}"{suggestion(key, settings)}')
         try:
-            settings[key] = _validator(declaration, key).validate_python(table[key])
+            settings[key] = _validator(declaration, key, RECORDS.get(declaration)).validate_python(
+                table[key]
+            )
         except ValidationError as error:
             raise SettingError(f"plugins.{name}.{key}", faults(error)[0].message) from None
     return Piece(declaration, tuple(settings.items()))
 
 
 @cache
-def _validator(declaration: Declaration, key: str) -> TypeAdapter[Any]:
+def _validator(declaration: Declaration, key: str, record: Any) -> TypeAdapter[Any]:
     """Limits are in the plug-in's code. Without it, the settings were checked when it was there."""
     hint: Any = type(declaration.defaults[key])
     checks = () if hint is bool else (NUMBER,)
-    if declaration in RECORDS:
-        hint = get_type_hints(RECORDS[declaration], include_extras=True)[key]
+    if record is not None:
+        hint = get_type_hints(record, include_extras=True)[key]
     hint = Annotated[hint, *checks] if checks else hint
     return TypeAdapter(hint, config=ConfigDict(allow_inf_nan=False))
 

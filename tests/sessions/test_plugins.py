@@ -194,6 +194,18 @@ def test_settings_are_checked(settings, message):
         type(small()).checked({"name": "a", "problem": "quartic"} | settings)
 
 
+def test_limits_hold_when_a_plugin_is_loaded_after_its_session_was_opened():
+    source = COPIES + "# Another version.\n"
+    load(source)
+    with Session.write("s") as session:
+        session.add([small(selection="copy")])
+    RECORDS.clear()
+    Session.read("s").close()
+    load(source)
+    with pytest.raises(ValueError, match="must be at least 1"):
+        small(selection="copy", plugins={"copy": {"score": 0}})
+
+
 def test_versions_stay_apart_and_stored_code_is_never_run():
     first = GATE + 'open("ran", "w").close()\n'
     load(first)
