@@ -1,5 +1,6 @@
-PYTHON ?= python3
+PYTHON ?= python3.15
 BIN := .venv/bin
+OPERON := .venv-operon
 
 .PHONY: run test test-slow benchmark error-rates replication
 
@@ -16,9 +17,9 @@ test: .venv/has-dev
 test-slow: .venv/has-dev
 	$(BIN)/pytest -m slow
 
-benchmark: .venv/has-benchmarks
+benchmark: .venv/has-benchmarks $(OPERON)/has-operon
 	$(BIN)/python -m benchmarks.engine
-	$(BIN)/python -m benchmarks.regression
+	$(BIN)/python -m benchmarks.regression $(OPERON)/bin/python
 	$(BIN)/python -m benchmarks.variety
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.screen
@@ -43,3 +44,9 @@ $(BIN)/pip:
 .venv/has-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	@touch $@ .venv/has-app
+
+# pyoperon has no build for Python 3.15.
+$(OPERON)/has-operon:
+	micromamba create --yes --quiet --prefix ./$(OPERON) --channel conda-forge python=3.14 pip
+	$(OPERON)/bin/pip install --quiet pyoperon scikit-learn
+	@touch $@

@@ -2,19 +2,23 @@
 
 Both have the same functions, population, and generations, and no local search. Operon
 works in single precision, and gptui in double. Operon also scales each output.
+The argument is a Python that has pyoperon.
 """
 
+import json
+import subprocess
+import sys
 import time
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
-from pyoperon.sklearn import SymbolicRegressor
 
 from gpengine import Experiment
 from gpengine.problems.dataset import Dataset
 from sessions import Session, run
 
-# Operon's trees grow closer to their limit, so these give about the same sizes.
-MOST_NODES, OPERON_NODES = 50, 28
+MOST_NODES = 50
 ROUNDS = {1_000: 20, 100_000: 2}
 
 
@@ -24,28 +28,20 @@ def table(rows):
 
 
 def run_gptui(x, y, seed):
+    start = time.perf_counter()
     problem = Dataset.points(list("abcde"), "y", np.column_stack([x, y])).as_problem("table")
     with Session.in_memory() as session:
         session.add([Experiment(name="a", problem=problem, max_size=MOST_NODES, runs=1)], seed)
         run(session, workers=1)
-        return session.outcomes("a").cost.sum(), session.details("a", 1).history["mean_size"][-1]
+        size = session.details("a", 1).history["mean_size"][-1]
+        return session.outcomes("a").cost.sum(), size, time.perf_counter() - start
 
 
 def run_operon(x, y, seed):
-    model = SymbolicRegressor(
-        allowed_symbols="add,sub,mul,div,sin,cos,exp,logabs,constant,variable",
-        population_size=500,
-        generations=50,
-        tournament_size=7,
-        crossover_probability=0.9,
-        mutation_probability=0,
-        max_length=OPERON_NODES,
-        max_depth=17,
-        objectives=["mae"],
-        random_state=seed,
-    ).fit(x, y)
-    size = np.mean([each.Genotype.Length for each in model.individuals_[:500]])
-    return model.stats_["evaluation_count"], size
+    with NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, np.column_stack([x, y]))
+        peer = Path(__file__).with_name("operon_peer.py")
+        return json.loads(subprocess.check_output([sys.argv[1], "-P", peer, file.name, str(seed)]))
 
 
 def main():
@@ -60,8 +56,7 @@ def main():
         totals = np.zeros((2, 3))
         for seed in range(1, rounds + 1):
             for total, system in zip(totals, (run_operon, run_gptui), strict=True):
-                start = time.perf_counter()
-                total += (*system(x, y, seed), time.perf_counter() - start)
+                total += system(x, y, seed)
         rates = totals[:, 0] / totals[:, 2]
         cells = (
             f"{rate:,.0f} | {size / rounds:.0f}"

@@ -38,7 +38,7 @@ class Attachment:
         return self.version
 
     @classmethod
-    def find(cls, given: Any, attachments: Mapping[str, "Attachment"] | None) -> Self:
+    def find(cls, given: Any, attachments: Mapping[str, Attachment] | None) -> Self:
         """The one given or, where settings are read back, the one with the given digest."""
         found = attachments.get(given) if attachments and isinstance(given, str) else given
         if not isinstance(found, cls):

@@ -1,7 +1,6 @@
 """Combinations of settings that make no sense. Each is refused, with the reason."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from gpengine import limits
 from gpengine.goal import Problem
@@ -14,9 +13,7 @@ from gpengine.problems.boolean import BooleanProblem
 from gpengine.problems.regression import RegressionProblem
 from gpengine.settings import Fault
 from gpengine.stage import Main, Pick, Stage
-
-if TYPE_CHECKING:
-    from gpengine.experiment import Experiment
+lazy from gpengine.experiment import Experiment
 
 BREEDING = (
     "selection",
@@ -29,14 +26,14 @@ BREEDING = (
 )
 
 
-def conflicts(experiment: "Experiment") -> Iterator[Fault]:
+def conflicts(experiment: Experiment) -> Iterator[Fault]:
     if experiment.baseline == experiment.name:
         yield Fault("baseline", "must be another experiment")
     for check in (_with_plugins, _with_the_problem, _among_stages, _in_selection, _in_search):
         yield from check(experiment)
 
 
-def _with_plugins(experiment: "Experiment") -> Iterator[Fault]:
+def _with_plugins(experiment: Experiment) -> Iterator[Fault]:
     kinds = {each.declaration.name: each.declaration.kind for each in experiment.plugins}
     in_use = {*(experiment.functions or ()), experiment.problem.name.partition("@")[0]}
     for role in ROLES:
@@ -55,7 +52,7 @@ def _with_plugins(experiment: "Experiment") -> Iterator[Fault]:
         yield Fault("fitness", "takes the place of parsimony, and lexicase would not look at it")
 
 
-def _with_the_problem(experiment: "Experiment") -> Iterator[Fault]:
+def _with_the_problem(experiment: Experiment) -> Iterator[Fault]:
     problem = experiment.problem
     known = [each.name for each in (*problem.definition.all_functions, *experiment.own_functions)]
     for name in experiment.functions or ():
@@ -68,7 +65,7 @@ def _with_the_problem(experiment: "Experiment") -> Iterator[Fault]:
         yield Fault("adfs", "the ant's actions have no values to pass to an ADF")
 
 
-def _among_stages(experiment: "Experiment") -> Iterator[Fault]:
+def _among_stages(experiment: Experiment) -> Iterator[Fault]:
     taken, previous = 0, None
     for position, stage in enumerate(experiment.stages):
         for key, message in _in_stage(stage, previous, experiment.problem):
@@ -119,7 +116,7 @@ def _in_simplified(name: str, previous: str | None, goal: Problem) -> Iterator[F
         yield Fault("problem", f"a frozen function takes at most {limits.ARGUMENTS} inputs")
 
 
-def _in_selection(experiment: "Experiment") -> Iterator[Fault]:
+def _in_selection(experiment: Experiment) -> Iterator[Fault]:
     selection, definition = experiment.selection, experiment.problem.definition
     holds_tournaments = (
         selection is Selection.TOURNAMENT or experiment.search is Search.STEADY_STATE
@@ -134,7 +131,7 @@ def _in_selection(experiment: "Experiment") -> Iterator[Fault]:
         yield Fault("parsimony", f"{selection} looks only at the errors on single cases")
 
 
-def _in_search(experiment: "Experiment") -> Iterator[Fault]:
+def _in_search(experiment: Experiment) -> Iterator[Fault]:
     chances = experiment.breeding_chances
     if (total := round(sum(chances.values()), 9)) > 1:
         key = next(key for key in reversed(chances) if chances[key])

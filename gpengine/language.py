@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gpengine.goal import Problem
 from gpengine.primitives import CONSTANT, Primitive
 from gpengine.stage import Main, Subproblem
-
-if TYPE_CHECKING:
-    from gpengine.experiment import Experiment
+lazy from gpengine.experiment import Experiment
 
 Primitives = tuple[Primitive, ...]
 
@@ -40,7 +38,7 @@ class Language:
     parts: Primitives
 
     @classmethod
-    def of(cls, experiment: "Experiment") -> "Language":
+    def of(cls, experiment: Experiment) -> Language:
         goal = experiment.problem
         inputs, phases = _terminals(goal.definition.inputs), tuple(_phases(experiment))
         frozen = (each for phase in phases for each in phase.frozen_as)
@@ -82,7 +80,7 @@ class Language:
         return max(len(phase.branches) for phase in self.phases)
 
 
-def _phases(experiment: "Experiment") -> Iterator[Phase]:
+def _phases(experiment: Experiment) -> Iterator[Phase]:
     goal, functions = experiment.problem, experiment.function_set
     inputs = len(goal.definition.inputs)
     terminals = _terminals(goal.definition.inputs)

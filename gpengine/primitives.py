@@ -20,5 +20,5 @@ class Constants(NamedTuple):
     normal: bool = False
 
     @classmethod
-    def between(cls, low: float, high: float) -> "Constants":
+    def between(cls, low: float, high: float) -> Constants:
         return cls(low / 2 + high / 2, high / 2 - low / 2)

@@ -19,7 +19,7 @@ class Program:
     @classmethod
     def decode(
         cls, codes: Iterable[int], primitives: Sequence[Primitive], branches: Sequence[str]
-    ) -> "Program":
+    ) -> Program:
         prefix = _read_primitives(iter(codes), primitives)
         return cls({branch: _read_tree(prefix) for branch in branches})
 

@@ -1,17 +1,17 @@
 """The session file, study files, the runner, results and exports."""
 
-from sessions.analysis.comparison import compare
-from sessions.analysis.confirmation import confirm
-from sessions.analysis.plan import Aims, plan
-from sessions.analysis.pooling import analyse_sweep
-from sessions.analysis.race import Race
-from sessions.importing.entering import import_results
-from sessions.merging import merge
-from sessions.plugins import load_plugin
-from sessions.reading.problems import read_problem
-from sessions.running.runner import run
-from sessions.session import Session
-from sessions.study import load_study
+lazy from sessions.analysis.comparison import compare
+lazy from sessions.analysis.confirmation import confirm
+lazy from sessions.analysis.plan import Aims, plan
+lazy from sessions.analysis.pooling import analyse_sweep
+lazy from sessions.analysis.race import Race
+lazy from sessions.importing.entering import import_results
+lazy from sessions.merging import merge
+lazy from sessions.plugins import load_plugin
+lazy from sessions.reading.problems import read_problem
+lazy from sessions.running.runner import run
+lazy from sessions.session import Session
+lazy from sessions.study import load_study
 
 __all__ = [
     "Aims",

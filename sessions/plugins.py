@@ -5,11 +5,11 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
-from gpengine import Experiment, InputError
-from gpengine.plugins.declaration import LATEST, Declaration
-from gpengine.plugins.loading import load_source
-from sessions.reading.text import naming, read_text
-from sessions.session import Session
+lazy from gpengine import Experiment, InputError
+lazy from gpengine.plugins.declaration import LATEST, Declaration
+lazy from gpengine.plugins.loading import load_source
+lazy from sessions.reading.text import naming, read_text
+lazy from sessions.session import Session
 
 ENTRY_POINT_GROUP = "gptui.plugins"
 

@@ -10,7 +10,7 @@ from gpengine.errors import InputError
 from gpengine.experiment import DEFAULT_SEED, Experiment
 from gpengine.records import ENGINE_VERSION, Records
 from gpengine.stats import Outcomes
-from gpengine.stats.analysis import Cost
+from gpengine.stats.options import Cost
 from sessions.admission import check_additions, check_engine, deleted_twin
 from sessions.analysis.curves import Curves
 from sessions.analysis.race import Race

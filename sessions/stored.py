@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from gpengine.experiment import Experiment, tidy_name
 from gpengine.fingerprint import maths_fingerprint
 from gpengine.records import OUTCOME, Records, is_known
 from gpengine.stats import Outcomes
-from gpengine.stats.analysis import Cost
+from gpengine.stats.options import Cost
 from sessions.analysis.race import Race
 from sessions.analysis.sample import Sample
 
@@ -102,18 +101,18 @@ class StoredExperiment(Sample):
 class Experiments(dict[str, StoredExperiment]):
     """A session's experiments by name, in the order that they are listed."""
 
-    races: Mapping[tuple[str, str], Race] = MappingProxyType({})  # By baseline and candidate.
+    races: Mapping[tuple[str, str], Race] = frozendict()  # By baseline and candidate.
     deleted: tuple[StoredExperiment, ...] = ()
     comparisons: dict[tuple[int, int], Any]  # The latest of each pair, by their keys.
 
-    def __init__(self, experiments: Mapping[str, StoredExperiment] = MappingProxyType({})) -> None:
+    def __init__(self, experiments: Mapping[str, StoredExperiment] = frozendict()) -> None:
         super().__init__(experiments)
         self.comparisons = {}
 
     @classmethod
     def of(
         cls, everything: Iterable[StoredExperiment], races: Mapping[tuple[int, int], Race]
-    ) -> "Experiments":
+    ) -> Experiments:
         ordered = sorted(everything, key=lambda each: (each.deleted, each.position))
         experiments = cls({each.name: each for each in ordered if not each.deleted})
         experiments.deleted = tuple(ordered[len(experiments) :])

@@ -11,11 +11,10 @@ from gpengine import limits
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import DEFAULT_SEED, Experiment, Seed
 from gpengine.settings import SettingError, Settings
+from sessions.built_in_studies import BUILT_IN
 from sessions.reading.problems import with_data
 from sessions.reading.text import naming, read_text
 from sessions.sweep import Member, Sweep, paired_baseline
-
-BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies").glob("*.toml"))}
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class Sweep:
             for part in path:
                 place = place[int(part) if isinstance(place, list) else part]
             place[int(last) if isinstance(place, list) else last] = value
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             raise self._error(f'"{key}" is not among the settings of this experiment') from None
 
     def _error(self, message: str) -> InputError:

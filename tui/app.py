@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import work
 from textual.app import SystemCommand
@@ -15,11 +15,12 @@ from tui.paths import last_theme, note_theme
 from tui.signals import exit_status, on_stop_signals
 from tui.start import StartScreen
 from tui.warm_up import WarmUp
-
-if TYPE_CHECKING:
-    from sessions import Session
-    from sessions.running.places import Place
-    from tui.workbench import Workbench
+lazy from gpengine import InputError
+lazy from gpengine.stats import Analysis
+lazy from sessions import Session, load_study
+lazy from sessions.running.places import Place
+lazy from tui.actions.analyses import open_calculator
+lazy from tui.workbench import Workbench
 
 
 class GptuiApp(OrderedKeysApp):
@@ -28,7 +29,7 @@ class GptuiApp(OrderedKeysApp):
 
     engine_notice = var("")
 
-    def __init__(self, session: "Session | None" = None, place: "Place | None" = None) -> None:
+    def __init__(self, session: Session | None = None, place: Place | None = None) -> None:
         super().__init__()
         self.animation_level = "none"  # Every frame has to cross the link.
         self._first_session = session
@@ -60,9 +61,6 @@ class GptuiApp(OrderedKeysApp):
             return await self._open_session(path, study)
 
     async def _open_session(self, path: Path, study: str | None) -> str | None:
-        from gpengine import InputError
-        from sessions import Session, load_study
-
         def open_with_study() -> Session:
             session = Session.open(path)
             if study:
@@ -89,18 +87,13 @@ class GptuiApp(OrderedKeysApp):
     async def action_calculator(self) -> None:
         async with self.holding_keys():
             await asyncio.to_thread(self._warm_up.imported.wait)
-        from gpengine.stats import Analysis
-        from tui.actions.analyses import open_calculator
-
         await open_calculator(self, Analysis())
 
     def close_session_now(self) -> None:
         if self.workbench:
             self.workbench.close_now()
 
-    def _show_session(self, session: "Session", start: bool = False) -> None:
-        from tui.workbench import Workbench
-
+    def _show_session(self, session: Session, start: bool = False) -> None:
         self.workbench = Workbench(session, self._place, start)
         self.push_screen(self.workbench)
 
@@ -111,7 +104,7 @@ class GptuiApp(OrderedKeysApp):
         self.engine_notice = ""
 
 
-def run_app(session: "Session | None", place: "Place | None") -> int:
+def run_app(session: Session | None, place: Place | None) -> int:
     """Return the exit status. However the app ends, the finished runs are saved."""
     app = GptuiApp(session, place)
 

@@ -2,12 +2,9 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-async def in_background(compute: Callable[[], Result]) -> Result:
+async def in_background[Result](compute: Callable[[], Result]) -> Result:
     """Like `asyncio.to_thread`, but quitting does not wait for a result that nobody wants."""
     future: Future[Result] = Future()
     future.set_running_or_notify_cancel()

@@ -1,15 +1,16 @@
-"""The `gptui` command. Each command imports what it needs, so that the app starts at once."""
+"""The `gptui` command. Slow imports are lazy, so that the app starts at once."""
 
 import os
 import sys
 import threading
-from importlib.metadata import entry_points, version
+from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
+from sessions.storage import SUFFIX
 from tui.commands import bringing, keeping, papers, results, running, what_if
 from tui.commands.options import (
     PluginOption,
@@ -19,7 +20,9 @@ from tui.commands.options import (
     load_plugins,
     reporting_bad_input,
 )
-from tui.paths import SUFFIX
+lazy from sessions import Session
+lazy from sessions.running.places import open_place
+lazy from tui.app import run_app
 
 OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
 
@@ -60,16 +63,13 @@ def start_app(
 ) -> None:
     """Start the app."""
     opened, has_terminal = None, sys.stdin.isatty() and sys.stdout.isatty()
-    if plugins or entry_points(group="gptui.plugins"):
-        with reporting_bad_input():
-            load_plugins(plugins)
+    with reporting_bad_input():
+        load_plugins(plugins)
     if session:
         if context.args:
             fail(f'the first word must be a command, not "{sys.argv[1]}"; see gptui --help')
         if not session.exists() and session.suffix != SUFFIX:
             fail(f'"{session}" is not a command or a file; a new session ends in {SUFFIX}')
-        from sessions import Session
-
         with reporting_bad_input():
             if has_terminal:
                 opened = Session.open(session)
@@ -79,12 +79,8 @@ def start_app(
         fail("the app needs a terminal; try `ssh -t`, or `gptui run` in a script")
     place = None
     if workers or scheduler is not None:
-        from sessions.running.places import open_place
-
         with reporting_bad_input():
             place = open_place(workers, scheduler)
-    from tui.app import run_app
-
     raise typer.Exit(run_app(opened, place))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import App, ComposeResult
@@ -14,12 +14,11 @@ from textual.screen import ModalScreen
 from textual.suggester import SuggestFromList
 from textual.widgets import Input, OptionList, Static
 
-from tui.paths import SUFFIX, shortened, typed_path
+from sessions.storage import SUFFIX
+from tui.paths import shortened, typed_path
 
-Answer = TypeVar("Answer")
 
-
-class Question(ModalScreen[Answer | None], Generic[Answer]):
+class Question[Answer](ModalScreen[Answer | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
 
     def __init__(self, title: str) -> None:
@@ -32,7 +31,7 @@ class Question(ModalScreen[Answer | None], Generic[Answer]):
         return frame
 
 
-class Prompt(Question[Answer]):
+class Prompt[Answer](Question[Answer]):
     """Asks for a line of text, until `parse` takes it without raising ValueError."""
 
     def __init__(

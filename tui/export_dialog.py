@@ -23,14 +23,14 @@ class Export(NamedTuple):
     save: Callable[[Path, bool], None]  # Given whether it may replace a file.
 
     @classmethod
-    def of_document(cls, key: str, label: str, stem: str, make: Callable[[], Document]) -> "Export":
+    def of_document(cls, key: str, label: str, stem: str, make: Callable[[], Document]) -> Export:
         suffixes = list(files.DOCUMENT_SUFFIXES)
         return cls(
             key, label, stem + suffixes[0], suffixes, lambda *it: files.save_document(make(), *it)
         )
 
     @classmethod
-    def of_plot(cls, key: str, label: str, stem: str, make: Callable[[], Plot]) -> "Export":
+    def of_plot(cls, key: str, label: str, stem: str, make: Callable[[], Plot]) -> Export:
         suffixes = files.PLOT_SUFFIXES
         return cls(
             key, label, stem + suffixes[0], suffixes, lambda *it: files.save_plot(make(), *it)

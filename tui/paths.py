@@ -7,7 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-SUFFIX = ".gpsession"
+from sessions.storage import SUFFIX
+
 RECENT_KEPT = 9
 
 

@@ -2,7 +2,7 @@ from textual import on
 from textual_fspicker import FileOpen, Filters
 from textual_fspicker.parts import DirectoryNavigation
 
-from tui.paths import SUFFIX
+from sessions.storage import SUFFIX
 
 
 class SessionPicker(FileOpen):

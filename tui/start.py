@@ -15,9 +15,10 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
+from sessions.built_in_studies import BUILT_IN, summary_of
 from tui.dialogs import Menu, ask_for_new_file
 from tui.paths import recent_sessions, shortened, unused_path
-from tui.studies import built_in_studies, summary
+lazy from tui.picker import SessionPicker
 
 CHOICES = [
     ("n", "new_session", "New session", "Set up experiments of your own"),
@@ -25,8 +26,8 @@ CHOICES = [
     ("i", "app.calculator", "Calculator", "Put an interval on a paper's figures"),
 ]
 STUDIES = [
-    (key, f"run_study('{name}')", name, summary(text))
-    for key, (name, text) in zip("sabcdefgh", built_in_studies().items(), strict=False)
+    (key, f"run_study('{name}')", name, summary_of(name))
+    for key, name in zip("sabcdefgh", BUILT_IN, strict=False)
 ]
 
 
@@ -102,8 +103,6 @@ class StartScreen(Screen[None]):
 
     @work
     async def action_open_session(self) -> None:
-        from tui.picker import SessionPicker
-
         if path := await self.app.push_screen_wait(SessionPicker()):
             self._open(path)
 

@@ -3,6 +3,9 @@
 from importlib import import_module
 from threading import Event, Thread
 
+lazy from sessions.running.engine import ENGINE
+lazy from tui.progress_text import COMPILING
+
 
 class WarmUp(Thread):
     def __init__(self) -> None:
@@ -15,8 +18,6 @@ class WarmUp(Thread):
             import_module("tui.workbench")
         finally:
             self.imported.set()
-        from sessions.running.engine import ENGINE
-
         ENGINE.warm_up()
 
     @property
@@ -24,7 +25,4 @@ class WarmUp(Thread):
         """What the user should be told is going on, if anything."""
         if not self.imported.is_set():
             return ""
-        from sessions.running.engine import ENGINE
-        from tui.progress_text import COMPILING
-
         return COMPILING if ENGINE.is_compiling else ""

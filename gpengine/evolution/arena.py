@@ -40,7 +40,7 @@ class Arena(NamedTuple):
     new_numbers: Records  # Working space for compaction.
 
     @classmethod
-    def allocate(cls, language: Language, capacity: int) -> "Arena":
+    def allocate(cls, language: Language, capacity: int) -> Arena:
         adfs_needed = {
             adf: position + 1
             for phase in language.phases
@@ -64,7 +64,7 @@ class Arena(NamedTuple):
             new_numbers=np.empty(capacity, np.uint32),
         )
 
-    def copy_from(self, smaller: "Arena") -> None:
+    def copy_from(self, smaller: Arena) -> None:
         used = self.used[0] = smaller.used[0]
         self.nodes[:used] = smaller.nodes[:used]
         self.children[:used] = smaller.children[:used]

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from gpengine.evolution.points import Grafter
 from gpengine.evolution.population import Span, copy_individual
 from gpengine.evolution.trees import Trees
 from gpengine.experiment import Experiment
-
-if TYPE_CHECKING:
-    from gpengine.evolution.state import RunState
+lazy from gpengine.evolution.state import RunState
 
 
 @record
@@ -34,7 +32,7 @@ class Breeding(NamedTuple):
     own_below: float
 
     @classmethod
-    def allocate(cls, experiment: Experiment, grammar: Grammar, own: Any) -> "Breeding":
+    def allocate(cls, experiment: Experiment, grammar: Grammar, own: Any) -> Breeding:
         crossover = SubtreeCrossover(Grafter.allocate(experiment), Grafter.allocate(experiment))
         bounds = np.cumsum(list(experiment.breeding_chances.values())).tolist()
         return cls(
@@ -42,7 +40,7 @@ class Breeding(NamedTuple):
         )
 
     @kernel
-    def breed(self, state: "RunState", places: Span) -> int:
+    def breed(self, state: RunState, places: Span) -> int:
         """Fill the first of these places with one breeding event, and return how many."""
         arena, population, random = state.arena, state.population, state.random
         parents, offspring, place = population.roots, population.offspring, places.start

@@ -17,7 +17,7 @@ class CaseSet(NamedTuple):
     size: Records
 
     @classmethod
-    def allocate(cls, cases: int) -> "CaseSet":
+    def allocate(cls, cases: int) -> CaseSet:
         chosen, whole = np.zeros((2, words_for(cases)), np.int64)
         return cls(chosen, whole, np.zeros(1, np.int64))
 

@@ -29,7 +29,7 @@ class Ledger(NamedTuple):
     timespec: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment, seed: int, runs: range, codes: int) -> "Ledger":
+    def allocate(cls, experiment: Experiment, seed: int, runs: range, codes: int) -> Ledger:
         outcomes = np.zeros(len(runs), OUTCOME)
         outcomes["run"] = runs
         return cls(
@@ -43,7 +43,7 @@ class Ledger(NamedTuple):
             timespec=np.zeros(2, np.int64),
         )
 
-    def with_more_codes(self) -> "Ledger":
+    def with_more_codes(self) -> Ledger:
         return self._replace(codes=np.concatenate([self.codes, self.codes]))
 
     def finished_runs(self) -> FinishedRuns:

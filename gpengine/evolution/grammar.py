@@ -28,7 +28,7 @@ class Grammar(NamedTuple):
     stack: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment) -> "Grammar":
+    def allocate(cls, experiment: Experiment) -> Grammar:
         language = experiment.language
         allowed = [branch.terminals + branch.functions for branch in language.branches]
         counts = np.zeros(len(allowed), BRANCH)

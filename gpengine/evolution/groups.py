@@ -22,7 +22,7 @@ class Groups(NamedTuple):
     group_in_slot: Records
 
     @classmethod
-    def allocate(cls, individuals: int) -> "Groups":
+    def allocate(cls, individuals: int) -> Groups:
         table = allocate_table(individuals)
         leaders, follower = np.empty((2, individuals), np.int32)
         return cls(leaders, follower, table, np.empty(len(table), np.int32))

@@ -26,7 +26,7 @@ class HalfAndHalf(NamedTuple):
     seen: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment, grammar: Grammar) -> "HalfAndHalf":
+    def allocate(cls, experiment: Experiment, grammar: Grammar) -> HalfAndHalf:
         depth = min(GREATEST_DEPTH, experiment.max_depth)
         return cls(grammar, depth, experiment.max_size, allocate_table(experiment.population))
 

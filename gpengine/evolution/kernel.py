@@ -14,7 +14,7 @@ from pathlib import Path
 from pickle import UnpicklingError
 from threading import Lock
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -24,9 +24,6 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method, register_jitable
 
 from gpengine.evolution.kernel_compiler import KernelCompiler
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Record = TypeVar("Record", bound=type)
 
 # Kernels inherit `_nrt` from the entry. Set here, it would let a counting caller corrupt the heap.
 _KERNEL_OPTIONS = {
@@ -50,7 +47,7 @@ _failures: dict[tuple[Any, ...], Exception] = {}
 _entries_lock = Lock()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Let compiled code call a function or a record's method."""
     if "." in function.__qualname__:
         _expose_method(function.__name__, function)
@@ -59,7 +56,7 @@ def kernel(function: Function) -> Function:
     return function
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """A long kernel with several callers, which is compiled once and not inlined."""
     register_jitable(**_KERNEL_OPTIONS | {"forceinline": False})(function)
     return function
@@ -70,14 +67,14 @@ def add_method(record: type, name: str, method: Callable[..., Any]) -> None:
     _expose_method(name, method)
 
 
-def record(named_tuple: Record) -> Record:
+def record[Record: type](named_tuple: Record) -> Record:
     """Mark a NamedTuple that is passed to compiled code."""
     # Numba tells named tuples apart by name, so two with one name would run each other's code.
     named_tuple.__name__ = f"{named_tuple.__module__}.{named_tuple.__name__}"
     return named_tuple
 
 
-def compiled(
+def compiled[Function: Callable[..., Any]](
     entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
 ) -> Function:
     """The entry, compiled for these arguments' types or loaded from numba's cache."""
@@ -135,7 +132,7 @@ def _compile(dispatcher: Any, signature: tuple[Any, ...]) -> None:
         try:
             dispatcher.compile(signature)
             return
-        except (OSError, EOFError, UnpicklingError):
+        except OSError, EOFError, UnpicklingError:
             if dispatcher.signatures:  # It failed only in being saved.
                 return
             dispatcher.recompile()  # With nothing compiled, this just empties the cache.

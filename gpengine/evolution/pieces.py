@@ -3,7 +3,7 @@
 Plug-ins and built-in pieces follow the same protocols.
 """
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 from gpengine.evolution.arena import Arena
 from gpengine.evolution.case_set import CaseSet
@@ -11,9 +11,7 @@ from gpengine.evolution.population import Population, Span
 from gpengine.evolution.random import Random
 from gpengine.experiment import Experiment
 from gpengine.memory import Room
-
-if TYPE_CHECKING:
-    from gpengine.evolution.trees import Trees
+lazy from gpengine.evolution.trees import Trees
 
 
 class Scorer(Protocol):
@@ -55,7 +53,7 @@ class Fitness(Protocol):
 
 
 class Variation(Protocol):
-    def vary(self, trees: "Trees", tree: int, random: Random) -> int:
+    def vary(self, trees: Trees, tree: int, random: Random) -> int:
         """The child's tree, in place of this one of its parent's."""
 
 

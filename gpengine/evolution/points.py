@@ -34,7 +34,7 @@ class Grafter(NamedTuple):
     path: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment) -> "Grafter":
+    def allocate(cls, experiment: Experiment) -> Grafter:
         return cls(experiment.max_depth, experiment.max_size, np.empty(experiment.max_depth, STEP))
 
     @kernel

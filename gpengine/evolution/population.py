@@ -48,7 +48,7 @@ class Population(NamedTuple):
     cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, cancelled: Records, size: int) -> "Population":
+    def allocate(cls, experiment: Experiment, cancelled: Records, size: int) -> Population:
         language = experiment.language
         return cls(
             phase=np.zeros(1, PHASE),

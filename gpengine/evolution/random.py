@@ -17,7 +17,7 @@ class Random(NamedTuple):
     state: Records
 
     @classmethod
-    def allocate(cls) -> "Random":
+    def allocate(cls) -> Random:
         return cls(np.zeros(1, STATE))
 
     @kernel

@@ -23,7 +23,7 @@ class Replacement(NamedTuple):
     ranking: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment) -> "Replacement":
+    def allocate(cls, experiment: Experiment) -> Replacement:
         return cls(
             always_fresh=experiment.search is Search.RANDOM,
             steady=experiment.search is Search.STEADY_STATE,

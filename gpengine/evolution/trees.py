@@ -21,7 +21,7 @@ EVENT_NODES = 20_000
 class Trees(NamedTuple):
     """A tree is the number of its root. Trees never change, so an edit returns a new one."""
 
-    state: "RunState"
+    state: "RunState"  # noqa: UP037  numba reads it, and the import would be a cycle.
     grammar: Grammar
     grafter: Grafter
     parent: int

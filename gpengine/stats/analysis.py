@@ -1,26 +1,17 @@
 """The choices that measures are computed under."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from pydantic import Field
 
 from gpengine.settings import Count, Real, Settings
 from gpengine.stats.effort import Effort, computational_effort
-from gpengine.stats.effort_limits import Method
 from gpengine.stats.interval import CONFIDENCE, tail_of
+from gpengine.stats.options import Cost, Method
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.restarts import Restarts, Z
 
 Factor = Annotated[Real, Field(gt=1, le=1000)]
-
-
-class Cost(StrEnum):
-    """Each value is also the field of a run's outcome that holds this cost."""
-
-    INDIVIDUALS = "individuals"
-    ADJUSTED = "adjusted"
-    GOAL_ONLY = "goal_only"
 
 
 class Analysis(Settings):

@@ -11,8 +11,9 @@ from gpengine import limits
 from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.effort import Effort, effort_of
-from gpengine.stats.effort_limits import LIMITS, Method
+from gpengine.stats.effort_limits import LIMITS
 from gpengine.stats.interval import Interval
+from gpengine.stats.options import Method
 from gpengine.stats.outcomes import SuccessCurve
 from gpengine.stats.published import beta_effort_ratio
 from gpengine.stats.restarts import Restarts, Z

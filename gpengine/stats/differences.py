@@ -8,7 +8,7 @@ from gpengine.stats.interval import CONFIDENCE, Interval
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import success_proportion
 from gpengine.stats.restarts import Z
-from gpengine.stats.success_effort import success_effort
+from gpengine.stats.running_time import success_effort
 
 
 def effort_difference(

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpengine.errors import InputError
-from gpengine.stats.effort_limits import LIMITS, Limits, Method, Minimum, unseen_minimum
+from gpengine.stats.effort_limits import LIMITS, Limits, Minimum, unseen_minimum
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
+from gpengine.stats.options import Method
 from gpengine.stats.outcomes import Outcomes, SuccessCurve
 from gpengine.stats.restarts import Restarts, Z
 

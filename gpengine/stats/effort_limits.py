@@ -1,28 +1,19 @@
 """The interval methods for minimum computational effort."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from math import inf, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
+from gpengine.stats.options import Method
 from gpengine.stats.outcomes import SuccessCurve
 from gpengine.stats.proportion import exact_lower, exact_upper, wilson
 from gpengine.stats.restarts import Restarts
 
 RESAMPLES = 10_000
 SIMULATION_SEED = 0
-
-
-class Method(StrEnum):
-    ROBUST = "robust"
-    STRICT = "strict"
-    WILSON = "wilson"
-    BETA = "beta"
-    NORMAL = "normal"
-    BOOTSTRAP = "bootstrap"
 
 
 class Minimum(NamedTuple):

@@ -2,11 +2,11 @@
 
 from enum import StrEnum
 
-from gpengine.stats.analysis import Analysis
-from gpengine.stats.interval import Interval
-from gpengine.stats.outcomes import Outcomes
-from gpengine.stats.ranks import chance_of_lower
-from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
+lazy from gpengine.stats.analysis import Analysis
+lazy from gpengine.stats.interval import Interval
+lazy from gpengine.stats.outcomes import Outcomes
+lazy from gpengine.stats.ranks import chance_of_lower
+lazy from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
 
 
 class Measure(StrEnum):

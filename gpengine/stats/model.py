@@ -22,12 +22,12 @@ class RunModel:
     chances: NDArray[Any]
 
     @classmethod
-    def resampling(cls, outcomes: Outcomes) -> "RunModel":
+    def resampling(cls, outcomes: Outcomes) -> RunModel:
         """Draws from these runs, with replacement."""
         return cls(outcomes, np.ones(outcomes.runs) / max(outcomes.runs, 1))
 
     @classmethod
-    def of_curve(cls, proportions: ArrayLike, population: int) -> "RunModel":
+    def of_curve(cls, proportions: ArrayLike, population: int) -> RunModel:
         """From P(0), P(1) and so on, up to the last generation."""
         curve = np.asarray(proportions, np.float64)
         chances = np.diff(curve, prepend=0, append=1)
@@ -47,7 +47,7 @@ class RunModel:
     def effort(self, restarts: Restarts) -> float:
         return float(restarts.effort(self.endings.success_curve.cost, self._solved_by_cost).min())
 
-    def improved(self, factor: float, restarts: Restarts = DEFAULT_RESTARTS) -> "RunModel":
+    def improved(self, factor: float, restarts: Restarts = DEFAULT_RESTARTS) -> RunModel:
         """A model with this factor less effort.
 
         It succeeds more often at every cost. Once a single run is enough, its runs cost less too.

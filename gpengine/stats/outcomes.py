@@ -80,7 +80,7 @@ class Outcomes:
         last, successes = order[last_at_its_cost], last_at_its_cost + 1
         return SuccessCurve(cost[last], successes, generation[last], self.runs, self.least_cost)
 
-    def select(self, runs: slice | NDArray[Any]) -> "Outcomes":
+    def select(self, runs: slice | NDArray[Any]) -> Outcomes:
         return Outcomes(
             self.solved[runs],
             self.generation[runs],
@@ -94,7 +94,7 @@ class Outcomes:
         )
 
     @classmethod
-    def pooled(cls, members: Sequence["Outcomes"]) -> "Outcomes":
+    def pooled(cls, members: Sequence[Outcomes]) -> Outcomes:
         """Equally many runs of each: a variant that picks one of the members at random."""
         shared_runs = slice(min(member.runs for member in members))
         parts = [member.select(shared_runs) for member in members]

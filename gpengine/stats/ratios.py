@@ -9,7 +9,7 @@ from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import exact
 from gpengine.stats.published import beta_effort_ratio
 from gpengine.stats.restarts import Restarts, Z
-from gpengine.stats.success_effort import success_effort
+from gpengine.stats.running_time import success_effort
 
 
 def effort_ratio(

@@ -1,26 +1,23 @@
 """Two experiments of a session, compared."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb
-from typing import Generic, TypeVar
 
 from gpengine.stats import Interval, Outcomes
-from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from gpengine.stats.verdict import Finding, Verdict, judge
+from sessions.analysis.family import Families
 from sessions.analysis.race import Race
 from sessions.analysis.sample import Sample
 from sessions.session import Session
 from sessions.stored import Experiments, StoredExperiment
 
-Side = TypeVar("Side", bound=Sample, covariant=True)
-
 
 @dataclass(frozen=True)
-class Comparison(Generic[Side]):
+class Comparison[Side: Sample]:
     baseline: Side
     candidate: Side
     family_size: int
@@ -96,19 +93,10 @@ def compare_pairs(
     experiments: Experiments, pairs: Iterable[tuple[str, str]], measure: Measure, analysis: Analysis
 ) -> list[ExperimentComparison]:
     """Compare (baseline, candidate) pairs. A pair's family does not depend on the other pairs."""
-    # Deleting the losers does not undo having tried them.
-    tried = [*experiments.values(), *(each for each in experiments.deleted if each.saved)]
-    declared = Counter(stored.settings.baseline for stored in tried)
-    oldest = experiments.oldest if experiments else None
-    comparisons = []
+    families, comparisons = Families(experiments), []
     for names in pairs:
         baseline, candidate = experiments.pair(*names)
-        if candidate.settings.baseline == baseline.name:
-            family_size = declared[baseline.name]
-        elif baseline.name in declared or baseline is oldest:
-            family_size = len(tried) - 1  # Any candidate could have been picked.
-        else:
-            family_size = comb(len(tried), 2)  # And so could any baseline.
+        family_size = families.size(baseline, candidate)
         race, terms = experiments.races.get((baseline.name, candidate.name)), analysis
         if race and not analysis.margin:
             terms = analysis.model_copy(update={"margin": race.analysis.margin})

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from gpengine.errors import InputError, suggestion
 from gpengine.stats import Outcomes
-from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from sessions.analysis.comparison import Comparison
 from sessions.analysis.differences import are_numbers, varying_values
 from sessions.analysis.sample import Sample

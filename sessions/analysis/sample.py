@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gpengine.stats import Effort, Interval, Outcomes, median, success_effort, success_proportion
-from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 
 
 @dataclass(frozen=True)

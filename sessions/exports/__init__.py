@@ -1,18 +1,28 @@
 """Results as text: a document says what to show, and a format says how."""
 
-from collections.abc import Callable
+from enum import StrEnum
 
-from sessions.exports.csv_format import to_csv
-from sessions.exports.document import Document
-from sessions.exports.json_format import to_json
-from sessions.exports.latex_format import to_latex
-from sessions.exports.markdown_format import to_markdown
-from sessions.exports.table_format import to_table
+lazy from sessions.exports.csv_format import to_csv
+lazy from sessions.exports.document import Document
+lazy from sessions.exports.json_format import to_json
+lazy from sessions.exports.latex_format import to_latex
+lazy from sessions.exports.markdown_format import to_markdown
+lazy from sessions.exports.table_format import to_table
 
-FORMATS: dict[str, Callable[[Document], str]] = {
-    "table": to_table,
-    "json": to_json,
-    "csv": to_csv,
-    "markdown": to_markdown,
-    "latex": to_latex,
-}
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+    def write(self, document: Document) -> str:
+        writers = {
+            Format.TABLE: to_table,
+            Format.JSON: to_json,
+            Format.CSV: to_csv,
+            Format.MARKDOWN: to_markdown,
+            Format.LATEX: to_latex,
+        }
+        return writers[self](document)

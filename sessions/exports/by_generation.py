@@ -31,7 +31,7 @@ class ByGeneration(NamedTuple):
     simplified: dict[str, list[Row]]
 
     @classmethod
-    def of(cls, stored: StoredExperiment, curves: Curves, analysis: Analysis) -> "ByGeneration":
+    def of(cls, stored: StoredExperiment, curves: Curves, analysis: Analysis) -> ByGeneration:
         if not len(stored.runs):
             return cls([], {})
         rows = zip(_successes(stored, analysis), _means(curves.goal, analysis), strict=True)

@@ -13,8 +13,8 @@ from gpengine.stats import (
     success_difference,
     success_effort_difference,
 )
-from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from gpengine.stats.published import beta_efficiency_ratio
 from sessions.analysis.comparison import Comparison, ExperimentComparison
 from sessions.analysis.sample import Sample

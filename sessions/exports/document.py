@@ -25,7 +25,7 @@ class Document:
     lead: tuple[str, ...] = ()  # The answer, which stands before the tables.
 
     @classmethod
-    def of_words(cls, key: str, *paragraphs: str) -> "Document":
+    def of_words(cls, key: str, *paragraphs: str) -> Document:
         return cls([], list(paragraphs), {key: paragraphs}, [{key: each} for each in paragraphs])
 
 

@@ -8,17 +8,18 @@ from secrets import token_hex
 from typing import TextIO
 
 from gpengine import InputError
-from sessions.exports import FORMATS
+from sessions.exports import Format
 from sessions.exports.document import Document
 from sessions.plots.model import Plot
 from sessions.storage.database import is_session
+lazy from sessions.plots.as_image import as_image
 
 DOCUMENT_SUFFIXES = {
-    ".tex": "latex",
-    ".md": "markdown",
-    ".csv": "csv",
-    ".json": "json",
-    ".txt": "table",
+    ".tex": Format.LATEX,
+    ".md": Format.MARKDOWN,
+    ".csv": Format.CSV,
+    ".json": Format.JSON,
+    ".txt": Format.TABLE,
 }
 PLOT_SUFFIXES = (".pdf", ".svg", ".png")
 
@@ -30,13 +31,11 @@ def check_suffix(path: Path, suffixes: Iterable[str]) -> str:
 
 
 def save_document(document: Document, path: Path, replace: bool) -> None:
-    text = FORMATS[DOCUMENT_SUFFIXES[check_suffix(path, DOCUMENT_SUFFIXES)]](document)
+    text = DOCUMENT_SUFFIXES[check_suffix(path, DOCUMENT_SUFFIXES)].write(document)
     save_text(lambda stream: stream.write(text), path, replace)
 
 
 def save_plot(plot: Plot, path: Path, replace: bool) -> None:
-    from sessions.plots.as_image import as_image
-
     image = as_image(plot, check_suffix(path, PLOT_SUFFIXES)[1:])
     with _in_place_of(path, replace) as draft:
         draft.write_bytes(image)

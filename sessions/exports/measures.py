@@ -13,7 +13,7 @@ from gpengine.stats import (
     median,
 )
 from gpengine.stats.effort import FEW_SUCCESSES
-from gpengine.stats.effort_limits import Method
+from gpengine.stats.options import Method
 from sessions.exports.by_generation import ByGeneration
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.exports.report import experiment_data

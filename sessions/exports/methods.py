@@ -6,13 +6,13 @@ from importlib.metadata import version
 from gpengine import Experiment
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.problems.ant import STEPS
-from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from sessions.analysis.comparison import ExperimentComparison
 from sessions.analysis.differences import are_numbers, varying_values
 from sessions.analysis.pooling import sweep_of
 from sessions.exports.document import Document
-from sessions.plots import Subject
+from sessions.plots.subject import Subject
 from sessions.stored import StoredExperiment
 from sessions.sweep import key_name, value_label
 from sessions.wording.figures import count, level, listed

@@ -5,8 +5,8 @@ from math import inf
 
 from gpengine.errors import InputError
 from gpengine.stats import Analysis, Interval, RunModel, reliability
-from gpengine.stats.effort_limits import Method
-from gpengine.stats.reliability import REPLICATES, TRIAL_RESAMPLES, TRIALS, Reliability
+from gpengine.stats.effort_reliability import REPLICATES, TRIAL_RESAMPLES, TRIALS, Reliability
+from gpengine.stats.options import Method
 from sessions.exports.document import Document, Table, analysis_data, finite, interval_data
 from sessions.plots.forest_axis import Axis
 from sessions.stored import StoredExperiment

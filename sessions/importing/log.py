@@ -23,7 +23,7 @@ class Log:
     is_higher_better: bool = False  # Whether the format itself says so.
 
     @classmethod
-    def of_words(cls, rows: Sequence[tuple[int, list[str]]], places: dict[str, int]) -> "Log":
+    def of_words(cls, rows: Sequence[tuple[int, list[str]]], places: dict[str, int]) -> Log:
         columns = {
             name: np.array([_number(line, words[place]) for line, words in rows])
             for name, place in places.items()

@@ -1,72 +1,34 @@
 """The plots, by name. Each is made from a session and what it is to be about."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 
-from gpengine import InputError
-from gpengine.stats import Analysis
-from gpengine.stats.measures import Measure
-from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
-from sessions.analysis.curves import Curves
-from sessions.analysis.pooling import find_sweeps
-from sessions.plots import comparing, progress
-from sessions.plots.model import Plot
-from sessions.session import Session
-from sessions.stored import StoredExperiment
-
-
-@dataclass(frozen=True)
-class Subject:
-    """A plot of one experiment takes the first name."""
-
-    session: Session
-    names: Sequence[str]
-    analysis: Analysis
-    measure: Measure = Measure.EFFORT
-    baseline: str | None = None
-    run: int = 1
-    most_new: int | None = None  # Histories to read, where a quick answer matters more.
-
-    @property
-    def experiments(self) -> list[StoredExperiment]:
-        return [self.session.experiments[name] for name in self.names]
-
-    @property
-    def with_curves(self) -> list[tuple[StoredExperiment, Curves]]:
-        return [(each, self.session.curves(each, self.most_new)) for each in self.experiments]
-
-    def comparisons(
-        self, names: Sequence[str], may_be_none: bool = False
-    ) -> list[ExperimentComparison]:
-        experiments = self.session.experiments
-        if not (pairs := baseline_pairs(experiments, names, self.baseline)) and not may_be_none:
-            raise InputError("there is nothing to put against a baseline")
-        return compare_pairs(experiments, pairs, self.measure, self.analysis)
-
-    def sweep(self) -> tuple[str, list[ExperimentComparison]]:
-        sweeps = find_sweeps({each.name: each for each in self.experiments})
-        if len(sweeps) != 1:
-            known = ", ".join(find_sweeps(self.session.experiments)) or "there is none"
-            raise InputError(f"this plot is of one sweep; name it ({known})")
-        [(name, members)] = sweeps.items()
-        return name, self.comparisons([member.name for member in members])
+lazy from sessions.plots.comparing import forest, heat_map, sweep_chart
+lazy from sessions.plots.model import Plot
+lazy from sessions.plots.progress import (
+    hand_overs,
+    mean_curves,
+    performance_curves,
+    run_history,
+    success_against_cost,
+)
+lazy from sessions.plots.subject import Subject
 
 
 def _means(kind: str, subject: Subject) -> Plot:
-    return progress.mean_curves(kind, subject.with_curves, subject.analysis)
+    return mean_curves(kind, subject.with_curves, subject.analysis)
 
 
 PLOTS: dict[str, Callable[[Subject], Plot]] = {
-    "performance": lambda it: progress.performance_curves(it.experiments[0], it.analysis),
-    "success": lambda it: progress.success_against_cost(it.experiments, it.analysis),
+    "performance": lambda it: performance_curves(it.experiments[0], it.analysis),
+    "success": lambda it: success_against_cost(it.experiments, it.analysis),
     "fitness": partial(_means, "fitness"),
     "size": partial(_means, "size"),
-    "hand-overs": lambda it: progress.hand_overs(*it.with_curves[0]),
-    "run": lambda it: progress.run_history(
+    "hand-overs": lambda it: hand_overs(*it.with_curves[0]),
+    "run": lambda it: run_history(
         it.experiments[0], it.run, it.session.details(it.names[0], it.run).history
     ),
-    "forest": lambda it: comparing.forest(it.comparisons(it.names)),
-    "sweep": lambda it: comparing.sweep_chart(*it.sweep()),
-    "heat-map": lambda it: comparing.heat_map(*it.sweep()),
+    "forest": lambda it: forest(it.comparisons(it.names)),
+    "sweep": lambda it: sweep_chart(*it.sweep()),
+    "heat-map": lambda it: heat_map(*it.sweep()),
 }

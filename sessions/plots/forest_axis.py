@@ -20,7 +20,7 @@ class Axis:
     reach: float | None = None
 
     @classmethod
-    def around(cls, ratios: Iterable[Interval], width: int) -> "Axis":
+    def around(cls, ratios: Iterable[Interval], width: int) -> Axis:
         limits = [limit for each in ratios for limit in (each.low, each.high) if 0 < limit < inf]
         # The typical limit sets the scale, so that one wild interval does not flatten the rest.
         distances = sorted(max(limit, 1 / limit) for limit in limits) or [2]

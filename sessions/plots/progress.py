@@ -8,7 +8,7 @@ import numpy as np
 from gpengine import InputError
 from gpengine.records import Records
 from gpengine.stats import Analysis, Interval, runs_needed
-from gpengine.stats.analysis import Cost
+from gpengine.stats.options import Cost
 from gpengine.stats.proportion import wilson
 from sessions.analysis.curves import Curves
 from sessions.plots.model import Chart, Scale, Series

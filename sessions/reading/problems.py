@@ -60,7 +60,7 @@ def read_problem(file: str | Path, **settings: Any) -> dict[str, Any]:
 def _state_of(path: Path) -> object:
     try:
         status = path.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_ino, status.st_size, status.st_ctime_ns
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import islice
 from math import isfinite, nan
 
+lazy from clevercsv import Detector
+
 from gpengine import InputError, limits
 from gpengine.errors import suggestion
 from sessions.reading.numbers import MISSING, decimal_sign, is_a_value, read_number
@@ -109,8 +111,6 @@ def key_of(heading: str) -> str:
 
 
 def _delimiter_of(lines: list[str]) -> str:
-    from clevercsv import Detector  # It is slow to import.
-
     sample = "".join(islice((each for each in lines if not each.isspace()), SAMPLE_LINES))
     dialect = Detector().detect(sample[:SAMPLE_LETTERS], delimiters=[",", ";", "\t", "|"])
     found = dialect.delimiter if dialect else ""

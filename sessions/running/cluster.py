@@ -59,7 +59,7 @@ class Cluster:
 
         # Being local, it travels whole, and so does not kill a worker that lacks gptui.
         def work(*parts: bytes) -> Done:
-            from sessions.running.remote import do_order
+            from sessions.running.remote import do_order  # noqa: PLC0415
 
             return do_order(*map(pickle.loads, parts))
 
@@ -80,7 +80,7 @@ class Cluster:
                 raise InputError(f"a worker needs gptui installed: {error}") from None
             except KilledWorker:
                 raise InputError("its batch killed several workers; they may lack memory") from None
-            except (CancelledError, OSError):
+            except CancelledError, OSError:
                 raise self._lost() from None
 
         return run

@@ -12,7 +12,8 @@ from platformdirs import user_state_path
 
 from gpengine import InputError
 from sessions.session import Session
-from sessions.storage.database import SUFFIX, SessionError
+from sessions.storage import SUFFIX
+from sessions.storage.database import SessionError
 
 LOOK_SECONDS = 0.25
 LOOKS_FOR_A_RATE = 40

@@ -1,18 +1,14 @@
 """The compiled engine, loaded when it is first needed and on the thread that needs it."""
 
-from threading import Lock, get_ident
-from typing import TYPE_CHECKING
+from threading import get_ident
 
 from gpengine.cancellation import Cancellation
 from gpengine.experiment import Experiment
-
-if TYPE_CHECKING:
-    from gpengine.evolution.batch import Batch
+lazy from gpengine.evolution.batch import Batch
 
 
 class Engine:
     def __init__(self) -> None:
-        self._importing = Lock()
         self._compiling_threads: set[int] = set()
 
     @property
@@ -21,11 +17,8 @@ class Engine:
 
     def prepare(
         self, experiment: Experiment, seed: int, runs: range, cancellation: Cancellation
-    ) -> "Batch":
+    ) -> Batch:
         """A batch that is ready to run. With a cold cache the first of a kind takes seconds."""
-        with self._importing:
-            from gpengine.evolution.batch import Batch  # Importing numba is slow.
-
         batch, thread = Batch(experiment, seed, runs, cancellation), get_ident()
         try:
             batch.compile(on_compile=lambda: self._compiling_threads.add(thread))

@@ -12,6 +12,7 @@ from gpengine.memory import workers_that_fit
 from sessions.running.engine import ENGINE
 from sessions.running.schedule import Task
 from sessions.storage.details import PackedRuns, pack_runs
+lazy from sessions.running.cluster import Cluster
 
 
 class Done(NamedTuple):
@@ -67,9 +68,8 @@ def open_place(workers: int | None, scheduler: str | None) -> Place:
     if workers:
         raise InputError("a cluster has its own workers, so give a scheduler or workers, not both")
     try:
-        from sessions.running.cluster import Cluster
+        return Cluster(scheduler)
     except ModuleNotFoundError:
         raise InputError(
             'a cluster needs Dask: run `pip install ".[cluster]"` in a clone'
         ) from None
-    return Cluster(scheduler)

@@ -1,1 +1,3 @@
 """The session file: SQLite, its lock, and how runs are packed."""
+
+SUFFIX = ".gpsession"

@@ -9,9 +9,9 @@ from pathlib import Path
 from threading import RLock
 
 from gpengine.errors import InputError
+from sessions.storage import SUFFIX
 from sessions.storage.lock import WriterLock
 
-SUFFIX = ".gpsession"
 APPLICATION_ID = int.from_bytes(b"GPTU")
 FORMAT_VERSION = 1
 # A run's details fill over a third of the default page, which would leave much of each empty.
@@ -110,7 +110,7 @@ class Database:
                 raise SessionError(f"{self.path} cannot be saved: another program has changed it")
             yield self._connection
 
-    def copy_to(self, path: Path) -> "Database":
+    def copy_to(self, path: Path) -> Database:
         """Write a copy to a new file, and return it open for writing."""
         if path.exists():
             raise SessionError(f"{path} already exists")

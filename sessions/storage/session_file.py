@@ -57,7 +57,7 @@ class SessionFile:
         """As the writer if it can be. Otherwise it reads, and tries again when it has to write."""
         try:
             return cls.write(path)
-        except (InUseError, ReadOnlyError):
+        except InUseError, ReadOnlyError:
             session = cls.read(path)
             session._may_claim = True
             return session

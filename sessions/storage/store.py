@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from sqlite3 import Connection
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import ValidationError
@@ -27,8 +27,6 @@ from sessions.storage.details import (
     unpack_history,
 )
 from sessions.stored import StoredExperiment
-
-Model = TypeVar("Model", bound=Settings)
 
 _OUTCOME_COLUMNS = ", ".join(OUTCOME.names or ())
 _ATTACHMENTS = {each.__name__: each for each in (Dataset, Declaration)}
@@ -175,7 +173,9 @@ class Store:
                 parts = json.loads(facts), zlib.decompress(body), json.loads(origin)
             self._attachments[digest] = _ATTACHMENTS[kind](*parts)
 
-    def _parse(self, model: type[Model], text: str, context: object = None) -> Model:
+    def _parse[Model: Settings](
+        self, model: type[Model], text: str, context: object = None
+    ) -> Model:
         try:
             return model.model_validate_json(text, context=context)
         except ValidationError as error:
@@ -186,7 +186,7 @@ class Store:
     def _naming_damage(self, part: str) -> Iterator[None]:
         try:
             yield
-        except (zlib.error, ValueError):
+        except zlib.error, ValueError:
             raise SessionError(f"{self.database.path} is damaged in {part}") from None
 
 

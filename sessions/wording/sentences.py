@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from gpengine.experiment import Experiment
-from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Cost
-from gpengine.stats.effort_limits import Method
+from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost, Method
 from sessions.analysis.differences import BOOKKEEPING
 from sessions.analysis.sample import Summary
 from sessions.wording.figures import amount, count, level, percentage, with_limits

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import inf, isinf
 
 from gpengine.stats import Interval
-from gpengine.stats.analysis import Cost
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import Comparison
 from sessions.analysis.sample import Sample

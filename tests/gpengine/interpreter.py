@@ -17,7 +17,7 @@ def as_ieee(function, otherwise=lambda *_: math.nan):
     def apply(*arguments):
         try:
             return function(*arguments)
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             return otherwise(*arguments)
 
     return apply

@@ -71,7 +71,7 @@ def test_regression_benchmarks(name):
     problem = find_problem(name)
     table = np.stack([problem.table(seed=1, run=run) for run in range(1, 11)])
     *inputs, target = table[0].tolist()
-    assert target == pytest.approx(list(map(formula, *inputs)))
+    assert target == pytest.approx(list(map(formula, *inputs, strict=False)))
     parts = np.split(table[:, :-1], [problem.cases], axis=2)[: len(sets)]
     assert table.shape[2] == sum(count for count, *_ in sets)
     for part, (count, low, high) in zip(parts, sets, strict=True):

@@ -9,7 +9,7 @@ import pytest
 from gpengine.stats import Interval
 from gpengine.stats.analysis import Analysis
 from sessions import Session, compare, run
-from sessions.exports import FORMATS
+from sessions.exports import Format
 from sessions.exports.comparison import comparison_document
 from sessions.exports.measures import measures_document
 from sessions.exports.report import report_document
@@ -21,7 +21,7 @@ from tests.sessions.made_up import session_with
 
 
 def report(session, format):
-    return FORMATS[format](report_document(session.experiments, Analysis()))
+    return Format(format).write(report_document(session.experiments, Analysis()))
 
 
 def test_json_report_gives_null_for_what_is_absent_or_unbounded():
@@ -57,7 +57,7 @@ def test_the_table_flags_what_a_reader_should_doubt():
 def test_names_stay_text(format, name, written):
     session = session_with(("a", 5, 10, {}), (name, 5, 10, {}))
     assert written in report(session, format)
-    assert written in FORMATS[format](comparison_document(compare(session, "a", name)))
+    assert written in Format(format).write(comparison_document(compare(session, "a", name)))
 
 
 def test_csv_report_holds_the_json_reports_values():
@@ -122,7 +122,7 @@ def test_extreme_experiments_give_true_statements_in_every_document():
         ]
         documents += [sweep_document(session.experiments, "s", "effort_ratio", analysis)]
     for document in documents:
-        for write in FORMATS.values():
+        for write in (each.write for each in Format):
             assert not re.search(r"\b(nan|inf|None)\b", write(document))
     leads = [document.lead[0] for document in documents]
     assert leads[0] == "no success: no solution in 12 runs, P under 24.2%."
@@ -183,7 +183,7 @@ def test_test_error_is_reported_only_where_there_is_a_test_set():
     assert rows["a"]["best_test_error"] == ""
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", Format)
 def test_huge_and_infinite_errors_are_reported_as_such(format):
     wild = {"problem": "keijzer-6", "functions": ["exp", "log"], "population": 1, "generations": 2}
     session = measured(small("a", **wild), small("b", **wild))
@@ -192,4 +192,4 @@ def test_huge_and_infinite_errors_are_reported_as_such(format):
         measures_document(session, "a", Analysis()),
         comparison_document(compare(session, "a", "b")),
     ):
-        assert not re.search(r"(?i)\bnan\b|Infinity|e\+\d+T", FORMATS[format](document))
+        assert not re.search(r"(?i)\bnan\b|Infinity|e\+\d+T", Format(format).write(document))

@@ -10,10 +10,11 @@ from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Session, compare, run
 from sessions.analysis.pooling import named
-from sessions.plots import PLOTS, Subject
+from sessions.plots import PLOTS
 from sessions.plots.as_image import as_image
 from sessions.plots.as_text import as_text
 from sessions.plots.model import Chart, Scale, Series
+from sessions.plots.subject import Subject
 from tests.helpers import small
 from tests.sessions.made_up import session_with
 

@@ -6,7 +6,7 @@ import pytest
 from gpengine import InputError, Stage
 from sessions import load_study
 from sessions.admission import check_additions
-from sessions.study import BUILT_IN
+from sessions.built_in_studies import BUILT_IN
 
 HEAD = '[defaults]\nproblem = "even-5-parity"\n'
 STAGED = """

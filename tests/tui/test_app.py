@@ -5,8 +5,8 @@ import pytest
 from gpengine import Experiment, Problem, Stage
 from gpengine.stats import computational_effort, effort_ratio, success_proportion
 from sessions import Session
+from sessions.built_in_studies import BUILT_IN
 from sessions.reading.problems import ProblemFile
-from sessions.study import BUILT_IN
 from sessions.wording import figures
 from tests.helpers import finished_session, small
 from tests.sessions.made_up import session_with

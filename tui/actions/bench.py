@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from textual.screen import Screen
 
@@ -17,8 +17,6 @@ from sessions.stored import StoredExperiment
 from tui.board import Board
 from tui.ordered_keys import OrderedKeysApp
 from tui.reader import Reader
-
-Answer = TypeVar("Answer")
 
 
 @dataclass
@@ -52,7 +50,7 @@ class Bench:
     def has_runs_to_do(self) -> bool:
         return any(stored.has_runs_to_do for stored in self.session.experiments.values())
 
-    async def ask(self, screen: Screen[Answer | None]) -> Answer | None:
+    async def ask[Answer](self, screen: Screen[Answer | None]) -> Answer | None:
         return await self.app.push_screen_wait(screen)
 
     def read(self, title: str, compute: Callable[[], Document]) -> None:
@@ -61,7 +59,7 @@ class Bench:
     def say(self, message: str) -> None:
         self.app.notify(message, markup=False)
 
-    async def attempt(self, job: Callable[..., Answer], *arguments: Any) -> Answer:
+    async def attempt[Answer](self, job: Callable[..., Answer], *arguments: Any) -> Answer:
         """Do something that may wait for the disk or the workers. The next key waits for it."""
         async with self.app.holding_keys():
             try:

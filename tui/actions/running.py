@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gpengine import limits
 from sessions import load_study
+from sessions.built_in_studies import BUILT_IN
 from sessions.running.places import open_place
-from sessions.study import BUILT_IN
 from tui.actions.bench import Action, Bench
 from tui.commands.options import MOST_WORKERS
 from tui.detaching import detach

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from gpengine import limits
-from gpengine.stats.analysis import Cost
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
 from tui.actions.bench import Action, Bench
 from tui.dialogs import Choice, Prompt
 from tui.forms.analysis_forms import options_form

@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 
 import typer
 
+from sessions.exports import Format
 from tui.commands.options import FormatOption, SessionPath, fail, given, reporting_bad_input, show
+lazy from gpengine import Problem
+lazy from gpengine.settings import SettingError
+lazy from sessions import Session, read_problem
+lazy from sessions.exports.preview import preview_document
+lazy from sessions.importing.entering import (
+    describe_gains,
+    enter_results,
+    plan_arrivals,
+    read_results,
+)
+lazy from sessions.importing.terms import Terms
 
 commands = typer.Typer()
 
@@ -18,14 +30,9 @@ def preview(
     target: Annotated[list[str] | None, typer.Option(help="The target column, or each.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column to leave out.")] = None,
     kind: Annotated[Literal["boolean", "regression"] | None, typer.Option()] = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Show what is read from a problem's file."""
-    from gpengine import Problem
-    from gpengine.settings import SettingError
-    from sessions import read_problem
-    from sessions.exports.preview import preview_document
-
     try:
         problem = Problem.checked(
             read_problem(file, **given(target=target, ignore=ignore, kind=kind))
@@ -58,16 +65,6 @@ def import_runs(
     baseline: Annotated[Text, typer.Option(help="The experiment to compare with.")] = None,
 ) -> None:
     """Add runs from another system to a session."""
-    from gpengine.settings import SettingError
-    from sessions import Session
-    from sessions.importing.entering import (
-        describe_gains,
-        enter_results,
-        plan_arrivals,
-        read_results,
-    )
-    from sessions.importing.terms import Terms
-
     options = given(population=population, solved=solved, name=name, problem=problem)
     options |= given(fitness=fitness, generations=generations, baseline=baseline)
     with reporting_bad_input():

@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 from tui.commands.options import PluginOption, SessionPath, fail, load_plugins, reporting_bad_input
+lazy import sessions
+lazy from sessions import Session
+lazy from sessions.running import replay
+lazy from sessions.wording.figures import count
 
 commands = typer.Typer()
 
@@ -18,9 +22,6 @@ def merge(
     ],
 ) -> None:
     """Add other sessions' experiments and runs, without counting a run twice."""
-    import sessions
-    from sessions.wording.figures import count
-
     with reporting_bad_input():
         for other in others:
             with sessions.Session.read(other) as source, sessions.Session.write(session) as target:
@@ -34,9 +35,6 @@ def verify(
     plugins: PluginOption = None,
 ) -> None:
     """Check the file, and replay a sample of its runs from their seeds."""
-    from sessions import Session
-    from sessions.running import replay
-
     with reporting_bad_input(), Session.read(session) as opened:
         load_plugins(plugins)
         results = []
@@ -50,8 +48,6 @@ def verify(
 @commands.command()
 def stop(session: SessionPath) -> None:
     """Have the gptui that is running a session save and let go of it."""
-    from sessions import Session
-
     with reporting_bad_input():
         Session.read(session).close()
         with Session.open(session) as opened:

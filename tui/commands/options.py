@@ -1,5 +1,6 @@
 """What the commands share: their options, their output, and how they report bad input."""
 
+import annotationlib
 import inspect
 import os
 import sys
@@ -7,14 +8,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn, TextIO
+from typing import Annotated, Any, NoReturn, TextIO
 
 import typer
 
-if TYPE_CHECKING:
-    from gpengine.stats import Analysis
-    from sessions.exports.document import Document
-    from sessions.plots import Subject
+from gpengine import InputError
+from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost, Method
+from sessions.exports import Format
+lazy from gpengine.stats import Analysis
+lazy from sessions import Session
+lazy from sessions.analysis.pooling import named
+lazy from sessions.exports.document import Document
+lazy from sessions.plots.subject import Subject
+lazy from sessions.plugins import load_installed_plugins, load_plugin
 
 BAD_INPUT = 2
 MOST_WORKERS = 4096
@@ -25,15 +32,8 @@ Candidate = Annotated[str, typer.Argument(help="The experiment that may beat it.
 SweepName = Annotated[str, typer.Argument(help="The sweep's name, without the brackets.")]
 Names = Annotated[list[str] | None, typer.Argument(help="Experiments or sweeps. [default: all]")]
 BaselineOption = Annotated[str | None, typer.Option(help="One baseline, in place of their own.")]
-FormatOption = Annotated[
-    Literal["table", "json", "csv", "markdown", "latex"], typer.Option(help="How to write it.")
-]
-MeasureOption = Annotated[
-    Literal[
-        "effort_ratio", "success_effort_ratio", "efficiency_ratio", "final_error", "test_error"
-    ],
-    typer.Option(help="What the verdict rests on."),
-]
+FormatOption = Annotated[Format, typer.Option(help="How to write it.")]
+MeasureOption = Annotated[Measure, typer.Option(help="What the verdict rests on.")]
 WorkersOption = Annotated[
     int | None,
     typer.Option(min=1, max=MOST_WORKERS, metavar="N", help="Threads. [default: one a core]"),
@@ -50,8 +50,6 @@ PluginOption = Annotated[
 
 
 def load_plugins(files: list[Path] | None) -> None:
-    from sessions.plugins import load_installed_plugins, load_plugin
-
     load_installed_plugins()
     for file in files or ():
         load_plugin(file)
@@ -63,12 +61,10 @@ def optional(kind: Any, help: str) -> Any:
 
 
 ANALYSIS_OPTIONS = {
-    "cost": optional(Literal["individuals", "adjusted", "goal_only"], "The unit of effort."),
+    "cost": optional(Cost, "The unit of effort."),
     "confidence": optional(float, "The level of intervals. [default: 0.95]"),
     "z": optional(float, "The chance of a solution that E has to buy. [default: 0.99]"),
-    "method": optional(
-        Literal["robust", "strict", "wilson", "beta", "normal", "bootstrap"], "The interval for E."
-    ),
+    "method": optional(Method, "The interval for E."),
     "round_up": Annotated[bool | None, typer.Option("--round-up", help="Round R up, as Koza did.")],
     "margin": optional(float, "Call a pair equivalent within this factor, such as 1.25."),
     "best_of": optional(int, "N, for the expected best of N runs. [default: 10]"),
@@ -85,13 +81,13 @@ def with_analysis(*names: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def parse_and_call(**arguments: Any) -> None:
-            from gpengine.stats import Analysis
-
             with reporting_bad_input():
                 chosen = given(**{name: arguments.pop(name) for name in names})
                 command(analysis=Analysis.checked(chosen), **arguments)
 
-        own = inspect.signature(command).parameters
+        own = inspect.signature(
+            command, annotation_format=annotationlib.Format.FORWARDREF
+        ).parameters
         parameters = [each for name, each in own.items() if name != "analysis"] + [
             inspect.Parameter(
                 name,
@@ -116,26 +112,19 @@ def given(**options: Any) -> dict[str, Any]:
 def opened_subject(
     path: Path,
     names: list[str] | None,
-    analysis: "Analysis",
-    measure: str = "effort_ratio",
+    analysis: Analysis,
+    measure: Measure = Measure.EFFORT,
     baseline: str | None = None,
-) -> Iterator["Subject"]:
-    from gpengine.stats.measures import Measure
-    from sessions import Session
-    from sessions.analysis.pooling import named
-    from sessions.plots import Subject
-
+) -> Iterator[Subject]:
     with Session.read(path) as session:
         if not (chosen := named(session.experiments, names or list(session.experiments))):
             fail(f"{path} has no experiments")
-        yield Subject(session, chosen, analysis, Measure(measure), baseline)
+        yield Subject(session, chosen, analysis, measure, baseline)
 
 
-def show(document: "Document", format: str) -> None:
-    from sessions.exports import FORMATS
-
+def show(document: Document, format: Format) -> None:
     with standard_output() as output:
-        output.write(FORMATS[format](document))
+        output.write(format.write(document))
 
 
 @contextmanager
@@ -152,8 +141,6 @@ def standard_output() -> Iterator[TextIO]:
 
 @contextmanager
 def reporting_bad_input() -> Iterator[None]:
-    from gpengine import InputError
-
     try:
         yield
     except InputError as error:

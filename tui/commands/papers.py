@@ -4,10 +4,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 from shutil import get_terminal_size
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+lazy from rich.console import Console
 
+from gpengine.stats.measures import Measure
+from sessions.exports import Format
+from sessions.plots import PLOTS
 from tui.commands.options import (
     USUAL,
     BaselineOption,
@@ -21,15 +25,20 @@ from tui.commands.options import (
     standard_output,
     with_analysis,
 )
+lazy from sessions.exports.files import PLOT_SUFFIXES, check_suffix, save_folder, save_plot
+lazy from sessions.exports.generations import write_generations
+lazy from sessions.exports.ioh_log import ioh_files
+lazy from sessions.exports.methods import methods_document
+lazy from sessions.exports.runs import write_runs
+lazy from sessions.exports.study_file import plugin_source, study_text
+lazy from sessions.plots.as_text import as_text
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A lazy import would be loaded when the options are read.
     from gpengine.stats import Analysis
 
 commands = typer.Typer()
 
-Kind = Literal[
-    "performance", "success", "fitness", "size", "hand-overs", "run", "forest", "sweep", "heat-map"
-]
+Kind: Any = Literal[*PLOTS]
 
 
 @commands.command()
@@ -37,23 +46,17 @@ Kind = Literal[
 def plot(
     session: SessionPath,
     kind: Kind,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     baseline: BaselineOption = None,
-    measure: MeasureOption = "effort_ratio",
+    measure: MeasureOption = Measure.EFFORT,
     run: Annotated[int, typer.Option(help="The run, for the plot of one.")] = 1,
 ) -> None:
     """Draw a plot here, or in a file, and print its caption."""
-    from rich.console import Console
-
-    from sessions.exports.files import PLOT_SUFFIXES, check_suffix, save_plot
-    from sessions.plots import PLOTS
-    from sessions.plots.as_text import as_text
-
     if output:
         check_suffix(output, PLOT_SUFFIXES)
     with opened_subject(session, experiments, analysis, measure, baseline) as subject:
@@ -79,15 +82,13 @@ def _agrees_to_replace(path: Path) -> bool:
 @with_analysis(*USUAL, "margin")
 def methods(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
     baseline: BaselineOption = None,
-    measure: MeasureOption = "effort_ratio",
-    format: FormatOption = "table",
+    measure: MeasureOption = Measure.EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Write a methods section, from the settings and the statistics used."""
-    from sessions.exports.methods import methods_document
-
     with opened_subject(session, experiments, analysis, measure, baseline) as subject:
         show(methods_document(subject), format)
 
@@ -96,7 +97,7 @@ def methods(
 @with_analysis()
 def export(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
     runs: Annotated[bool, typer.Option("--runs", help="CSV, with a row for each run.")] = False,
     generations: Annotated[
@@ -111,12 +112,6 @@ def export(
     """Write a session's data, to standard output or a folder."""
     if [runs, generations, study, plugin, bool(ioh)].count(True) != 1:
         fail("say what to export, with one of --runs, --generations, --study, --plugin and --ioh")
-    from sessions.exports.files import save_folder
-    from sessions.exports.generations import write_generations
-    from sessions.exports.ioh_log import ioh_files
-    from sessions.exports.runs import write_runs
-    from sessions.exports.study_file import plugin_source, study_text
-
     with opened_subject(session, experiments, analysis) as subject, standard_output() as output:
         if ioh:
             save_folder(ioh_files(subject.session, subject.experiments), ioh)

@@ -1,9 +1,11 @@
 """The commands that read a session's results."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gpengine.stats.measures import Measure
+from sessions.exports import Format
 from tui.commands.options import (
     USUAL,
     Baseline,
@@ -22,8 +24,20 @@ from tui.commands.options import (
     show,
     with_analysis,
 )
+lazy import sessions
+lazy from sessions import Session
+lazy from sessions.analysis.pooling import named
+lazy from sessions.exports.comparison import comparison_document
+lazy from sessions.exports.measures import measures_document
+lazy from sessions.exports.one_run import run_document
+lazy from sessions.exports.problems import problems_document
+lazy from sessions.exports.report import report_document
+lazy from sessions.exports.settings import differences_document
+lazy from sessions.exports.sweep import sweep_document
+lazy from sessions.exports.verdicts import all_pairs_document, verdicts_document
+lazy from sessions.running import replay as replaying
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A lazy import would be loaded when the options are read.
     from gpengine.stats import Analysis
 
 commands = typer.Typer()
@@ -33,15 +47,11 @@ commands = typer.Typer()
 @with_analysis(*USUAL)
 def report(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Show each experiment's successes and effort."""
-    from sessions import Session
-    from sessions.analysis.pooling import named
-    from sessions.exports.report import report_document
-
     with Session.read(session) as opened:
         names = named(opened.experiments, experiments) if experiments else opened.experiments
         show(report_document({it: opened.experiments[it] for it in names}, analysis), format)
@@ -50,12 +60,9 @@ def report(
 @commands.command()
 @with_analysis(*USUAL, "best_of", "budget")
 def measures(
-    session: SessionPath, experiment: str, analysis: "Analysis", format: FormatOption = "table"
+    session: SessionPath, experiment: str, analysis: Analysis, format: FormatOption = Format.TABLE
 ) -> None:
     """Show every measure of one experiment."""
-    from sessions import Session
-    from sessions.exports.measures import measures_document
-
     with Session.read(session) as opened:
         show(measures_document(opened, experiment, analysis), format)
 
@@ -66,14 +73,11 @@ def compare(
     session: SessionPath,
     baseline: Baseline,
     candidate: Candidate,
-    analysis: "Analysis",
-    measure: MeasureOption = "effort_ratio",
-    format: FormatOption = "table",
+    analysis: Analysis,
+    measure: MeasureOption = Measure.EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Say whether a candidate is better than a baseline."""
-    import sessions
-    from sessions.exports.comparison import comparison_document
-
     with sessions.Session.read(session) as opened:
         comparison = sessions.compare(opened, baseline, candidate, measure, analysis)
         show(comparison_document(comparison), format)
@@ -84,17 +88,11 @@ def compare(
 def sweep(
     session: SessionPath,
     sweep: SweepName,
-    analysis: "Analysis",
-    measure: Annotated[
-        Literal["success_effort_ratio", "efficiency_ratio", "final_error", "test_error"],
-        typer.Option(help="What the verdicts rest on."),
-    ] = "success_effort_ratio",
-    format: FormatOption = "table",
+    analysis: Analysis,
+    measure: MeasureOption = Measure.SUCCESS_EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Pool a sweep's members, and look for a trend across them."""
-    from sessions import Session
-    from sessions.exports.sweep import sweep_document
-
     with Session.read(session) as opened:
         show(sweep_document(opened.experiments, sweep, measure, analysis), format)
 
@@ -103,15 +101,13 @@ def sweep(
 @with_analysis(*USUAL, "margin")
 def verdicts(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
     baseline: BaselineOption = None,
-    measure: MeasureOption = "effort_ratio",
-    format: FormatOption = "table",
+    measure: MeasureOption = Measure.EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Judge each experiment against its baseline."""
-    from sessions.exports.verdicts import verdicts_document
-
     with opened_subject(session, experiments, analysis, measure, baseline) as subject:
         show(verdicts_document(subject.comparisons(subject.names)), format)
 
@@ -120,14 +116,12 @@ def verdicts(
 @with_analysis(*USUAL, "margin")
 def pairs(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
-    measure: MeasureOption = "effort_ratio",
-    format: FormatOption = "table",
+    measure: MeasureOption = Measure.EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Judge each experiment against each other."""
-    from sessions.exports.verdicts import all_pairs_document
-
     with opened_subject(session, experiments, analysis, measure) as it:
         show(all_pairs_document(it.session.experiments, it.names, it.measure, analysis), format)
 
@@ -136,14 +130,12 @@ def pairs(
 @with_analysis(*USUAL)
 def problems(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
-    measure: MeasureOption = "effort_ratio",
-    format: FormatOption = "table",
+    measure: MeasureOption = Measure.EFFORT,
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Show each variant's figure on each problem."""
-    from sessions.exports.problems import problems_document
-
     with opened_subject(session, experiments, analysis, measure) as subject:
         show(problems_document(subject.experiments, subject.measure, analysis), format)
 
@@ -152,13 +144,11 @@ def problems(
 @with_analysis()
 def diff(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     experiments: Names = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the settings in which experiments differ."""
-    from sessions.exports.settings import differences_document
-
     with opened_subject(session, experiments, analysis) as subject:
         show(differences_document(subject.experiments), format)
 
@@ -170,13 +160,9 @@ def show_run(
     run: Annotated[int, typer.Argument(help="Its number, from 1.")],
     replay: Annotated[bool, typer.Option("--replay", help="Do it again, and compare.")] = False,
     plugins: PluginOption = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Show one run's history and best program."""
-    from sessions import Session
-    from sessions.exports.one_run import run_document
-    from sessions.running import replay as replaying
-
     with reporting_bad_input(), Session.read(session) as opened:
         show(run_document(opened, experiment, run), format)
         if replay:

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gpengine.stats.measures import Measure
+from sessions.built_in_studies import BUILT_IN, summary_of, text_of
+from sessions.exports import Format
 from tui.commands.options import (
     USUAL,
     Baseline,
@@ -23,11 +26,17 @@ from tui.commands.options import (
     standard_output,
     with_analysis,
 )
-from tui.studies import built_in_studies, summary
+lazy import sessions
+lazy from sessions import Race, Session, compare, load_study
+lazy from sessions.admission import check_additions
+lazy from sessions.exports.comparison import comparison_document
+lazy from sessions.exports.measures import measures_document
+lazy from sessions.exports.report import report_document
+lazy from sessions.running.places import open_place
+lazy from tui.commands.headless import run_with_progress
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A lazy import would be loaded when the options are read.
     from gpengine.stats import Analysis
-    from sessions import Session
 
 commands = typer.Typer()
 
@@ -36,24 +45,16 @@ commands = typer.Typer()
 @with_analysis()
 def run(
     session: SessionPath,
-    analysis: "Analysis",
+    analysis: Analysis,
     study: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE|NAME", help=f"A study file, or one of: {', '.join(built_in_studies())}."
-        ),
+        typer.Option(metavar="FILE|NAME", help=f"A study file, or one of: {', '.join(BUILT_IN)}."),
     ] = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
 ) -> None:
     """Add a study's experiments, and do all unfinished runs."""
-    from sessions import Session, load_study
-    from sessions.admission import check_additions
-    from sessions.exports.report import report_document
-    from sessions.running.places import open_place
-    from tui.commands.headless import run_with_progress
-
     load_plugins(plugins)
     loaded = load_study(study) if study else None
     if not session.exists():
@@ -65,18 +66,17 @@ def run(
         if loaded:
             opened.add(loaded.experiments, loaded.seed)
         run_with_progress(opened, place)
-        show(report_document(opened.experiments, analysis), "table")
+        show(report_document(opened.experiments, analysis), Format.TABLE)
 
 
 @commands.command()
 def studies(name: Annotated[str | None, typer.Argument(help="The study to print.")] = None) -> None:
     """List the built-in studies, or print one's file to copy and change."""
-    texts = built_in_studies()
-    if name and name not in texts:
-        fail(f'there is no study "{name}"; the built-in studies are {", ".join(texts)}')
-    listing = "".join(f"{each:<20}{summary(text)}\n" for each, text in texts.items())
+    if name and name not in BUILT_IN:
+        fail(f'there is no study "{name}"; the built-in studies are {", ".join(BUILT_IN)}')
+    listing = "".join(f"{each:<20}{summary_of(each)}\n" for each in BUILT_IN)
     with standard_output() as output:
-        output.write(texts[name] if name else listing)
+        output.write(text_of(name) if name else listing)
 
 
 @commands.command()
@@ -85,25 +85,20 @@ def decide(
     session: SessionPath,
     baseline: Baseline,
     candidate: Candidate,
-    analysis: "Analysis",
+    analysis: Analysis,
     cap: Annotated[
         int | None, typer.Option(help="Give up at this many runs a side. [default: 10000]")
     ] = None,
-    measure: MeasureOption = "effort_ratio",
+    measure: MeasureOption = Measure.EFFORT,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Add runs to a pair until it is decided.
 
     That is, until one is better, they are equivalent within the margin, or the cap is reached.
     """
-    from sessions import Race, compare
-    from sessions.exports.comparison import comparison_document
-    from sessions.running.places import open_place
-    from tui.commands.headless import run_with_progress
-
     race = Race.checked(given(cap=cap, measure=measure, analysis=analysis))
     load_plugins(plugins)
     place = open_place(workers, scheduler)
@@ -119,22 +114,16 @@ def decide(
 def confirm(
     session: SessionPath,
     sweep: SweepName,
-    analysis: "Analysis",
+    analysis: Analysis,
     runs: Annotated[
         int | None, typer.Option(help="Fresh runs a side. [default: as before]")
     ] = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
-    format: FormatOption = "table",
+    format: FormatOption = Format.TABLE,
 ) -> None:
     """Rerun a sweep's best, and its baseline, on fresh seeds."""
-    import sessions
-    from sessions.exports.comparison import comparison_document
-    from sessions.exports.measures import measures_document
-    from sessions.running.places import open_place
-    from tui.commands.headless import run_with_progress
-
     load_plugins(plugins)
     place = open_place(workers, scheduler)
     with _existing(session) as opened:
@@ -147,9 +136,7 @@ def confirm(
             show(measures_document(opened, best, analysis), format)
 
 
-def _existing(path: Path) -> "Session":
-    from sessions import Session
-
+def _existing(path: Path) -> Session:
     if not path.exists():
         fail(f"{path} does not exist")
     return Session.write(path)

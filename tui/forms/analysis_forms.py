@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from gpengine.settings import SettingError
 from gpengine.stats import Analysis, QuotedResult
-from gpengine.stats.analysis import Cost
-from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
 from gpengine.stats.model import GivenCurve
+from gpengine.stats.options import Cost, Method
 from sessions import Aims, Race
 from sessions.exports.quoted import quoted_document
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 from pydantic import ValidationError
 from textual import on, work
@@ -22,7 +22,6 @@ from tui.background import in_background
 from tui.dialogs import TextField
 from tui.forms.typed_text import plain_number
 
-Answer = TypeVar("Answer")
 Texts = dict[str, str]
 TYPING_SECONDS = 0.5
 
@@ -36,14 +35,14 @@ class FormField(NamedTuple):
     section: str = ""
 
     @classmethod
-    def of(cls, model: type[Settings], key: str, label: str = "") -> "FormField":
+    def of(cls, model: type[Settings], key: str, label: str = "") -> FormField:
         setting = model.model_fields[key]
         default = "" if setting.is_required() else as_text(setting.default) or "none"
         label = label or key.replace("_", " ").capitalize()
         return cls(key, label, setting.description or "", default)
 
 
-class Form(Screen[Answer | None], Generic[Answer]):
+class Form[Answer](Screen[Answer | None]):
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "OK", priority=True, key_display="enter"),

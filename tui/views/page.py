@@ -12,8 +12,8 @@ from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import Measure
 from sessions import Session
 from sessions.exports.document import Document
-from sessions.plots import Subject
 from sessions.plots.model import Plot
+from sessions.plots.subject import Subject
 from sessions.running.progress import Progress
 from sessions.stored import StoredExperiment
 from sessions.wording.sentences import describe_setup

@@ -8,9 +8,10 @@ from rich.text import Text
 from gpengine import InputError
 from sessions.analysis.confirmation import apparent_best
 from sessions.analysis.pooling import find_sweeps, sweep_of
-from sessions.plots import PLOTS, Subject
+from sessions.plots import PLOTS
 from sessions.plots.as_text import as_text
 from sessions.plots.model import Plot
+from sessions.plots.subject import Subject
 from sessions.wording.text_fitting import fitted, wrapped
 from tui.views.compare import orientation
 from tui.views.page import Column, Page, Row, Scene, lines, name_width

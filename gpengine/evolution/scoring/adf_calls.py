@@ -22,7 +22,7 @@ class AdfCalls(NamedTuple):
     stack: Records  # Rows of values.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, width: int) -> "AdfCalls":
+    def allocate(cls, experiment: Experiment, width: int) -> AdfCalls:
         language, adfs = experiment.language, len(experiment.adf_arities)
         nesting = adfs * (experiment.max_depth + 1) + 1
         return cls(

@@ -22,7 +22,7 @@ class Agenda(NamedTuple):
     height_starts: Records
 
     @classmethod
-    def allocate(cls, capacity: int, adfs: int, max_depth: int) -> "Agenda":
+    def allocate(cls, capacity: int, adfs: int, max_depth: int) -> Agenda:
         return cls(
             stamps=np.zeros(capacity, np.int64),
             current_stamps=np.zeros(adfs + 1, np.int64),

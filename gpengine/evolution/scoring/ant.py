@@ -46,7 +46,7 @@ class AntScorer(NamedTuple):
     steps_from: Records  # By place, and whether there is food ahead.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "AntScorer":
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> AntScorer:
         problem = experiment.problem.definition
         assert isinstance(problem, AntProblem)
         has_food = np.array(problem.trail, bytes)[:, None].view(np.uint8) == ord(FOOD)
@@ -63,7 +63,7 @@ class AntScorer(NamedTuple):
             steps_from=np.zeros((experiment.max_size, 2), STEP),
         )
 
-    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "AntScorer":
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> AntScorer:
         return self._replace(walks=np.zeros(nodes, WALK))
 
     def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:

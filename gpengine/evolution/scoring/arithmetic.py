@@ -19,7 +19,7 @@ class Arithmetic(NamedTuple):
     own: Any
 
     @classmethod
-    def allocate(cls, experiment: Experiment) -> "Arithmetic":
+    def allocate(cls, experiment: Experiment) -> Arithmetic:
         own = {each: number for number, each in enumerate(experiment.own_functions, FIRST_OWN)}
         known = {**OPERATIONS, **own}
         operations = [known.get(each, -1) for each in experiment.language.primitives]

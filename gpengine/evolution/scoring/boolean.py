@@ -38,7 +38,7 @@ class BooleanScorer(NamedTuple):
     adf_tables: Records  # By ADF and individual.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "BooleanScorer":
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> BooleanScorer:
         language, table = experiment.language, table_words(experiment)
         words = max(words_for(experiment.problem.cases), table)
         problems = dict.fromkeys(phase.problem for phase in language.phases)
@@ -63,7 +63,7 @@ class BooleanScorer(NamedTuple):
             adf_tables=np.empty((adfs, experiment.population, table), np.int64),
         )
 
-    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "BooleanScorer":
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> BooleanScorer:
         return self._replace(values=NodeValues.allocate(experiment, nodes, room, np.int64))
 
     def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:

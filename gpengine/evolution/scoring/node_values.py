@@ -34,7 +34,7 @@ class NodeValues(NamedTuple):
     groups: Groups
 
     @classmethod
-    def allocate(cls, experiment: Experiment, nodes: int, room: Room, word: type) -> "NodeValues":
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room, word: type) -> NodeValues:
         adfs = len(experiment.adf_arities)
         return cls(
             rows=_aligned_rows(nodes, room.value_words(experiment, nodes), word),

@@ -28,7 +28,7 @@ class RegressionScorer(NamedTuple):
     test_columns: Span
 
     @classmethod
-    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> "RegressionScorer":
+    def allocate(cls, experiment: Experiment, nodes: int, room: Room) -> RegressionScorer:
         problem = _problem_of(experiment)
         rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
         values = NodeValues.allocate(experiment, nodes, room, np.float64)
@@ -41,7 +41,7 @@ class RegressionScorer(NamedTuple):
             test_columns=Span(problem.cases, columns),
         )
 
-    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> "RegressionScorer":
+    def with_capacity(self, experiment: Experiment, nodes: int, room: Room) -> RegressionScorer:
         return self._replace(values=NodeValues.allocate(experiment, nodes, room, np.float64))
 
     def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:

@@ -34,7 +34,7 @@ class Lexicase(NamedTuple):
     column: Records
 
     @classmethod
-    def allocate(cls, experiment: Experiment, tolerant: bool) -> "Lexicase":
+    def allocate(cls, experiment: Experiment, tolerant: bool) -> Lexicase:
         size, cases = experiment.population, cases_kept(experiment)
         return cls(
             tolerant=tolerant,

@@ -26,7 +26,7 @@ class Proportionate(NamedTuple):
     top_start: Records  # The sum at which the top group starts.
 
     @classmethod
-    def allocate(cls, experiment: Experiment, greedy: bool) -> "Proportionate":
+    def allocate(cls, experiment: Experiment, greedy: bool) -> Proportionate:
         size = experiment.population
         # Koza's 32% for a population of 1,000, halved each time that it doubles.
         top_share = min(0.32, 320 / size) if greedy else 1.0

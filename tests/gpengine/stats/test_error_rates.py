@@ -10,8 +10,8 @@ from benchmarks import verdicts
 from benchmarks.coverage import WIDTH, one_experiment, two_experiments
 from benchmarks.truths import FORMULAS, HIDDEN_MINIMA, curve
 from gpengine.stats import Analysis, RunModel, computational_effort, judge, reliability
-from gpengine.stats.effort_limits import Method
 from gpengine.stats.measures import Measure
+from gpengine.stats.options import Method
 from gpengine.stats.planning import runs_for_precision
 from gpengine.stats.restarts import Restarts
 

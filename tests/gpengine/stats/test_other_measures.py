@@ -30,7 +30,7 @@ from gpengine.stats import (
     success_effort_difference,
     success_proportion,
 )
-from gpengine.stats.effort_limits import Method
+from gpengine.stats.options import Method
 from gpengine.stats.proportion import exact
 from tests.gpengine.stats.samples import sample
 

@@ -9,8 +9,9 @@ import numpy as np
 from gpengine.errors import InputError
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.effort import Effort, effort_of
-from gpengine.stats.effort_limits import LIMITS, SIMULATION_SEED, Method, bootstrap
+from gpengine.stats.effort_limits import LIMITS, SIMULATION_SEED, bootstrap
 from gpengine.stats.model import RunModel
+from gpengine.stats.options import Method
 
 SIZES = (25, 50, 100, 200, 500)
 TRIALS = 1_000
