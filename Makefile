@@ -29,6 +29,7 @@ benchmark: .venv/has-benchmarks $(OPERON)/has-operon
 error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.verdicts
+	$(BIN)/python -m benchmarks.pools
 
 replication: .venv/has-dev
 	$(BIN)/python -m benchmarks.replication replication

@@ -23,7 +23,7 @@ from gpengine.stats.restarts import Restarts
 
 TRIALS = 4_000
 SIZES = (25, 100, 500, 5_000)
-METHODS = ("robust", "strict", "wilson", "beta", "normal")
+METHODS = ("strict", "robust", "wilson", "beta", "normal")
 WIDTH = "width / `wilson`"
 
 
@@ -37,7 +37,7 @@ def one_experiment(model, runs, trials, seed):
         for method, effort in efforts.items():
             covered[f"`{method}`"].append(truth in effort)
         covered["success effort"].append(model.success_effort in success_effort(sample))
-        ours, theirs = efforts["robust"], efforts["wilson"]
+        ours, theirs = efforts["strict"], efforts["wilson"]
         if runs >= 100 and 10 <= ours.successes < 0.9 * runs:
             widths.append(log(ours.high / ours.low) / log(theirs.high / theirs.low))
     return percentages(covered) | {WIDTH: median(widths) if widths else None}
@@ -61,7 +61,7 @@ def two_experiments(baseline, candidate, runs, trials, seed):
         covered["least of the differences"].append(
             [truth in difference(*pair) for difference, truth in differences.items()]
         )
-        covered["effort, `strict`"].append(effort in effort_ratio(*pair, method="strict"))
+        covered["effort, `robust`"].append(effort in effort_ratio(*pair, method="robust"))
         covered["effort, Beta"].append(effort in effort_ratio(*pair, method="beta"))
         covered["efficiency, Beta"].append(efficiency in beta_efficiency_ratio(*pair))
     return percentages(covered)
@@ -94,7 +94,7 @@ def main():
     names = list(models)
     # Each truth is put against itself and against another, so that unlike sides meet too.
     pairs = [(name, name) for name in names] + list(zip(names, names[3:] + names[:3], strict=True))
-    pairs += [(name, "ant-like") for name in HIDDEN_MINIMA]
+    pairs += [(name, other) for name in HIDDEN_MINIMA for other in (name, "ant-like")]
     models |= HIDDEN_MINIMA
     with ProcessPoolExecutor() as pool:
         print_table(pool, one_experiment, {name: [model] for name, model in models.items()})

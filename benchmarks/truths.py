@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import lognorm, norm
 
 from gpengine import Experiment
-from gpengine.stats import RunModel
+from gpengine.stats import Outcomes, RunModel
 from sessions import Session, run
 
 POPULATION = 500
@@ -48,7 +48,58 @@ REAL = {
         },
         "adjusted",
     ),
+    "hidden minimum, runs of 10 individuals": (
+        {
+            "problem": "majority-3",
+            "population": 10,
+            "generations": 200,
+            "tournament": 1,
+            "crossover": 0.8,
+            "subtree_mutation": 0.2,
+        },
+        "individuals",
+    ),
 }
+
+
+def constant_hazard(chance, generations):
+    """Its success effort does not depend on how many generations it is given."""
+    return curve(1 - (1 - chance) ** np.arange(1, generations + 2))
+
+
+def half_the_cost(model):
+    ends = model.endings
+    halved = Outcomes(
+        ends.solved,
+        ends.generation,
+        ends.population // 2,
+        cost=ends.cost / 2,
+        greatest_cost=ends.greatest_cost / 2,
+        least_cost=ends.least_cost / 2,
+    )
+    return RunModel(halved, model.chances)
+
+
+class RandomSearch:
+    """Each individual has a uniform error, so at equal cost all random searches are alike."""
+
+    def __init__(self, population, generations, solved_below=0.0, scale=1.0):
+        self.population, self.generations = population, generations
+        self.solved_below, self.scale = solved_below, scale
+
+    def draw(self, runs, random):
+        bests = random.beta(1, self.population, (runs, self.generations + 1))
+        least = np.minimum.accumulate(bests, axis=1)
+        ends = np.minimum((least >= self.solved_below).sum(axis=1), self.generations)
+        final = least[np.arange(runs), ends]
+        return Outcomes(
+            final < self.solved_below,
+            ends,
+            self.population,
+            greatest_cost=self.population * (self.generations + 1),
+            final_error=self.scale * final,
+            error_history=lambda chosen, generations: self.scale * least[chosen, generations],
+        )
 
 
 def real_runs():
@@ -58,7 +109,7 @@ def real_runs():
             Experiment(name=name, runs=REAL_RUNS, **setup) for name, (setup, _) in REAL.items()
         )
         run(session)
-        return {
-            name: RunModel.resampling(session.outcomes(name, cost))
-            for name, (_, cost) in REAL.items()
-        }
+        samples = {name: session.outcomes(name, cost) for name, (_, cost) in REAL.items()}
+    for sample in samples.values():
+        sample.error_history = None  # It reads the session, which cannot go to another process.
+    return {name: RunModel.resampling(sample) for name, sample in samples.items()}

@@ -3,8 +3,8 @@
 lazy from sessions.analysis.comparison import compare
 lazy from sessions.analysis.confirmation import confirm
 lazy from sessions.analysis.plan import Aims, plan
-lazy from sessions.analysis.pooling import analyse_sweep
 lazy from sessions.analysis.race import Race
+lazy from sessions.analysis.sweep_analysis import analyse_sweep
 lazy from sessions.importing.entering import import_results
 lazy from sessions.merging import merge
 lazy from sessions.plugins import load_plugin

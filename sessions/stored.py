@@ -1,7 +1,8 @@
 """A session's experiments as it holds them at one moment."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,17 @@ from gpengine.costs import CostRange, adjusted_range, goal_only_range, individua
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment, tidy_name
 from gpengine.fingerprint import maths_fingerprint
+from gpengine.goal import Problem
+from gpengine.problems.regression import RegressionProblem
 from gpengine.records import OUTCOME, Records, is_known
 from gpengine.stats import Outcomes
 from gpengine.stats.options import Cost
+from gpengine.stats.outcomes import ErrorHistory
 from sessions.analysis.race import Race
 from sessions.analysis.sample import Sample
+
+# A test error this small, beside the size of the targets, is rounding error.
+ROUNDING_SHARE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +40,8 @@ class StoredExperiment(Sample):
     # The outcomes that count: from run 1 up to the first that is not done.
     runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0
+    # Given this, some runs' indexes and a generation for each: their least fitness by then.
+    least_errors: Callable[..., Records] | None = None
 
     @property
     def name(self) -> str:
@@ -83,8 +92,15 @@ class StoredExperiment(Sample):
         ranges = {Cost.ADJUSTED: adjusted_range, Cost.GOAL_ONLY: goal_only_range}
         return ranges.get(Cost(cost), individuals_range)(self.settings)
 
+    @property
+    def error_scale(self) -> float:
+        """What turns a stored fitness into an error: a regression's sum becomes a mean."""
+        problem = self.settings.problem
+        return 1 / problem.cases if isinstance(problem.definition, RegressionProblem) else 1.0
+
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         least, greatest = self.cost_range(cost)
+        knows_error = self.knows("best_fitness")
         return Outcomes(
             self.runs["solved"],
             self.runs["generation"],
@@ -92,10 +108,47 @@ class StoredExperiment(Sample):
             cost=self.runs[Cost(cost)],
             greatest_cost=greatest,
             least_cost=least,
-            final_error=self.runs["best_fitness"] if self.knows("best_fitness") else None,
-            test_error=self.runs["best_test_error"] if self.has_test_set else None,
-            ends_early=self.settings.ends_early,
+            budget=self._budget(Cost(cost)),
+            final_error=self.runs["best_fitness"] * self.error_scale if knows_error else None,
+            test_error=self._test_errors() if self.has_test_set else None,
+            error_history=self._error_history(Cost(cost)),
+            ends_early=self._ends_early(),
         )
+
+    def _budget(self, cost: Cost) -> float | None:
+        """What the runs that went the whole way spent, a plug-in's evaluations included."""
+        is_whole = ~self.runs["solved"] & (self.runs["generation"] == self.settings.generations)
+        if not is_whole.any():
+            return None
+        spent = self.runs[cost][is_whole]
+        # All of them can be cut back to the least, where there is a history to do it by.
+        return float(spent.min() if self._error_history(cost) else spent.mean())
+
+    def _error_history(self, cost: Cost) -> ErrorHistory | None:
+        """A history does not say what each generation of an early stage was charged."""
+        least_errors = self.least_errors
+        if least_errors is None or (self.settings.stages and cost is not Cost.INDIVIDUALS):
+            return None
+        return lambda runs, generations: least_errors(self, runs, generations) * self.error_scale
+
+    def _test_errors(self) -> Records:
+        errors = self.runs["best_test_error"]
+        noise = ROUNDING_SHARE * _target_size(self.settings.problem)
+        return np.where(self.runs["solved"] & (np.abs(errors) < noise), 0, errors)
+
+    def _ends_early(self) -> bool:
+        if not self.is_imported:
+            return self.settings.ends_early
+        failures = self.runs["generation"][~self.runs["solved"]]
+        return bool((failures < self.settings.generations).any())
+
+
+@lru_cache(maxsize=32)
+def _target_size(problem: Problem) -> float:
+    definition = problem.definition
+    if not isinstance(definition, RegressionProblem):
+        return 1.0
+    return float(np.median(np.abs(definition.table(seed=0, run=1)[-1])))
 
 
 class Experiments(dict[str, StoredExperiment]):

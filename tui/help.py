@@ -24,7 +24,9 @@ TERMS = {
     "A verdict": "asks for more than an interval that excludes 1, since it allows for your "
     "watching and for every comparison with the same baseline.",
     "Inconclusive": "does not mean equal: the interval says how far apart the two may still be.",
-    "Error": "is fitness: 0 is perfect. Hits are the cases that are right, and size counts nodes.",
+    "Equal cost": "is the lesser of two budgets. Success and final error are compared there.",
+    "Error": "is the wrong output bits, the food left, or the mean absolute error: 0 is perfect. "
+    "Hits are the cases that are right, and size counts nodes.",
     "The band": "is the confidence interval of the chosen experiment's curve.",
     "A hand-over": "is the generation in which a run moves on to its next stage.",
 }
@@ -33,15 +35,17 @@ COMPARING = (
     "A chance",
     "A verdict",
     "Inconclusive",
-    "E",
     "Success effort",
+    "E",
+    "Equal cost",
     "Adjusted cost",
 )
 KEEPING = "Its baseline is drawn too, and any that you keep with Space."
 PANES = {
     "Experiments": ("Each set-up and its progress. Every run shown is saved.", ()),
     "Live": (
-        "Intervals stand under their estimates, and under j are the successes by j.",
+        "Intervals stand under their estimates, and under j are the successes by j. * marks under "
+        "10 of them, and ‡ a lower limit of E that is set by the number of runs.",
         ("P(i)", "E", "Success effort", "Adjusted cost"),
     ),
     "Forest": (

@@ -25,9 +25,9 @@ class Analysis(Settings):
     )
     z: Real = Field(Z, gt=0, lt=1, description="The chance of a solution that E has to buy.")
     method: Method = Field(
-        Method.ROBUST,
-        description="The interval for E: robust, strict, wilson, beta, normal or bootstrap. "
-        "Comparisons use strict if it is chosen, and otherwise robust.",
+        Method.STRICT,
+        description="The interval for E: strict, robust, wilson, beta, normal or bootstrap. "
+        "Comparisons use robust if it is chosen, and otherwise strict.",
     )
     round_up: bool = Field(False, description="Round the runs needed up, as Koza did.")
     margin: Factor | None = Field(
@@ -54,7 +54,7 @@ class Analysis(Settings):
     @property
     def method_for_pairs(self) -> Method:
         """The other methods cover too seldom for a verdict to rest on them."""
-        return Method.STRICT if self.method is Method.STRICT else Method.ROBUST
+        return Method.ROBUST if self.method is Method.ROBUST else Method.STRICT
 
     def effort(self, outcomes: Outcomes) -> Effort:
         return computational_effort(

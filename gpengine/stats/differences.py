@@ -5,6 +5,7 @@ from math import hypot
 from gpengine.stats.arms import effort_join, subtract
 from gpengine.stats.effort import computational_effort
 from gpengine.stats.interval import CONFIDENCE, Interval
+from gpengine.stats.options import Method
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import success_proportion
 from gpengine.stats.restarts import Z
@@ -15,7 +16,7 @@ def effort_difference(
     baseline: Outcomes,
     candidate: Outcomes,
     *,
-    method: str = "robust",
+    method: str = Method.STRICT,
     z: float = Z,
     confidence: float = CONFIDENCE,
     round_up: bool = False,

@@ -25,6 +25,8 @@ class Effort(Interval):
     cost: float | None
     successes: int
     runs: int
+    # Whether the lower limit is the most that so few runs can show, whatever their results.
+    limited_by_runs: bool = False
 
     @property
     def rests_on_few(self) -> bool:
@@ -34,7 +36,7 @@ class Effort(Interval):
 def computational_effort(
     outcomes: Outcomes,
     *,
-    method: str = "robust",
+    method: str = Method.STRICT,
     z: float = Z,
     confidence: float = CONFIDENCE,
     round_up: bool = False,
@@ -63,19 +65,22 @@ def individuals_to_process(
 
 
 def effort_of(
-    curve: SuccessCurve, restarts: Restarts, tail: float, limits: Limits = LIMITS[Method.ROBUST]
+    curve: SuccessCurve, restarts: Restarts, tail: float, limits: Limits = LIMITS[Method.STRICT]
 ) -> Effort:
+    unseen = unseen_minimum(curve, restarts, tail) if curve.runs else 0.0
     if not len(curve.cost):
-        low = unseen_minimum(curve, restarts, tail)
-        return Effort(None, low, inf, generation=None, cost=None, successes=0, runs=curve.runs)
+        return Effort(None, unseen, inf, generation=None, cost=None, successes=0, runs=curve.runs)
     efforts = restarts.effort(curve.cost, curve.successes / curve.runs)
     # The earliest wins a tie, also when rounding error has hidden it.
     minimum = Minimum(curve, int(np.argmax(efforts <= efforts.min() * (1 + 1e-12))), restarts)
+    estimate, (low, high) = float(efforts[minimum.position]), limits(minimum, tail)
     return Effort(
-        float(efforts[minimum.position]),
-        *limits(minimum, tail),
+        estimate,
+        low,
+        high,
         generation=int(curve.generation[minimum.position]),
         cost=float(curve.cost[minimum.position]),
         successes=minimum.successes,
         runs=curve.runs,
+        limited_by_runs=low == unseen < estimate,
     )

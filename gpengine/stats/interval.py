@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from gpengine.errors import InputError
 
@@ -20,6 +21,11 @@ class Interval:
         """Whether the value is within the limits, or misses them only by rounding error."""
         slack = 1e-12 * abs(value)
         return self.low - slack <= value <= self.high + slack
+
+    def scaled(self, factor: float) -> Self:
+        """The same interval in another unit. The factor is above 0."""
+        estimate = None if self.estimate is None else self.estimate * factor
+        return replace(self, estimate=estimate, low=self.low * factor, high=self.high * factor)
 
     def is_within(self, factor: float) -> bool:
         """Whether a ratio is surely less than this factor from 1."""

@@ -10,7 +10,8 @@ from pydantic import Field, model_validator
 
 from gpengine import limits
 from gpengine.settings import Count, SettingError, Settings
-from gpengine.stats.outcomes import Outcomes, SuccessCurve
+from gpengine.stats.measures import Measure
+from gpengine.stats.outcomes import CostTotals, Outcomes, SuccessCurve
 from gpengine.stats.restarts import DEFAULT_RESTARTS, Restarts
 
 
@@ -47,21 +48,33 @@ class RunModel:
     def effort(self, restarts: Restarts) -> float:
         return float(restarts.effort(self.endings.success_curve.cost, self._solved_by_cost).min())
 
-    def improved(self, factor: float, restarts: Restarts = DEFAULT_RESTARTS) -> RunModel:
-        """A model with this factor less effort.
+    def improved(
+        self,
+        factor: float,
+        restarts: Restarts = DEFAULT_RESTARTS,
+        measure: Measure = Measure.EFFORT,
+    ) -> RunModel:
+        """A model with this factor less effort, or less success effort.
 
         It succeeds more often at every cost. Once a single run is enough, its runs cost less too.
         """
         curve, greatest = self.endings.success_curve, self.endings.greatest_cost
         solved_by_cost = 1 - (1 - self._solved_by_cost) ** factor
-        achieved = self.effort(restarts) / restarts.effort(curve.cost, solved_by_cost).min()
+        chances, costs = (
+            np.diff(solved_by_cost, prepend=0, append=1),
+            np.append(curve.cost, greatest),
+        )
+        if measure is Measure.EFFORT:
+            achieved = self.effort(restarts) / restarts.effort(curve.cost, solved_by_cost).min()
+        else:
+            achieved = self.success_effort / (chances @ costs / solved_by_cost[-1])
         endings = Outcomes(
             [True] * len(curve.cost) + [False],
             [*curve.generation, self.endings.generation.max()],
             self.endings.population,
-            cost=np.append(curve.cost, greatest) * achieved / factor,
+            cost=costs * achieved / factor,
         )
-        return RunModel(endings, np.diff(solved_by_cost, prepend=0, append=1))
+        return RunModel(endings, chances)
 
     def draw(self, runs: int, random: np.random.Generator) -> Outcomes:
         return self.endings.select(random.choice(len(self.chances), runs, p=self.chances))
@@ -74,6 +87,18 @@ class RunModel:
         return SuccessCurve(
             curve.cost[seen], successes, curve.generation[seen], runs, curve.least_cost
         )
+
+    def draw_totals(self, runs: int, random: np.random.Generator) -> CostTotals:
+        """The cost totals of a draw, likewise."""
+        endings, chances = self._distinct_endings
+        return endings.weighted_totals(random.multinomial(runs, chances))
+
+    @cached_property
+    def _distinct_endings(self) -> tuple[Outcomes, NDArray[Any]]:
+        signed_costs = np.where(self.endings.solved, 1, -1) * self.endings.cost
+        _, firsts, groups = np.unique(signed_costs, return_index=True, return_inverse=True)
+        chances = np.bincount(groups, self.chances)
+        return self.endings.select(firsts), chances / chances.sum()
 
     @cached_property
     def _solved_by_cost(self) -> NDArray[Any]:

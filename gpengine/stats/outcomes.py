@@ -1,6 +1,6 @@
 """How the runs of one experiment ended: all that the measures need."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,6 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpengine.errors import InputError
+
+# Given some runs' indexes and a generation for each, the least error of each by that generation.
+# It is NaN for a run that has no history.
+ErrorHistory = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[np.float64]]
+
+
+class CostTotals(NamedTuple):
+    """The sums of costs that success effort needs."""
+
+    successes: int
+    solved_cost: float
+    solved_squares: float
+    failed_cost: float
+    failed_squares: float
+    least_cost: float
+    greatest_cost: float
 
 
 class SuccessCurve(NamedTuple):
@@ -26,7 +42,9 @@ class Outcomes:
     `cost` defaults to the individuals processed, (generation + 1) x population.
     `greatest_cost` is the most that a run could have cost, and defaults to the most that one did.
     `least_cost` is likewise the least for a success, and defaults to the population.
-    `final_error` is each run's best fitness, and `test_error` that program's on a test set.
+    `budget` is what a run could spend before it was stopped, and defaults to `greatest_cost`.
+    `final_error` is each run's least error, and `test_error` that program's on a test set.
+    `error_history` lets final errors be compared at a lower cost.
     `ends_early` says that unpromising runs were given up.
     """
 
@@ -39,8 +57,10 @@ class Outcomes:
         cost: ArrayLike | None = None,
         greatest_cost: float | None = None,
         least_cost: float | None = None,
+        budget: float | None = None,
         final_error: ArrayLike | None = None,
         test_error: ArrayLike | None = None,
+        error_history: ErrorHistory | None = None,
         ends_early: bool = False,
     ) -> None:
         runs = np.size(solved)
@@ -62,6 +82,8 @@ class Outcomes:
             None if errors is None else _column(name, errors, runs)
             for name, errors in (("final_error", final_error), ("test_error", test_error))
         )
+        self.budget = budget or self.greatest_cost
+        self.error_history = error_history
         self.ends_early = ends_early
 
     @property
@@ -80,6 +102,24 @@ class Outcomes:
         last, successes = order[last_at_its_cost], last_at_its_cost + 1
         return SuccessCurve(cost[last], successes, generation[last], self.runs, self.least_cost)
 
+    @cached_property
+    def totals(self) -> CostTotals:
+        return self.weighted_totals(np.ones(self.runs))
+
+    def weighted_totals(self, counts: NDArray[Any]) -> CostTotals:
+        """The totals if each run had happened so many times."""
+        solved, failed = counts * self.solved, counts * ~self.solved
+        squares = self.cost**2
+        return CostTotals(
+            successes=int(solved.sum()),
+            solved_cost=float((solved * self.cost).sum()),
+            solved_squares=float((solved * squares).sum()),
+            failed_cost=float((failed * self.cost).sum()),
+            failed_squares=float((failed * squares).sum()),
+            least_cost=self.least_cost,
+            greatest_cost=self.greatest_cost,
+        )
+
     def select(self, runs: slice | NDArray[Any]) -> Outcomes:
         return Outcomes(
             self.solved[runs],
@@ -88,8 +128,10 @@ class Outcomes:
             cost=self.cost[runs],
             greatest_cost=self.greatest_cost,
             least_cost=self.least_cost,
+            budget=self.budget,
             final_error=None if self.final_error is None else self.final_error[runs],
             test_error=None if self.test_error is None else self.test_error[runs],
+            error_history=_selected_history(self, runs),
             ends_early=self.ends_early,
         )
 
@@ -105,8 +147,10 @@ class Outcomes:
             cost=np.concatenate([part.cost for part in parts]),
             greatest_cost=max(part.greatest_cost for part in parts),
             least_cost=min(part.least_cost for part in parts),
+            budget=min(part.budget for part in parts),
             final_error=_joined([part.final_error for part in parts]),
             test_error=_joined([part.test_error for part in parts]),
+            error_history=_joined_history(parts),
             ends_early=any(part.ends_early for part in parts),
         )
 
@@ -117,6 +161,27 @@ class Outcomes:
 
     def __repr__(self) -> str:
         return f"<Outcomes: {self.successes} of {self.runs} runs solved>"
+
+
+def _selected_history(outcomes: Outcomes, runs: slice | NDArray[Any]) -> ErrorHistory | None:
+    if (history := outcomes.error_history) is None:
+        return None
+    return lambda chosen, generations: history(np.arange(outcomes.runs)[runs][chosen], generations)
+
+
+def _joined_history(parts: list[Outcomes]) -> ErrorHistory | None:
+    """The parts have equally many runs."""
+    histories = [part.error_history for part in parts if part.error_history]
+
+    def joined(chosen: NDArray[np.int64], generations: NDArray[np.int64]) -> NDArray[np.float64]:
+        owners, runs = np.divmod(chosen, parts[0].runs)
+        errors = np.empty(len(chosen))
+        for owner in np.unique(owners):
+            own = owners == owner
+            errors[own] = histories[owner](runs[own], generations[own])
+        return errors
+
+    return joined if len(histories) == len(parts) else None
 
 
 def _joined(columns: list[Any]) -> NDArray[np.float64] | None:

@@ -1,7 +1,7 @@
-"""How many runs it takes to pin down E or an effort ratio, found by simulation."""
+"""How many runs it takes to pin down an effort or a ratio of efforts, found by simulation."""
 
 from collections.abc import Callable, Sequence
-from math import ceil, sqrt
+from math import ceil, hypot, sqrt
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from gpengine.stats.arms import divide, effort_join
 from gpengine.stats.effort import effort_of
 from gpengine.stats.effort_limits import LIMITS, SIMULATION_SEED
 from gpengine.stats.interval import Interval
+from gpengine.stats.measures import Measure
 from gpengine.stats.model import RunModel
+from gpengine.stats.running_time import success_effort_of
 
 POWER = 0.9
 TRIALS = 400
@@ -19,16 +21,19 @@ TOLERANCE = 1.03
 
 
 def runs_for_precision(
-    models: Sequence[RunModel], factor: float, analysis: Analysis = DEFAULT_ANALYSIS
+    models: Sequence[RunModel],
+    factor: float,
+    measure: Measure,
+    analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> int | None:
     """The runs at which a typical interval reaches this factor either side of its centre.
 
-    The interval is that of E for one model, and of the effort ratio for two. None means more
-    runs than an experiment may have.
+    The interval is that of E or success effort for one model, and of their ratio for two. None
+    means more runs than an experiment may have.
     """
 
     def is_enough(runs: int) -> bool:
-        intervals = _simulate(models, runs, analysis.tail, analysis, TRIALS // 4)
+        intervals = _simulate(models, runs, analysis.tail, measure, analysis, TRIALS // 4)
         return 2 * sum(each.high <= each.low * factor**2 for each in intervals) >= len(intervals)
 
     return _fewest_runs(is_enough)
@@ -38,6 +43,7 @@ def runs_to_detect(
     baseline: RunModel,
     candidate: RunModel,
     error_rate: Callable[[int], float],
+    measure: Measure,
     analysis: Analysis = DEFAULT_ANALYSIS,
     trials: int = TRIALS,
 ) -> int | None:
@@ -48,23 +54,34 @@ def runs_to_detect(
     models = baseline, candidate
 
     def is_enough(runs: int) -> bool:
-        intervals = _simulate(models, runs, error_rate(runs) / 2, analysis, trials)
+        intervals = _simulate(models, runs, error_rate(runs) / 2, measure, analysis, trials)
         return sum(each.low > 1 for each in intervals) >= POWER * len(intervals)
 
     return _fewest_runs(is_enough)
 
 
 def _simulate(
-    models: Sequence[RunModel], runs: int, tail: float, analysis: Analysis, trials: int
+    models: Sequence[RunModel],
+    runs: int,
+    tail: float,
+    measure: Measure,
+    analysis: Analysis,
+    trials: int,
 ) -> list[Interval]:
     random, method = np.random.default_rng(SIMULATION_SEED), LIMITS[analysis.method_for_pairs]
-    intervals: list[Interval] = []
-    for _ in range(trials):
+
+    def of_effort() -> Interval:
         curves = (model.draw_curve(runs, random) for model in models)
         first, *second = (effort_of(curve, analysis.restarts, tail, method) for curve in curves)
         join = effort_join(first, *second, round_up=analysis.round_up)
-        intervals.append(divide(first, second[0], join) if second else first)
-    return intervals
+        return divide(first, second[0], join) if second else first
+
+    def of_success_effort() -> Interval:
+        first, *second = (success_effort_of(it.draw_totals(runs, random), tail) for it in models)
+        return divide(first, second[0], hypot) if second else first
+
+    trial = of_effort if measure is Measure.EFFORT else of_success_effort
+    return [trial() for _ in range(trials)]
 
 
 def _fewest_runs(is_enough: Callable[[int], bool]) -> int | None:

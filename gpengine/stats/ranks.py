@@ -1,5 +1,6 @@
 """Comparing by ranks, which gives an answer even where no run is solved."""
 
+from collections.abc import Iterable
 from math import inf, sqrt
 from typing import Any
 
@@ -24,18 +25,32 @@ def chance_of_lower(
     number is capped, so that it excludes 1/2 only when the Mann-Whitney test does too. The
     p-value is that test's, by the normal approximation with ties allowed for.
     """
-    tail = tail_of(confidence)
-    theirs, ours = np.sort(baseline), np.sort(candidate)
-    if not (len(theirs) and len(ours)):
+    return stratified_chance_of_lower([(baseline, candidate)], tail_of(confidence))
+
+
+def stratified_chance_of_lower(
+    strata: Iterable[tuple[ArrayLike, ArrayLike]], tail: float
+) -> TestedInterval:
+    """A12 within each (baseline, candidate) stratum, averaged with van Elteren's weights."""
+    pairs = [(np.sort(baseline), np.sort(candidate)) for baseline, candidate in strata]
+    pairs = [pair for pair in pairs if all(map(len, pair))]
+    if not pairs:
         return TestedInterval(None, 0.0, 1.0, None)
-    losses, wins = _share_below(theirs, ours), 1 - _share_below(ours, theirs)
-    chance, variance_if_equal = float(losses.mean()), _variance_if_equal(theirs, ours)
-    trials: float = min(len(theirs), len(ours))  # The worst case, for any distributions.
-    if trials > 1 and (variance := variance_of_mean(losses) + variance_of_mean(wins)) > 0:
+    sizes = np.array([[len(side) for side in pair] for pair in pairs])
+    weights = sizes.prod(axis=1) / (sizes.sum(axis=1) + 1)
+    weights /= weights.sum()
+    chances, variances, variances_if_equal = np.transpose([_rank_sum(*pair) for pair in pairs])
+    chance = min(float(weights @ chances), 1.0)
+    variance = float(weights**2 @ variances)
+    variance_if_equal = float(weights**2 @ variances_if_equal)
+
+    smaller_sides = sizes.min(axis=1)
+    trials = 1 / float((weights**2 / smaller_sides).sum())  # The worst case, for any distributions.
+    if smaller_sides.min() > 1 and variance > 0:
         trials = min(chance * (1 - chance) / variance, 0.25 / variance_if_equal)
     limits = wilson(chance * trials, trials, tail)
     p_value = None
-    if variance_if_equal and min(len(theirs), len(ours)) >= LEAST_FOR_P_VALUE:
+    if variance_if_equal and smaller_sides.sum() >= LEAST_FOR_P_VALUE:
         p_value = 2 * float(ndtr(-abs(chance - 0.5) / sqrt(variance_if_equal)))
     return TestedInterval(chance, limits.low, limits.high, p_value)
 
@@ -52,9 +67,12 @@ def median(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
     return Interval(float(np.median(ordered)), float(low), float(high))
 
 
-def _variance_if_equal(theirs: NDArray[Any], ours: NDArray[Any]) -> float:
+def _rank_sum(theirs: NDArray[Any], ours: NDArray[Any]) -> tuple[float, float, float]:
+    """A12 of two sorted samples, its variance, and its variance if they had one distribution."""
+    losses, wins = _share_below(theirs, ours), 1 - _share_below(ours, theirs)
     pooled = np.sort(np.concatenate([theirs, ours]))
-    return float(_share_below(pooled, pooled).var(ddof=1)) * (1 / len(theirs) + 1 / len(ours))
+    if_equal = float(_share_below(pooled, pooled).var(ddof=1)) * (1 / len(theirs) + 1 / len(ours))
+    return float(losses.mean()), variance_of_mean(losses) + variance_of_mean(wins), if_equal
 
 
 def _share_below(values: NDArray[Any], sorted_others: NDArray[Any]) -> NDArray[np.float64]:

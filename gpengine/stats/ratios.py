@@ -5,6 +5,7 @@ from math import hypot
 from gpengine.stats.arms import divide, effort_join
 from gpengine.stats.effort import computational_effort
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
+from gpengine.stats.options import Method
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import exact
 from gpengine.stats.published import beta_effort_ratio
@@ -16,7 +17,7 @@ def effort_ratio(
     baseline: Outcomes,
     candidate: Outcomes,
     *,
-    method: str = "robust",
+    method: str = Method.STRICT,
     z: float = Z,
     confidence: float = CONFIDENCE,
     round_up: bool = False,

@@ -5,7 +5,7 @@ from math import hypot, inf, sqrt
 from scipy.special import fdtri, stdtrit
 
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
-from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.outcomes import CostTotals, Outcomes
 
 
 def success_effort(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Interval:
@@ -14,19 +14,22 @@ def success_effort(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Int
     That is the mean cost of a solved run plus the cost of failures for each success. The
     interval finds limits for the two parts and combines their arms.
     """
-    tail, successes = tail_of(confidence), outcomes.successes
-    waste = _waste_per_success(outcomes, tail)
-    if waste.estimate is None:
-        return Interval(None, max(waste.low, outcomes.least_cost), inf)
+    return success_effort_of(outcomes.totals, tail_of(confidence))
 
-    costs = outcomes.cost[outcomes.solved]
-    mean, arm = float(costs.mean()), inf
+
+def success_effort_of(totals: CostTotals, tail: float) -> Interval:
+    successes, waste = totals.successes, _waste_per_success(totals, tail)
+    if waste.estimate is None:
+        return Interval(None, max(waste.low, totals.least_cost) if totals.failed_cost else 0.0, inf)
+
+    mean, arm = totals.solved_cost / successes, inf
     if successes > 1:
-        arm = -stdtrit(successes - 1, tail) * costs.std(ddof=1) / sqrt(successes)
+        variance = max(totals.solved_squares - successes * mean**2, 0) / (successes - 1)
+        arm = -stdtrit(successes - 1, tail) * sqrt(variance / successes)
     # A share this large of solved runs could be much cheaper, and none of them have been seen.
     unseen_share = 1 - tail ** (1 / successes)
-    down = min(hypot(arm, mean * unseen_share), mean - outcomes.least_cost)
-    up = min(arm, outcomes.greatest_cost - mean)
+    down = min(hypot(arm, mean * unseen_share), mean - totals.least_cost)
+    up = min(arm, totals.greatest_cost - mean)
     estimate = mean + waste.estimate
     return Interval(
         estimate,
@@ -35,11 +38,10 @@ def success_effort(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Int
     )
 
 
-def _waste_per_success(outcomes: Outcomes, tail: float) -> Interval:
+def _waste_per_success(totals: CostTotals, tail: float) -> Interval:
     """Exact limits for the odds of failure, with each failure weighted by its cost."""
-    successes, greatest = outcomes.successes, outcomes.greatest_cost
-    costs = outcomes.cost[~outcomes.solved]
-    total, squares = float(costs.sum()), float((costs**2).sum())
+    successes, greatest = totals.successes, totals.greatest_cost
+    total, squares = totals.failed_cost, totals.failed_squares
     low = 0.0
     if total:
         low = total / (successes + 1) * fdtri(2 * total**2 / squares, 2 * successes + 2, tail)

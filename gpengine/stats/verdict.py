@@ -1,5 +1,6 @@
 """Deciding which of two experiments is better, with the chance of a false winner held down."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import log, sqrt
@@ -7,9 +8,12 @@ from math import log, sqrt
 from scipy.special import ndtr
 
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
+from gpengine.stats.contrast import Contrast, usable_measure
+from gpengine.stats.equal_cost import MOST_OVERSPEND, Pair
 from gpengine.stats.interval import Interval
-from gpengine.stats.measures import Measure, usable_measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.strata import RateRatio
 
 # The sequential boundary is at its tightest at a few times this many runs.
 BOUNDARY_RUNS = 50
@@ -33,12 +37,14 @@ class Verdict:
     measure: Measure
     interval: Interval  # At the analysis's confidence.
     guarded: Interval  # Widened for watching and for the family. The finding rests on this.
+    costs: tuple[float, ...] = ()  # Where errors or successes were compared, in rising order.
+    overspend: float | None = None  # The side that is ahead spent this many times as much.
 
     def answers(self, wanted: Measure) -> bool:
-        """Final error stands in while nothing is solved, but answers no question of effort."""
+        """Whether more runs are needless. An error standing in answers no question of effort."""
         if self.measure.is_error and not wanted.is_error:
             return False
-        return self.finding not in (Finding.INCONCLUSIVE, Finding.NONE)
+        return bool(self.overspend) or self.finding not in (Finding.INCONCLUSIVE, Finding.NONE)
 
 
 def judge(
@@ -47,7 +53,7 @@ def judge(
     *,
     at_planned_end: bool,
     family_size: int = 1,
-    measure: Measure = Measure.EFFORT,
+    measure: Measure = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> Verdict:
     """Whether the candidate is better than the baseline.
@@ -55,15 +61,32 @@ def judge(
     `at_planned_end` says that both have exactly the runs that were chosen before any was seen.
     `family_size` counts the candidates that are put against this baseline.
     """
-    measure = usable_measure(measure, baseline, candidate)
-    runs = min(baseline.runs, candidate.runs)
-    interval = measure.between(baseline, candidate, analysis)
-    if not runs or (measure.is_error and interval.estimate is None):
+    return judge_strata([(baseline, candidate)], at_planned_end, family_size, measure, analysis)
+
+
+def judge_strata(
+    strata: Sequence[Pair],
+    at_planned_end: bool,
+    family_size: int = 1,
+    measure: Measure = DEFAULT_MEASURE,
+    analysis: Analysis = DEFAULT_ANALYSIS,
+) -> Verdict:
+    """One verdict on several (baseline, candidate) pairs, no two of which share a run."""
+    measure = usable_measure(Measure(measure), strata)
+    contrast = Contrast(strata, measure, analysis)
+    interval = contrast.interval()
+    if not contrast.strata:
         return Verdict(Finding.NONE, measure, interval, interval)
 
-    rate = error_rate(runs, at_planned_end, family_size, measure, analysis)
-    guarded = measure.between(baseline, candidate, analysis, confidence=1 - rate)
-    return Verdict(_finding(guarded, measure, analysis.margin), measure, interval, guarded)
+    rate = _error_rate_for(contrast, at_planned_end, family_size, analysis)
+    guarded = contrast.interval(confidence=1 - rate)
+    finding = _finding(guarded, measure, analysis.margin)
+    costs = contrast.costs
+    if finding in (Finding.BETTER, Finding.WORSE):
+        overspend = contrast.overspend(winner=int(finding is Finding.BETTER))
+        if overspend > MOST_OVERSPEND:
+            return Verdict(Finding.INCONCLUSIVE, measure, interval, guarded, costs, overspend)
+    return Verdict(finding, measure, interval, guarded, costs)
 
 
 def error_rate(
@@ -85,6 +108,19 @@ def error_rate(
 def next_look(runs: int, cap: int) -> int:
     """The runs a side at which an undecided pair is judged next."""
     return min(runs + max(LEAST_STEP, round(runs * STEP_SHARE)), cap)
+
+
+def _error_rate_for(
+    contrast: Contrast, at_planned_end: bool, family_size: int, analysis: Analysis
+) -> float:
+    measure = contrast.measure
+    if contrast.is_stratified and not measure.is_error and not at_planned_end:
+        # Runs are no measure of what is known here, since a stratum may have no success.
+        alpha = (1 - analysis.confidence) / family_size
+        ratio = RateRatio(contrast.strata, per_run=measure is Measure.EFFICIENCY)
+        return max(min(ratio.watched_error_rate(alpha), alpha / 2), LEAST_ERROR_RATE)
+    runs = sum(min(baseline.runs, candidate.runs) for baseline, candidate in contrast.strata)
+    return error_rate(runs, at_planned_end, family_size, measure, analysis)
 
 
 def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Finding:

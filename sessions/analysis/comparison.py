@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gpengine.stats import Interval, Outcomes
+from gpengine.stats import Interval
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
-from gpengine.stats.measures import Measure
+from gpengine.stats.contrast import Contrast
+from gpengine.stats.equal_cost import Pair, without_errors
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.options import Cost
-from gpengine.stats.verdict import Finding, Verdict, judge
+from gpengine.stats.verdict import Finding, Verdict, judge_strata
 from sessions.analysis.family import Families
 from sessions.analysis.race import Race
 from sessions.analysis.sample import Sample
@@ -34,13 +36,18 @@ class Comparison[Side: Sample]:
         return self.baseline.extended or self.candidate.extended
 
     @property
+    def strata(self) -> Sequence[tuple[Sample, Sample]]:
+        """The pairs that are compared, each within itself."""
+        return [(self.baseline, self.candidate)]
+
+    @property
     def same_goal(self) -> bool:
-        return self.baseline.goal == self.candidate.goal
+        return all(baseline.goal == candidate.goal for baseline, candidate in self.strata)
 
     @cached_property
     def verdict(self) -> Verdict:
-        return judge(
-            *self.outcomes(),
+        return judge_strata(
+            self._outcomes_by_stratum(self.analysis.cost),
             at_planned_end=not (self.provisional or self.extended),
             family_size=self.family_size,
             measure=self.wanted_measure,
@@ -53,26 +60,52 @@ class Comparison[Side: Sample]:
         answers = self.verdict.answers(self.wanted_measure)
         return self.verdict.finding if answers else Finding.INCONCLUSIVE
 
-    @cached_property
+    @property
     def wanted_interval(self) -> Interval:
         """The wanted measure, even where the verdict has to rest on another."""
-        verdict, wanted = self.verdict, self.wanted_measure
-        return verdict.interval if verdict.measure is wanted else self.interval(wanted)
+        return self.interval(self.wanted_measure)
 
-    def interval(self, measure: Measure, cost: Cost | None = None) -> Interval:
-        return measure.between(*self.outcomes(cost), self.analysis)
+    def interval(self, measure: Measure | str, cost: Cost | None = None) -> Interval:
+        """A measure's plain interval, which makes no allowance for watching or for the family."""
+        key = Measure(measure), cost or self.analysis.cost
+        if key == (self.verdict.measure, self.analysis.cost):
+            return self.verdict.interval
+        if key not in self._intervals:
+            self._intervals[key] = self.contrast(*key).interval()
+        return self._intervals[key]
 
-    def outcomes(self, cost: Cost | None = None) -> tuple[Outcomes, Outcomes]:
-        if (cost := cost or self.analysis.cost) not in self._outcomes:
-            theirs, ours = self.baseline.outcomes(cost), self.candidate.outcomes(cost)
-            if not self.same_goal:  # The errors are on different scales.
-                ours.final_error = ours.test_error = None
-            self._outcomes[cost] = theirs, ours
-        return self._outcomes[cost]
+    def contrast(self, measure: Measure, cost: Cost | None = None) -> Contrast:
+        strata = self._outcomes_by_stratum(cost or self.analysis.cost)
+        return Contrast(strata, measure, self.analysis)
+
+    def outcomes(self, cost: Cost | None = None) -> Pair:
+        """All the runs of each side, whole."""
+        return self._pair(self.baseline, self.candidate, cost or self.analysis.cost)
+
+    def _outcomes_by_stratum(self, cost: Cost) -> list[Pair]:
+        return [self._pair(baseline, candidate, cost) for baseline, candidate in self.strata]
+
+    def _pair(self, baseline: Sample, candidate: Sample, cost: Cost) -> Pair:
+        key = baseline, candidate, cost
+        if key not in self._pairs:
+            self._pairs[key] = on_one_scale(*key)
+        return self._pairs[key]
 
     @cached_property
-    def _outcomes(self) -> dict[Cost, tuple[Outcomes, Outcomes]]:
+    def _pairs(self) -> dict[tuple[Sample, Sample, Cost], Pair]:
         return {}
+
+    @cached_property
+    def _intervals(self) -> dict[tuple[Measure, Cost], Interval]:
+        return {}
+
+
+def on_one_scale(baseline: Sample, candidate: Sample, cost: Cost) -> Pair:
+    """Their outcomes, with no errors unless those can be compared."""
+    theirs, ours = baseline.outcomes(cost), candidate.outcomes(cost)
+    if baseline.goal != candidate.goal:
+        return without_errors(theirs), without_errors(ours)
+    return theirs, ours
 
 
 ExperimentComparison = Comparison[StoredExperiment]
@@ -82,11 +115,13 @@ def compare(
     session: Session,
     baseline: str,
     candidate: str,
-    measure: Measure | str = Measure.EFFORT,
+    measure: Measure | str = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> ExperimentComparison:
     pairs = [(baseline, candidate)]
-    return compare_pairs(session.experiments, pairs, Measure(measure), analysis)[0]
+    [comparison] = compare_pairs(session.experiments, pairs, Measure(measure), analysis)
+    _ = comparison.verdict  # It may need the histories, and so an open session.
+    return comparison
 
 
 def compare_pairs(

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from loky import cpu_count
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from gpengine.errors import InputError
 from gpengine.settings import Settings
 from gpengine.stats import RunModel
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.planning import runs_for_precision, runs_to_detect
 from gpengine.stats.verdict import error_rate
 from sessions.analysis.comparison import compare
@@ -22,8 +22,18 @@ class Aims(Settings):
         1.2, description="How far the interval may reach either side of its centre, as a factor."
     )
     detect: Factor = Field(
-        1.5, description="The effort ratio that should get a verdict nine times in ten."
+        1.5, description="The ratio that should get a verdict nine times in ten."
     )
+    measure: Measure = Field(
+        DEFAULT_MEASURE, description="What to plan for: success_effort_ratio or effort_ratio."
+    )
+
+    @field_validator("measure")
+    @classmethod
+    def _is_an_effort(cls, measure: Measure) -> Measure:
+        if not measure.counts_cost:
+            raise InputError(f"must be {Measure.SUCCESS_EFFORT} or {Measure.EFFORT}")
+        return measure
 
 
 @dataclass(frozen=True)
@@ -70,13 +80,14 @@ def plan(
         return Need(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
 
     def rate_with_added_runs(runs: int) -> float:
-        return error_rate(runs, False, family_size, Measure.EFFORT, analysis)
+        return error_rate(runs, False, family_size, aims.measure, analysis)
 
-    precise = runs_for_precision(models, aims.precision, analysis)
+    precise = runs_for_precision(models, aims.precision, aims.measure, analysis)
     telling = runs_to_detect(
         models[0],
-        models[0].improved(aims.detect, analysis.restarts),
+        models[0].improved(aims.detect, analysis.restarts, aims.measure),
         rate_with_added_runs,
+        aims.measure,
         analysis,
     )
     return Plan(sides, aims, workers, need(precise), need(telling, new_candidate=len(sides) == 1))

@@ -3,7 +3,7 @@ from pydantic import Field
 from gpengine import limits
 from gpengine.settings import Count, Settings
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 
 
 class Race(Settings):
@@ -12,6 +12,6 @@ class Race(Settings):
     cap: Count = Field(
         10_000, le=limits.RUNS, description="Give up, undecided, at this many runs a side."
     )
-    measure: Measure = Measure.EFFORT
+    measure: Measure = DEFAULT_MEASURE
     analysis: Analysis = DEFAULT_ANALYSIS
     is_over: bool = False

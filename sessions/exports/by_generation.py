@@ -18,10 +18,12 @@ FORMS = {
     "best_of_run": "Best of run",
 }
 MEAN_TABLES = {
-    "Mean fitness": {f"{key}_fitness": heading for key, heading in FORMS.items()},
+    "Mean error": {f"{key}_fitness": heading for key, heading in FORMS.items()},
     "Mean hits": {f"{key}_hits": heading for key, heading in FORMS.items()},
-    "Spread and size": {"fitness_variance": "Variance of fitness", "mean_size": "Mean size"},
+    "Spread and size": {"fitness_variance": "Variance of error", "mean_size": "Mean size"},
 }
+# The series that are in units of error, or of its square.
+ERROR_POWERS = {f"{key}_fitness": 1 for key in FORMS} | {"fitness_variance": 2}
 
 Row = dict[str, Any]
 
@@ -49,7 +51,7 @@ class ByGeneration(NamedTuple):
             "simplified": {name: _as_data(rows) for name, rows in self.simplified.items()},
         }
 
-    def tables(self) -> list[Table]:
+    def tables(self, error_scale: float) -> list[Table]:
         if not self.goal:
             return []
         columns = ["i", "Still running", "P(i)", "R", "I(i), individuals"]
@@ -69,7 +71,7 @@ class ByGeneration(NamedTuple):
         for name, rows in (self.simplified | {"the goal": self.goal}).items():
             scope = f" on {name}, from its generation 0" if self.simplified else ""
             tables += [
-                _mean_table(title + scope, headings, rows)
+                _mean_table(title + scope, headings, rows, error_scale)
                 for title, headings in MEAN_TABLES.items()
                 if any(row[key].estimate is not None for row in rows for key in headings)
             ]
@@ -102,9 +104,13 @@ def _means(curves: MeanCurves, analysis: Analysis) -> list[Row]:
     ]
 
 
-def _mean_table(title: str, headings: dict[str, str], rows: list[Row]) -> Table:
+def _mean_table(title: str, headings: dict[str, str], rows: list[Row], error_scale: float) -> Table:
+    scales = {key: error_scale ** ERROR_POWERS.get(key, 0) for key in headings}
     cells = [
-        [str(row["generation"]), *(with_limits(row[key], precise) for key in headings)]
+        [
+            str(row["generation"]),
+            *(with_limits(row[key].scaled(scales[key]), precise) for key in headings),
+        ]
         for row in evenly_spaced(rows)
     ]
     return Table(title, ["i", *headings.values()], cells)

@@ -1,8 +1,9 @@
 """One comparison: its verdict, its ratios and differences, and the tests on other measures."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+from gpengine.records import Records
 from gpengine.stats import (
     Interval,
     chance_of_lower,
@@ -13,6 +14,8 @@ from gpengine.stats import (
     success_difference,
     success_effort_difference,
 )
+from gpengine.stats.contrast import ranked_errors
+from gpengine.stats.means import TestedInterval
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost
 from gpengine.stats.published import beta_efficiency_ratio
@@ -32,14 +35,7 @@ from sessions.wording.figures import (
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES, describe_analysis, describe_effort
 from sessions.wording.verdict_text import describe_verdict, one_sided_claim, verdict_notes
 
-RATIOS = (Measure.EFFORT, Measure.SUCCESS_EFFORT, Measure.EFFICIENCY)
-# A run's measures, of which less is better, by their field in its outcome.
-PER_RUN = {
-    "generation": "Last generation",
-    "best_fitness": "Final error",
-    "best_test_error": "Test error",
-    "best_size": "Size",
-}
+RATIOS = (Measure.SUCCESS_EFFORT, Measure.EFFORT, Measure.EFFICIENCY)
 
 Section = tuple[list[Table], dict[str, Any]]
 
@@ -66,7 +62,7 @@ def comparison_document(comparison: ExperimentComparison) -> Document:
                 for role, side in sides.items()
             ),
             f"{describe_analysis(analysis)} Only the verdict allows for watching and for other "
-            "comparisons.",
+            "comparisons. Efficiency and final error are taken at the lesser of the two budgets.",
         ],
         data=data,
         records=[data],
@@ -81,6 +77,8 @@ def verdict_data(
         "verdict": comparison.verdict.finding,
         "measure": comparison.verdict.measure,
         "guarded": interval_data(comparison.verdict.guarded),
+        "at_cost": max(comparison.verdict.costs, default=None),
+        "overspend": comparison.verdict.overspend,
         "provisional": comparison.provisional,
         "family_size": comparison.family_size,
         "sentence": describe_verdict(comparison),
@@ -110,11 +108,12 @@ def _differences(comparison: ExperimentComparison) -> Section:
     options = analysis.model_dump(include={"z", "confidence", "round_up"})
     effort = effort_difference(*pair, method=analysis.method_for_pairs, **options)
     cost = success_effort_difference(*pair, confidence=analysis.confidence)
-    share = success_difference(*pair, confidence=analysis.confidence)
+    equal = comparison.contrast(Measure.EFFICIENCY).strata or [pair]
+    share = success_difference(*equal[0], confidence=analysis.confidence)
     rows = [
         ["Effort saved", with_limits(effort, amount)],
         ["Success effort saved", with_limits(cost, amount)],
-        ["Success gained, in points", with_limits(share, percent)],
+        ["Success gained at equal cost, in points", with_limits(share, percent)],
     ]
     table = Table("Differences: above 0 favours the candidate", ["Measure", "Difference"], rows)
     return [table], _as_data(
@@ -122,28 +121,50 @@ def _differences(comparison: ExperimentComparison) -> Section:
     )
 
 
+class _PerRun(NamedTuple):
+    """A measure of each run of both sides, of which less is better."""
+
+    field: str  # Of an outcome.
+    label: str
+    values: Sequence[Records]
+    chance: TestedInterval
+    scale: float = 1  # What the field's values have been multiplied by.
+
+
+def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRun]:
+    sides, confidence = (comparison.baseline, comparison.candidate), comparison.analysis.confidence
+
+    def plain(field: str, label: str) -> Iterator[_PerRun]:
+        if all(side.knows(field) for side in sides):
+            values = [side.runs[field] for side in sides]
+            yield _PerRun(field, label, values, chance_of_lower(*values, confidence=confidence))
+
+    def error(field: str, label: str, measure: Measure, scale: float) -> Iterator[_PerRun]:
+        for pair in comparison.contrast(measure).strata:
+            ranked = (ranked_errors(side, measure) for side in pair)
+            chance = chance_of_lower(*ranked, confidence=confidence)
+            yield _PerRun(field, label, [getattr(side, measure) for side in pair], chance, scale)
+
+    yield from plain("generation", "Last generation")
+    fitness_scale = min(side.error_scale for side in sides)
+    yield from error("best_fitness", "Final error", Measure.FINAL_ERROR, fitness_scale)
+    yield from error("best_test_error", "Test error", Measure.TEST_ERROR, 1)
+    yield from plain("best_size", "Size")
+
+
 def _per_run_measures(comparison: ExperimentComparison) -> Section:
     confidence, means, ranks, data = comparison.analysis.confidence, [], [], {}
-    sides = comparison.baseline, comparison.candidate
-    applies = {
-        "best_fitness": comparison.same_goal,
-        "best_test_error": comparison.same_goal and all(it.has_test_set for it in sides),
-    }
-    for field, label in PER_RUN.items():
-        if not (applies.get(field, True) and all(side.knows(field) for side in sides)):
-            continue
-        theirs, ours = comparison.baseline.runs[field], comparison.candidate.runs[field]
+    for field, label, (theirs, ours), chance, scale in _measured_per_run(comparison):
         difference = mean_difference(theirs, ours, confidence=confidence)
-        chance = chance_of_lower(theirs, ours, confidence=confidence)
         medians = [median(values, confidence=confidence) for values in (theirs, ours)]
         tests = p_value(difference.p_value), p_value(chance.p_value)
         means.append([label, with_limits(difference, precise), *tests])
         ranks.append([label, *(with_limits(each, amount) for each in medians), proportion(chance)])
         data[field] = _as_data(
-            mean_difference=difference,
+            mean_difference=difference.scaled(1 / scale),
             chance_of_lower=chance,
-            baseline_median=medians[0],
-            candidate_median=medians[1],
+            baseline_median=medians[0].scaled(1 / scale),
+            candidate_median=medians[1].scaled(1 / scale),
         )
     tables = [
         Table("Means", ["Measure", "Baseline less candidate", "Welch p", "Mann-Whitney p"], means),
@@ -159,7 +180,7 @@ def _published(comparison: ExperimentComparison) -> Section:
     efficiency = beta_efficiency_ratio(*pair, confidence=analysis.confidence)
     rows = [
         ["Effort ratio", with_limits(effort, ratio)],
-        ["Efficiency ratio", with_limits(efficiency, ratio)],
+        ["Efficiency ratio of whole runs", with_limits(efficiency, ratio)],
     ]
     title = "Walker's published intervals, which can be too narrow"
     data = _as_data(published_effort_ratio=effort, published_efficiency_ratio=efficiency)

@@ -15,6 +15,7 @@ _ESCAPES = str.maketrans(
         "|": r"\textbar{}",
         "–": "--",
         "†": r"\dag{}",
+        "‡": r"\ddag{}",
         "\0": "{}",
         "∞": r"$\infty$",
     }

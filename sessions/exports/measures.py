@@ -25,6 +25,7 @@ from sessions.wording.sentences import (
     WHOLE_GENERATIONS,
     describe_analysis,
     describe_effort,
+    describe_infinite_errors,
     describe_setup,
 )
 
@@ -63,11 +64,12 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         tables=[
             Table("", ["Measure", "Value"], [[label, text] for label, text, _ in overall.values()]),
             *([Table("E by each interval method", ["Method", "E"], by_method)] if efforts else []),
-            *generations.tables(),
+            *generations.tables(stored.error_scale),
         ],
         notes=[
             f"{describe_setup(stored.settings)}.",
             describe_analysis(analysis),
+            *_error_notes(stored),
             "In the means, a run that has ended keeps its last values.",
             *[WHOLE_GENERATIONS] * stored.ends_within_generations,
             *(
@@ -79,6 +81,15 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         data=data,
         records=data["generations"],
     )
+
+
+def _error_notes(stored: StoredExperiment) -> list[str]:
+    outcomes = stored.outcomes()
+    return [
+        *(["Errors are mean absolute errors."] if stored.error_scale != 1 else []),
+        *describe_infinite_errors("The training set", outcomes.final_error),
+        *describe_infinite_errors("The test set", outcomes.test_error),
+    ]
 
 
 def _overall(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
@@ -99,12 +110,13 @@ def _overall(stored: StoredExperiment, analysis: Analysis, budget: float) -> dic
         figures |= _of_errors(stored, analysis, budget)
     if outcomes.test_error is not None:
         on_test_set = median(outcomes.test_error, confidence=confidence)
-        figures["median_test_error"] = _amount("Median test error, per point", on_test_set)
+        figures["median_test_error"] = _amount("Median test error", on_test_set)
     return figures
 
 
 def _of_errors(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
-    outcomes, errors = stored.summary(analysis).outcomes, stored.runs["best_fitness"]
+    outcomes = stored.summary(analysis).outcomes
+    errors = stored.runs["best_fitness"] * stored.error_scale
     worst, confidence = stored.settings.problem.worst_error, analysis.confidence
     best = 0 if (errors >= 0).all() else None
     best_of = expected_best(

@@ -169,6 +169,10 @@ def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
             yield f"Where that could not be used ({count(n, 'comparison')}), {name} decided."
     if wanted is Measure.EFFORT and analysis.method is not analysis.method_for_pairs:
         yield f"Comparisons used the {METHOD_NAMES[analysis.method_for_pairs]} limits for effort."
+    if any(each.verdict.costs for each in comparisons):
+        yield "Success proportions and final errors were compared at the lesser of the two budgets."
+    if any(each.verdict.overspend for each in comparisons):
+        yield "Where costs could not be made equal, a side that spent over 5% more could not win."
     if not wanted.is_error:
         yield "A ratio's limits combine the opposing arms of the two intervals on the log scale."
     if (families := sorted({each.family_size for each in comparisons})) != [1]:

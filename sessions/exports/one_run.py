@@ -34,7 +34,10 @@ def describe_run(stored: StoredExperiment, run: int) -> str:
     if stored.is_imported:
         error = f", with error {figure(outcome['best_fitness'])}" * stored.knows("best_fitness")
         return f"Run {run} of {stored.name} {ending} generation {outcome['generation']}{error}."
-    size, error = count(outcome["best_size"], "node"), brief(outcome["best_fitness"])
+    size, error = (
+        count(outcome["best_size"], "node"),
+        brief(outcome["best_fitness"] * stored.error_scale),
+    )
     return (
         f"Run {run} of {stored.name} {ending} generation {outcome['generation']}. Its best program "
         f"has {size} and error {error}{tested}."
@@ -48,9 +51,12 @@ def run_document(session: Session, name: str, run: int) -> Document:
         {"generation": generation} | dict(zip(fields, map(finite, entry), strict=True))
         for generation, entry in enumerate(details.history.tolist())
     ]
+    shown = details.history.copy()
+    for key in ("best_fitness", "mean_fitness"):
+        shown[key] *= stored.error_scale
     rows = [
         [str(row["generation"]), str(row["stage"] + 1)]
-        + [figure(details.history[key][row["generation"]], precise) for key in HISTORY_COLUMNS]
+        + [figure(shown[key][row["generation"]], precise) for key in HISTORY_COLUMNS]
         for row in evenly_spaced(records)
     ]
     formulas = {branch: as_formula(tree) for branch, tree in trees.items()}

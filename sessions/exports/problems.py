@@ -52,14 +52,20 @@ def describe_figure(measure: Measure, analysis: Analysis) -> str:
 def problems_document(
     experiments: Collection[StoredExperiment], measure: Measure, analysis: Analysis
 ) -> Document:
-    def cell(stored: StoredExperiment | None) -> str:
+    def cell(stored: StoredExperiment | None, shown: Measure) -> str:
         if stored is None:
             return ""
-        return with_limits(*own_figure(stored, measure, analysis)) + "†" * (not stored.finished)
+        return with_limits(*own_figure(stored, shown, analysis)) + "†" * (not stored.finished)
+
+    def table(title: str, shown: Measure) -> Table:
+        rows = [[name, *(cell(row.get(it), shown) for it in goals)] for name, row in grid.items()]
+        return Table(title, ["Variant", *goals], rows)
 
     grid = variants_by_goal(experiments)
     goals = goals_in(grid)
-    rows = [[variant, *(cell(row.get(goal)) for goal in goals)] for variant, row in grid.items()]
+    tables = [table("", measure)]
+    if measure is Measure.SUCCESS_EFFORT:
+        tables.append(table(describe_figure(Measure.EFFORT, analysis), Measure.EFFORT))
     records = [
         {"variant": variant, "problem": goal, "experiment": stored.name, "runs": len(stored.runs)}
         | {"provisional": not stored.finished}
@@ -70,4 +76,4 @@ def problems_document(
     notes = [f"{describe_figure(measure, analysis)}."]
     notes += ["† Provisional."] * any(each["provisional"] for each in records)
     data = analysis_data(analysis) | {"figure": notes[0], "cells": records}
-    return Document([Table("", ["Variant", *goals], rows)], notes, data, records)
+    return Document(tables, notes, data, records)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gpengine.stats import Analysis, success_proportion
+from gpengine.stats import Analysis, Effort, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.stored import StoredExperiment
 from sessions.wording.figures import ABSENT, amount, proportion, with_limits
-from sessions.wording.sentences import describe_analysis
+from sessions.wording.sentences import LIMITED_BY_RUNS, describe_analysis
 
 MEASURES = ["P", "E", "j", "By j", "Success effort"]
 KEY = "P is the share of runs solved, and E the least computational effort, at generation j."
@@ -33,6 +33,8 @@ def _notes(samples: list[StoredExperiment], analysis: Analysis) -> list[str]:
     notes = [KEY, describe_analysis(analysis)]
     if any(each.summary(analysis).effort.rests_on_few for each in samples):
         notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
+    if any(each.summary(analysis).effort.limited_by_runs for each in samples):
+        notes.append(f"‡ E has its {LIMITED_BY_RUNS}.")
     if not all(each.finished for each in samples):
         notes.append("† Provisional: the planned runs are not all done.")
     return notes + [f"{it.name} stopped: {it.failure}" for it in samples if it.failure]
@@ -59,6 +61,10 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
     }
 
 
+def effort_marks(effort: Effort) -> str:
+    return ("*" if effort.rests_on_few else "") + ("‡" if effort.limited_by_runs else "")
+
+
 def _row(stored: StoredExperiment, analysis: Analysis, generations: Sequence[int]) -> list[str]:
     summary = stored.summary(analysis)
     effort, solved = summary.effort, summary.effort.estimate is not None
@@ -74,6 +80,6 @@ def _row(stored: StoredExperiment, analysis: Analysis, generations: Sequence[int
         proportion(summary.proportion),
         with_limits(effort, amount) if solved else "no solution" if effort.runs else ABSENT,
         str(effort.generation) if solved else ABSENT,
-        f"{effort.successes}{'*' if effort.rests_on_few else ''}" if solved else ABSENT,
+        f"{effort.successes}{effort_marks(effort)}" if solved else ABSENT,
         with_limits(summary.success_effort, amount),
     ]

@@ -3,16 +3,18 @@
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
 from sessions.analysis.confirmation import apparent_best, ranking_measure
-from sessions.analysis.pooling import analyse_sweep
 from sessions.analysis.sample import Sample
+from sessions.analysis.sweep_analysis import PooledComparison, analyse_sweep
 from sessions.exports.comparison import verdict_data
 from sessions.exports.document import Document, Table, analysis_data, interval_data
 from sessions.stored import Experiments
-from sessions.wording.figures import amount, proportion, with_limits
+from sessions.sweep import key_name
+from sessions.wording.figures import amount, listed, percentage, proportion, ratio, with_limits
 from sessions.wording.sentences import STAND_INS, describe_analysis
 from sessions.wording.verdict_text import describe_verdict, verdict_notes
 
 COLUMNS = ["Pool", "Solved", "P", "Success effort"]
+MOST_DISSENTERS = 3
 MEASURES = [measure for measure in Measure if measure is not Measure.EFFORT]
 
 
@@ -22,25 +24,31 @@ def sweep_document(
     sweep = analyse_sweep(experiments, name, measure, analysis)
     questions = {"pool": sweep.against_baseline} if sweep.against_baseline else {}
     questions |= {f"trend in {key}": trend for key, trend in sweep.trends.items()}
-    pools: list[Sample] = [
-        side for each in questions.values() for side in (each.baseline, each.candidate)
-    ]
+    sides = (side for each in questions.values() for stratum in each.strata for side in stratum)
+    pools = list({side.name: side for side in sides}.values())
     pools = pools if sweep.against_baseline else [sweep.whole, *pools]
     records = [
         {"question": question, "baseline": each.baseline.name, "candidate": each.candidate.name}
         | verdict_data(each, MEASURES)
+        | {"strata": len(each.strata), "dissenters": list(each.dissenters)}
         for question, each in questions.items()
     ]
+    optima = [
+        f"The best {key_name(key)} lies between the ends: {low.candidate.name} beats both "
+        f"{low.baseline.name} and {high.baseline.name}."
+        for key, (low, high) in sweep.interior_optima.items()
+    ]
     best = apparent_best(experiments, name, analysis)
-    ranking = STAND_INS.get(ranking_measure(sweep.whole.members), "E")
+    ranking = STAND_INS[ranking_measure(sweep.whole.members, analysis)]
     notes = [
         *(
             f"On the {key}: {' '.join(remarks)}"
             for key, each in questions.items()
             if (remarks := verdict_notes(each))
         ),
-        "A pool takes equally many runs of each member, as if one were picked at random. A trend "
-        "puts the highest third of a key's values against the lowest third.",
+        "Members are compared with their own baselines, and the comparisons are combined. A trend "
+        "puts the highest third of a key's values against the lowest third, among members that "
+        "are alike in every other key.",
         *(
             [f"The apparent best, by {ranking}, is {best.name}. Confirm it on fresh seeds."]
             if best
@@ -49,10 +57,7 @@ def sweep_document(
         describe_analysis(analysis),
     ]
     return Document(
-        lead=tuple(
-            f"{question[0].upper()}{question[1:]}. {describe_verdict(each)}"
-            for question, each in questions.items()
-        ),
+        lead=(*(_answer(question, each) for question, each in questions.items()), *optima),
         tables=[Table("", COLUMNS, [_row(each, analysis) for each in pools])],
         notes=notes,
         data={
@@ -61,9 +66,23 @@ def sweep_document(
             "success_effort": interval_data(sweep.whole.summary(analysis).success_effort),
             "apparent_best": best.name if best else None,
             "comparisons": records,
+            "interior_optima": {
+                key: low.candidate.name for key, (low, _) in sweep.interior_optima.items()
+            },
         },
         records=records,
     )
+
+
+def _answer(question: str, comparison: PooledComparison) -> str:
+    answer = f"{question[0].upper()}{question[1:]}. {describe_verdict(comparison)}"
+    if not (dissenters := comparison.dissenters):
+        return answer
+    form = percentage if comparison.verdict.measure.is_error else ratio
+    named = [f"{name} has {with_limits(own, form)}" for name, own in dissenters.items()]
+    if len(named) > MOST_DISSENTERS:
+        named[MOST_DISSENTERS:] = [f"{len(named) - MOST_DISSENTERS:,} more differ"]
+    return f"{answer} The members disagree: {listed(named)}."
 
 
 def _row(pool: Sample, analysis: Analysis) -> list[str]:

@@ -90,6 +90,8 @@ def mean_curves(
     for stored, curves in experiments:
         generations = _spread(_with_runs(stored).settings.generations)
         means = [curves.goal.at(each, analysis.confidence)[key] for each in generations]
+        if kind == "fitness":
+            means = [each.scaled(stored.error_scale) for each in means]
         if stored.is_imported and curves.runs and all(it.estimate is None for it in means):
             raise InputError(f"{stored.name} was imported without its {kind} in each generation")
         series.append(_banded(stored.name, generations, means))
@@ -127,7 +129,8 @@ def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
     if not len(history):
         raise InputError(f"{stored.name} was imported without its generations")
     generations = _spread(len(history) - 1)
-    errors, sizes = (history[key][generations].tolist() for key in ("best_fitness", "mean_size"))
+    errors = (history["best_fitness"][generations] * stored.error_scale).tolist()
+    sizes = history["mean_size"][generations].tolist()
     title = f"Run {run} of {stored.name}"
     caption = f"{title}: the least error and the mean number of nodes in each generation."
     starts = np.flatnonzero(np.diff(history["stage"])) + 1

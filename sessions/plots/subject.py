@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gpengine import InputError
 from gpengine.stats import Analysis
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.analysis.curves import Curves
 from sessions.analysis.pooling import find_sweeps
@@ -20,7 +20,7 @@ class Subject:
     session: Session
     names: Sequence[str]
     analysis: Analysis
-    measure: Measure = Measure.EFFORT
+    measure: Measure = DEFAULT_MEASURE
     baseline: str | None = None
     run: int = 1
     most_new: int | None = None  # Histories to read, where a quick answer matters more.

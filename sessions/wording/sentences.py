@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
+
 from gpengine.experiment import Experiment
+from gpengine.records import Records
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
+from gpengine.stats.contrast import AT_EQUAL_COST
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost, Method
 from sessions.analysis.differences import BOOKKEEPING
@@ -35,7 +39,12 @@ WHOLE_GENERATIONS = (
     "P(i) and I(i) count whole generations, while E counts what the runs really cost."
 )
 # What decides where the wanted measure has nothing to say.
-STAND_INS = {Measure.SUCCESS_EFFORT: "success effort", Measure.FINAL_ERROR: "final error"}
+STAND_INS = {
+    Measure.SUCCESS_EFFORT: "success effort",
+    Measure.FINAL_ERROR: "final error",
+    Measure.TEST_ERROR: "test error",
+}
+LIMITED_BY_RUNS = "lower limit set by the number of runs"
 KNOWN_OF_IMPORTS = ("problem", "population", "generations", "runs")
 _UNLABELLED = {*BOOKKEEPING, "problem", "adfs", "nested_adfs", "stages"}
 _LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
@@ -94,11 +103,13 @@ def setting_text(experiment: Experiment, key: str) -> str:
 
 
 def describe_measure(measure: Measure, analysis: Analysis) -> str:
-    has_cost = measure in (Measure.EFFORT, Measure.SUCCESS_EFFORT)
-    return MEASURE_NAMES[measure].capitalize() + f" in {COST_NAMES[analysis.cost]}" * has_cost
+    name = MEASURE_NAMES[measure].capitalize()
+    if measure in AT_EQUAL_COST:
+        return f"{name} at equal cost"
+    return f"{name} in {COST_NAMES[analysis.cost]}" if measure.counts_cost else name
 
 
-def describe_effort(summary: Summary) -> str:
+def describe_effort(summary: Summary, notes: bool = True) -> str:
     effort = summary.effort
     if not effort.runs:
         return "no runs yet"
@@ -106,10 +117,19 @@ def describe_effort(summary: Summary) -> str:
         bound = percentage(summary.proportion.high)
         return f"no solution in {count(effort.runs, 'run')}, P under {bound}"
     few = " (few)" if effort.rests_on_few else ""
+    limited = f"; {LIMITED_BY_RUNS}" if notes and effort.limited_by_runs else ""
     return (
         f"E {with_limits(effort, amount)}, j = {effort.generation}, "
-        f"{effort.successes:,}/{effort.runs:,} solved by j{few}"
+        f"{effort.successes:,}/{effort.runs:,} solved by j{few}{limited}"
     )
+
+
+def describe_infinite_errors(name: str, errors: Records | None) -> list[str]:
+    """A sentence, if there are any."""
+    infinite = 0 if errors is None else int(np.isposinf(errors).sum())
+    if not infinite:
+        return []
+    return [f"{name} has an infinite error in {count(infinite, 'run')}, which rank as the worst."]
 
 
 def describe_analysis(analysis: Analysis) -> str:
@@ -126,6 +146,6 @@ def unusual_choices(analysis: Analysis, always_z: bool = False, of_pairs: bool =
         "early stages not charged": analysis.cost is Cost.GOAL_ONLY,
         f"z = {analysis.z:g}": always_z or analysis.z != DEFAULT_ANALYSIS.z,
         "R rounded up": analysis.round_up,
-        f"E's limits by {METHOD_NAMES[method]}": method is not Method.ROBUST,
+        f"E's limits by {METHOD_NAMES[method]}": method is not DEFAULT_ANALYSIS.method,
     }
     return "".join(f"; {clause}" for clause, applies in clauses.items() if applies)

@@ -10,9 +10,18 @@ from gpengine.stats.options import Cost
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import Comparison
 from sessions.analysis.sample import Sample
-from sessions.wording.figures import count, level, percentage, ratio, rounded_down
-from sessions.wording.sentences import MEASURE_NAMES, STAND_INS, describe_measure, unusual_choices
+from sessions.stored import StoredExperiment
+from sessions.wording.figures import count, level, percentage, point, ratio, rounded_down
+from sessions.wording.sentences import (
+    COST_NAMES,
+    MEASURE_NAMES,
+    STAND_INS,
+    describe_infinite_errors,
+    describe_measure,
+    unusual_choices,
+)
 
+EFFORTS = (Measure.SUCCESS_EFFORT, Measure.EFFORT)
 # What the candidate does, when it is better and when it is worse.
 _CLAIMS = {
     Measure.EFFORT: ("needs {} less {}effort than", "needs {} more {}effort than"),
@@ -34,7 +43,9 @@ def describe_verdict(comparison: Comparison[Sample]) -> str:
         if comparison.same_goal:
             return f"No verdict: it takes the {name} of both sides, and that is not known."
         return f"No verdict: the {name}s of different goals cannot be compared."
-    if verdict.measure.is_error:
+    if verdict.overspend:
+        sentence = _on_overspending(comparison, verdict.overspend)
+    elif verdict.measure.is_error:
         sentence = _on_error(comparison)
     elif verdict.finding in (Finding.BETTER, Finding.WORSE):
         sentence = _on_a_winner(comparison)
@@ -62,8 +73,13 @@ def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
         f"interim looks{family}."
     )
     unlike = sum(not each.same_goal for each in comparisons)
+    opposed = sum(map(efforts_disagree, comparisons))
     remarks = {
         f"Where this measure cannot decide, {stand_ins} does.": stand_ins,
+        f"The two effort ratios point opposite ways in {count(opposed, 'comparison')}.": opposed,
+        "No side that spent over 5% more is named the winner.": any(
+            each.verdict.overspend for each in comparisons
+        ),
         f"The goals differ in {count(unlike, 'comparison')}.": unlike,
         "Provisional.": any(each.provisional for each in comparisons),
     }
@@ -89,6 +105,11 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
             notes.append(f"It is being run until decided, up to {race.cap:,} runs a side.")
         elif min(side.runs for side in comparison.outcomes()) >= race.cap:
             notes.append(f"It reached its cap of {race.cap:,} runs a side.")
+    if efforts_disagree(comparison):
+        cost, koza = (point(comparison.interval(each), ratio) for each in EFFORTS)
+        notes.append(
+            f"The success-effort ratio ({cost}) and the effort ratio ({koza}) point opposite ways."
+        )
     if not comparison.same_goal:
         notes.append(f"The goals differ: {baseline.goal} against {candidate.goal}.")
     stands_in = (comparison.wanted_measure, verdict.measure) == (
@@ -110,24 +131,60 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
             notes.append(f"E for {side.name} rests on under {FEW_SUCCESSES} successes.")
         if verdict.measure is Measure.SUCCESS_EFFORT and effort.estimate is None:
             notes.append(f"{side.name} has no solution in {count(effort.runs, 'run')}, so no E.")
+        if verdict.measure.is_error:
+            errors = getattr(side.summary(comparison.analysis).outcomes, verdict.measure)
+            notes += describe_infinite_errors(side.name, errors)
     return notes
 
 
+def efforts_disagree(comparison: Comparison[Sample]) -> bool:
+    """Whether E favours one side, and success effort the other. A pool has no E."""
+    if not isinstance(comparison.baseline, StoredExperiment):
+        return False
+    if not comparison.verdict.measure.counts_cost:
+        return False
+    low, high = sorted(comparison.interval(each).estimate or 1 for each in EFFORTS)
+    return low < 1 < high
+
+
 def _on_allowances(comparison: Comparison[Sample]) -> str:
-    verdict, margin = comparison.verdict, comparison.analysis.margin
+    verdict = comparison.verdict
     allowances = "runs added after a result" if comparison.extended else "watching"
     if comparison.family_size > 1:
         allowances += f" and {comparison.family_size} comparisons (Bonferroni)"
-    form = percentage if verdict.measure.is_error else ratio
-    is_open = verdict.finding is Finding.INCONCLUSIVE
+    is_open = verdict.finding is Finding.INCONCLUSIVE and not verdict.overspend
+    margin, lead = comparison.analysis.margin, "The"
     if is_open and verdict.measure.even not in verdict.interval:
-        near_miss = f"excludes {form(verdict.measure.even)}"
+        lead = f"The plain interval excludes {'50%' if verdict.measure.is_error else 1}, but the"
     elif is_open and margin and verdict.interval.is_within(margin):
-        near_miss = "is within the margin"
+        lead = "The plain interval is within the margin, but the"
+    return f"{lead} verdict and its limits allow for {allowances}."
+
+
+def _at_cost(comparison: Comparison[Sample]) -> str:
+    """The cost that an error or a success proportion was taken at."""
+    if not (costs := comparison.verdict.costs):
+        return ""
+    span = " to ".join(f"{cost:,.0f}" for cost in sorted({costs[0], costs[-1]}))
+    unit = comparison.analysis.cost
+    return f" at {span} {'' if unit is Cost.INDIVIDUALS else 'in '}{COST_NAMES[unit]}"
+
+
+def _on_overspending(comparison: Comparison[Sample], overspend: float) -> str:
+    verdict, ahead, behind = comparison.verdict, comparison.candidate, comparison.baseline
+    if verdict.guarded.high < verdict.measure.even:
+        ahead, behind = behind, ahead
+    if verdict.measure is Measure.TEST_ERROR:
+        reason = "test error is known only at the end of a run"
+    elif verdict.costs:
+        reason = f"{behind.name} ends its runs early"
     else:
-        return f"The verdict allows for {allowances}."
-    widened = f"{form(verdict.guarded.low)} to {form(verdict.guarded.high)}"
-    return f"The interval {near_miss}, but allowing for {allowances} widens it to {widened}."
+        reason = "its runs cannot be cut back to an equal cost"
+    what = _error_name(verdict.measure) if verdict.measure.is_error else "success"
+    return (
+        f"No winner: {ahead.name} is ahead of {behind.name} on {what}, but it spent "
+        f"{ratio(overspend)}x as much, and {reason}."
+    )
 
 
 def _on_a_winner(comparison: Comparison[Sample]) -> str:
@@ -140,8 +197,10 @@ def _on_a_winner(comparison: Comparison[Sample]) -> str:
 
 def _on_no_winner(comparison: Comparison[Sample]) -> str:
     verdict, analysis = comparison.verdict, comparison.analysis
-    low, high = verdict.interval.low, verdict.interval.high
-    if isinf(high):
+    low, high = verdict.guarded.low, verdict.guarded.high
+    if isinf(high) and not low:
+        bounds = "unbounded"
+    elif isinf(high):
         bounds = f"at least {rounded_down(low)}x"
     else:
         bounds = f"between {ratio(low)}x and {ratio(high)}x" if low else f"under {ratio(high)}x"
@@ -150,7 +209,8 @@ def _on_no_winner(comparison: Comparison[Sample]) -> str:
     unit = "" if verdict.measure is Measure.EFFICIENCY else _UNITS[analysis.cost]
     return (
         f"{lead}: the {unit}{MEASURE_NAMES[verdict.measure]} of {comparison.candidate.name} "
-        f"against {comparison.baseline.name} is {bounds} ({level(analysis.confidence)})."
+        f"against {comparison.baseline.name} is {bounds}{_at_cost(comparison)} "
+        f"({level(analysis.confidence)})."
     )
 
 
@@ -159,7 +219,7 @@ def _error_name(measure: Measure) -> str:
 
 
 def _on_error(comparison: Comparison[Sample]) -> str:
-    verdict, chance = comparison.verdict, comparison.verdict.interval
+    verdict, chance = comparison.verdict, comparison.verdict.guarded
     candidate, name = comparison.candidate.name, _error_name(verdict.measure)
     error = name.removeprefix("final ")
     lead = {
@@ -168,8 +228,8 @@ def _on_error(comparison: Comparison[Sample]) -> str:
         Finding.INCONCLUSIVE: f"Inconclusive on the {name} of {candidate} against",
     }[verdict.finding]
     sentence = (
-        f"{lead} {comparison.baseline.name}: its chance of the lower error is "
-        f"{percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
+        f"{lead} {comparison.baseline.name}{_at_cost(comparison)}: its chance of the lower error "
+        f"is {percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
         f"{percentage(chance.low)} to {percentage(chance.high)})."
     )
     if any(side.successes for side in comparison.outcomes()):
@@ -181,12 +241,12 @@ def _claim(comparison: Comparison[Sample], size: str) -> str:
     verdict = comparison.verdict
     claim = _CLAIMS[verdict.measure][verdict.finding is Finding.WORSE]
     deed = claim.format(size, _UNITS[comparison.analysis.cost])
-    return f"{comparison.candidate.name} {deed} {comparison.baseline.name}"
+    return f"{comparison.candidate.name} {deed} {comparison.baseline.name}{_at_cost(comparison)}"
 
 
 def _advantage(comparison: Comparison[Sample]) -> Interval:
-    """The ratio, turned so that it is above 1."""
-    interval = comparison.verdict.interval
+    """The guarded ratio, turned so that it is above 1."""
+    interval = comparison.verdict.guarded
     if comparison.verdict.finding is Finding.BETTER:
         return interval
     return Interval(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gpengine.records import OUTCOME
+from gpengine.records import CODE, HISTORY, OUTCOME, FinishedRuns
 from sessions import Session
-from sessions.storage.details import PackedRuns
+from sessions.storage.details import pack_runs
 from tests.helpers import small
 
 
@@ -16,11 +16,20 @@ def session_with(*entries, path=None):
         outcomes = np.zeros(done, OUTCOME)
         outcomes["run"] = np.arange(1, done + 1)
         outcomes["solved"][:solved] = True
-        outcomes["generation"] = np.where(outcomes["solved"], 5, 10)
+        last = session.experiments[name].settings.generations
+        outcomes["generation"] = np.where(outcomes["solved"], 5, last)
         for cost in ("individuals", "adjusted", "goal_only"):
             outcomes[cost] = session.experiments[name].settings.population * (
                 outcomes["generation"] + 1
             )
         outcomes["best_fitness"] = ~outcomes["solved"]
-        session.save_runs([PackedRuns(name, outcomes, [b""] * done, [b""] * done)])
+        histories = [_history(outcome) for outcome in outcomes]
+        programs = [np.zeros(0, CODE)] * done
+        session.save_runs([pack_runs(name, FinishedRuns(outcomes, histories, programs))])
     return session
+
+
+def _history(outcome):
+    history = np.zeros(outcome["generation"] + 1, HISTORY)
+    history["best_fitness"][:-1], history["best_fitness"][-1] = 1, outcome["best_fitness"]
+    return history

@@ -63,7 +63,7 @@ def test_a_plan_needs_a_success():
 def test_a_difference_in_final_error_does_not_end_a_question_of_effort():
     hard = {"problem": "even-6-parity", "runs": 40}
     with Session.in_memory() as session:
-        session.add([small("a", **hard), small("b", population=3, **hard)])
+        session.add([small("a", **hard), small("b", search="random", **hard)])
         session.set_race("a", "b", Race(cap=90))
         run(session)
         comparison = compare(session, "a", "b")

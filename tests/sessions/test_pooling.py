@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from gpengine import InputError
 from gpengine.stats import Analysis
-from sessions import Session, analyse_sweep, compare, confirm, run
+from sessions import Session, analyse_sweep, compare, confirm, editing, load_study, run
 from sessions.exports.sweep import sweep_document
 from tests.helpers import small
 from tests.sessions.made_up import session_with
@@ -93,5 +95,101 @@ def test_the_best_is_picked_on_a_measure_that_can_tell():
         run(session)
         return sweep_document(session.experiments, "s", "effort_ratio", Analysis()).notes[-2]
 
-    assert "by final error, is s[n=1]" in best(problem=["even-5-parity"] * 2, generations=[0, 10])
+    assert "by final error, is s[n=1]" in best(problem=["even-6-parity"] * 2, tournament=[1, 7])
     assert "by success effort" in best(give_up_after=[2, 8])
+
+
+def sweep_of(members):
+    """From (swept settings, runs solved of 1,000, other settings)."""
+    return session_with(
+        *(
+            (
+                f"s[{','.join(f'{key}={it}' for key, it in swept.items())}]",
+                solved,
+                1000,
+                swept | rest,
+            )
+            for swept, solved, rest in members
+        )
+    )
+
+
+def test_pooling_does_not_reverse_what_each_member_shows():
+    study = load_study(Path(__file__).with_name("studies") / "pool-reverses.toml")
+    with Session.in_memory() as session:
+        session.add(study.experiments, study.seed)
+        run(session)
+        pooled = analyse_sweep(session.experiments, "long").against_baseline
+        own = [compare(session, a.name, b.name).verdict.interval.estimate for a, b in pooled.strata]
+    theirs, ours = pooled.baseline.summary(), pooled.candidate.summary()
+    assert ours.success_effort.low > 1.4 * theirs.success_effort.high
+    assert pooled.verdict.finding == "inconclusive"
+    assert min(own) < pooled.verdict.interval.estimate < max(own)
+
+
+def test_errors_are_pooled_by_rank_within_each_problem():
+    problems = ["keijzer-6", "vladislavleva-4"]
+    with Session.in_memory() as session:
+        for problem in problems:
+            shared = {"problem": problem, "runs": 30, "generations": 8}
+            base = small(f"base[p={problem}]", search="random", **shared)
+            session.add([base, small(f"s[p={problem}]", baseline=base.name, **shared)])
+        run(session)
+        sweep = analyse_sweep(session.experiments, "s", "test_error")
+        own = [compare(session, f"base[p={it}]", f"s[p={it}]", "test_error") for it in problems]
+    mean = sum(each.verdict.interval.estimate for each in own) / 2
+    assert sweep.against_baseline.verdict.interval.estimate == pytest.approx(mean)
+    assert sweep.whole.outcomes().test_error is sweep.whole.outcomes().final_error is None
+
+
+def test_a_trend_compares_only_members_that_are_otherwise_alike():
+    members = [
+        ({"tournament": size, "elitism": elites}, solved, {})
+        for size in (2, 7)
+        for elites, solved in ((0, 100), (1, 600))
+    ]
+    session = sweep_of(members)
+    session.edit(editing.delete, "s[tournament=2,elitism=1]")
+    trends = analyse_sweep(session.experiments, "s").trends
+    assert trends["tournament"].verdict.interval.estimate == pytest.approx(1)
+    assert trends["elitism"].verdict.finding == "better"
+    session.edit(editing.delete, "s[tournament=7,elitism=0]")
+    assert analyse_sweep(session.experiments, "s").trends == {}
+
+
+@pytest.mark.parametrize(
+    ("successes", "optima"),
+    [((200, 400, 200), {"tournament": "tournament=3"}), ((200, 400, 400), {})],
+)
+def test_a_best_value_between_the_ends_is_reported(successes, optima):
+    session = sweep_of(({"tournament": n}, it, {}) for n, it in enumerate(successes, start=2))
+    document = sweep_document(session.experiments, "s", "success_effort_ratio", Analysis())
+    assert document.data["interior_optima"] == optima
+    assert ("lies between the ends" in " ".join(document.lead)) == bool(optima)
+
+
+@pytest.mark.parametrize(("successes", "disagree"), [((5, 60), True), ((30, 32), False)])
+def test_members_that_disagree_are_named(successes, disagree):
+    document = sweep_document(sweep_with(successes).experiments, "s", "effort_ratio", Analysis())
+    assert ("The members disagree: s[tournament=2] has 0." in document.lead[0]) == disagree
+
+
+def test_with_no_baseline_the_best_is_confirmed_against_the_runner_up():
+    session = sweep_of(({"tournament": n}, it, {}) for n, it in enumerate([200, 400, 300], start=2))
+    names = confirm(session, "s")
+    assert names == ["s[tournament=4] (fresh)", "s[tournament=3] (fresh)"]
+    assert session.experiments[names[1]].settings.baseline == names[0]
+
+
+def test_the_best_by_error_is_not_just_the_one_that_ran_longest():
+    hard = {"problem": "even-6-parity", "runs": 30}
+    members = [
+        small("s[n=short]", generations=20, **hard),
+        small("s[n=long]", generations=300, tournament=2, **hard),
+    ]
+    with Session.in_memory() as session:
+        session.add(members)
+        run(session)
+        short, long = (session.outcomes(each.name).final_error.mean() for each in members)
+        assert long < short
+        assert confirm(session, "s")[-1] == "s[n=short] (fresh)"

@@ -53,7 +53,7 @@ async def _until_decided(bench: Bench) -> None:
 
 async def _plan(bench: Bench) -> None:
     names, session, analysis = list(bench.names), bench.session, bench.analysis
-    if aims := await bench.ask(aims_form(names)):
+    if aims := await bench.ask(aims_form(names, bench.board.choices.measure)):
         bench.read(
             "Plan",
             lambda: plan_document(plan(session, names, aims, analysis, bench.workers), analysis),

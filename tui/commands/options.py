@@ -13,7 +13,7 @@ from typing import Annotated, Any, NoReturn, TextIO
 import typer
 
 from gpengine import InputError
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.options import Cost, Method
 from sessions.exports import Format
 lazy from gpengine.stats import Analysis
@@ -113,7 +113,7 @@ def opened_subject(
     path: Path,
     names: list[str] | None,
     analysis: Analysis,
-    measure: Measure = Measure.EFFORT,
+    measure: Measure = DEFAULT_MEASURE,
     baseline: str | None = None,
 ) -> Iterator[Subject]:
     with Session.read(path) as session:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 lazy from rich.console import Console
 
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE
 from sessions.exports import Format
 from sessions.plots import PLOTS
 from tui.commands.options import (
@@ -53,7 +53,7 @@ def plot(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     baseline: BaselineOption = None,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     run: Annotated[int, typer.Option(help="The run, for the plot of one.")] = 1,
 ) -> None:
     """Draw a plot here, or in a file, and print its caption."""
@@ -85,7 +85,7 @@ def methods(
     analysis: Analysis,
     experiments: Names = None,
     baseline: BaselineOption = None,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Write a methods section, from the settings and the statistics used."""

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions.exports import Format
 from tui.commands.options import (
     USUAL,
@@ -74,7 +74,7 @@ def compare(
     baseline: Baseline,
     candidate: Candidate,
     analysis: Analysis,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Say whether a candidate is better than a baseline."""
@@ -89,7 +89,7 @@ def sweep(
     session: SessionPath,
     sweep: SweepName,
     analysis: Analysis,
-    measure: MeasureOption = Measure.SUCCESS_EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Pool a sweep's members, and look for a trend across them."""
@@ -104,7 +104,7 @@ def verdicts(
     analysis: Analysis,
     experiments: Names = None,
     baseline: BaselineOption = None,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Judge each experiment against its baseline."""
@@ -118,7 +118,7 @@ def pairs(
     session: SessionPath,
     analysis: Analysis,
     experiments: Names = None,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Judge each experiment against each other."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE
 from sessions.built_in_studies import BUILT_IN, summary_of, text_of
 from sessions.exports import Format
 from tui.commands.options import (
@@ -30,7 +30,6 @@ lazy import sessions
 lazy from sessions import Race, Session, compare, load_study
 lazy from sessions.admission import check_additions
 lazy from sessions.exports.comparison import comparison_document
-lazy from sessions.exports.measures import measures_document
 lazy from sessions.exports.report import report_document
 lazy from sessions.running.places import open_place
 lazy from tui.commands.headless import run_with_progress
@@ -89,7 +88,7 @@ def decide(
     cap: Annotated[
         int | None, typer.Option(help="Give up at this many runs a side. [default: 10000]")
     ] = None,
-    measure: MeasureOption = Measure.EFFORT,
+    measure: MeasureOption = DEFAULT_MEASURE,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
@@ -123,17 +122,13 @@ def confirm(
     plugins: PluginOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Rerun a sweep's best, and its baseline, on fresh seeds."""
+    """Rerun a sweep's best, and its baseline or the runner-up, on fresh seeds."""
     load_plugins(plugins)
     place = open_place(workers, scheduler)
     with _existing(session) as opened:
-        *baseline, best = sessions.confirm(opened, sweep, runs, analysis)
+        rival, best = sessions.confirm(opened, sweep, runs, analysis)
         run_with_progress(opened, place)
-        if baseline:
-            comparison = sessions.compare(opened, baseline[0], best, analysis=analysis)
-            show(comparison_document(comparison), format)
-        else:
-            show(measures_document(opened, best, analysis), format)
+        show(comparison_document(sessions.compare(opened, rival, best, analysis=analysis)), format)
 
 
 def _existing(path: Path) -> Session:

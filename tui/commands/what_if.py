@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gpengine.stats.measures import DEFAULT_MEASURE
 from sessions.exports import Format
 from tui.commands.options import (
     USUAL,
     FormatOption,
+    MeasureOption,
     SessionPath,
     WorkersOption,
     fail,
@@ -42,13 +44,14 @@ def plan(
         float | None, typer.Option(help="The interval's reach, as a factor. [default: 1.2]")
     ] = None,
     detect: Annotated[
-        float | None, typer.Option(help="The effort ratio to detect. [default: 1.5]")
+        float | None, typer.Option(help="The ratio to detect. [default: 1.5]")
     ] = None,
+    measure: MeasureOption = DEFAULT_MEASURE,
     workers: WorkersOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Estimate how many more runs an answer takes, and how long."""
-    aims = sessions.Aims.checked(given(precision=precision, detect=detect))
+    aims = sessions.Aims.checked(given(precision=precision, detect=detect, measure=measure))
     names = [experiment, candidate] if candidate else [experiment]
     with sessions.Session.read(session) as opened:
         show(plan_document(sessions.plan(opened, names, aims, analysis, workers), analysis), format)

@@ -56,11 +56,12 @@ def race_form(names: Sequence[str], measure: Measure, analysis: Analysis, cap: i
     )
 
 
-def aims_form(names: Sequence[str]) -> Form[Aims]:
+def aims_form(names: Sequence[str], measure: Measure) -> Form[Aims]:
+    starting = Aims.checked({"measure": measure} if measure.counts_cost else {})
     return Form(
         f"Plan more runs of {' and '.join(names)}",
         [FormField.of(Aims, key) for key in Aims.model_fields],
-        {key: as_text(value) for key, value in Aims()},
+        {key: as_text(value) for key, value in starting},
         read=lambda texts: Aims.model_validate(filled(texts)),
     )
 

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from gpengine.stats.measures import Measure
+from gpengine.stats import median
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.exports.comparison import ratio_table
@@ -71,7 +71,7 @@ def orientation(choices: Choices) -> str:
 
 def _caption(chosen: ExperimentComparison, choices: Choices, baselines: int) -> Text:
     label = "Baseline " if baselines == 1 else "Its baseline "
-    effort = f": {describe_effort(chosen.baseline.summary(choices.analysis))}"
+    effort = f": {describe_effort(chosen.baseline.summary(choices.analysis), notes=False)}"
     name = fitted(chosen.baseline.name, max(choices.width - len(label + effort), 12))
     return lines(Text.assemble(label, (name, "bold"), effort), orientation(choices))
 
@@ -97,6 +97,8 @@ def _cells(comparison: ExperimentComparison, width: int, axis: Axis) -> list[Tex
 
 def _short_verdict(comparison: ExperimentComparison) -> str:
     finding = comparison.verdict.finding
+    if comparison.verdict.overspend:
+        return "unequal cost"
     if not comparison.provisional:
         return finding
     if finding in COLOURS:
@@ -110,10 +112,10 @@ def _short_verdict(comparison: ExperimentComparison) -> str:
 
 
 def _medians(comparison: ExperimentComparison) -> str:
-    measure, sides = comparison.verdict.measure, (comparison.candidate, comparison.baseline)
-    ours, theirs = (with_limits(it.figure(measure, comparison.analysis), amount) for it in sides)
-    scope = "per test point" if measure is Measure.TEST_ERROR else "summed over the cases"
-    return f"Median error, {scope}: {ours}, against {theirs}."
+    measure, confidence = comparison.verdict.measure, comparison.analysis.confidence
+    [pair] = comparison.contrast(measure).strata
+    theirs, ours = (median(getattr(side, measure), confidence=confidence) for side in pair)
+    return f"Median error: {with_limits(ours, amount)}, against {with_limits(theirs, amount)}."
 
 
 def _detail(comparison: ExperimentComparison) -> Text:

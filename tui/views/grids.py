@@ -36,7 +36,8 @@ def pairs_page(scene: Scene) -> Page:
         pairs = [(names[each], names[index]) for each in shown if each != index]
         comparisons = compare_pairs(experiments, pairs, choices.measure, choices.analysis)
         texts = {
-            it.baseline.name: Text(pair_cell(it), COLOURS.get(it.finding, "")) for it in comparisons
+            it.baseline.name: Text(pair_cell(it, choices.measure), COLOURS.get(it.finding, ""))
+            for it in comparisons
         }
         label = Text.assemble(
             (f"{index + 1:<{digits}}", "dim"), (fitted(names[index], width), "bold")

@@ -11,7 +11,7 @@ from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import Pool, folded
 from sessions.analysis.sample import Sample
-from sessions.exports.report import report_document
+from sessions.exports.report import effort_marks, report_document
 from sessions.stored import StoredExperiment
 from sessions.wording.figures import (
     ABSENT,
@@ -59,7 +59,7 @@ def live_page(scene: Scene) -> Page:
 
     digits = len(str(max(map(_planned, listed))))
     last = max(stored.settings.generations for stored in experiments)
-    j_width = max(digits + 1, len(str(last)), len("by j"))
+    j_width = max(digits + 2, len(str(last)), len("by j"))
     before = [Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True)]
     after = [Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True)]
     has_success_effort = choices.width >= WIDE or order == "success effort" or choices.folded
@@ -123,7 +123,7 @@ def _cells(
     else:
         efforts = [
             stacked(point(effort, amount), span(effort, amount)),
-            stacked(str(effort.generation), f"{effort.successes}{'*' * effort.rests_on_few}"),
+            stacked(str(effort.generation), f"{effort.successes}{effort_marks(effort)}"),
         ]
     return [
         Text(on_two_lines(listed.name, width), "bold"),

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
-from gpengine.stats.measures import Measure
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions import Session
 from sessions.exports.document import Document
 from sessions.plots.model import Plot
@@ -35,7 +35,7 @@ class Choices:
     generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
     analysis: Analysis = DEFAULT_ANALYSIS
     baseline: str | None = None  # None compares each experiment with its declared baseline.
-    measure: Measure = Measure.EFFORT
+    measure: Measure = DEFAULT_MEASURE
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The runs of one experiment, and the chosen run's best program."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from rich.text import Text
@@ -10,6 +9,7 @@ from gpengine.notation import as_formula
 from sessions.exports.one_run import describe_run, figure, run_document
 from sessions.plots import PLOTS
 from sessions.plots.as_text import as_text
+from sessions.stored import StoredExperiment
 from sessions.wording.figures import amount
 from sessions.wording.text_fitting import fitted
 from tui.views.page import Column, Page, Row, Scene, lines
@@ -59,7 +59,7 @@ def runs_page(scene: Scene) -> Page:
         rows=len(order),
         chosen=int(np.flatnonzero(order == run - 1)[0]),
         row=lambda index: Row((stored.name,), int(order[index]) + 1),
-        cells=lambda index: list(map(Text, _figures(stored.runs[order[index]])))[: len(columns)],
+        cells=lambda index: list(map(Text, _figures(stored, order[index])))[: len(columns)],
         beside=(lambda *room: as_text(PLOTS["run"](subject), *room))
         if choices.width >= WIDE and len(details.history)
         else None,
@@ -72,13 +72,15 @@ def runs_page(scene: Scene) -> Page:
     )
 
 
-def _figures(outcome: Any) -> list[str]:
+def _figures(stored: StoredExperiment, index: int) -> list[str]:
+    outcome = stored.runs[index]
     return [
         f"{outcome['run']:,}",
         "yes" if outcome["solved"] else "no",
         *(f"{outcome[field]:,}" for field in ("generation", "individuals")),
         amount(outcome["adjusted"]),
-        *(figure(outcome[field]) for field in ("best_fitness", "best_hits", "best_size")),
+        figure(outcome["best_fitness"] * stored.error_scale),
+        *(figure(outcome[field]) for field in ("best_hits", "best_size")),
         figure(outcome["best_test_error"], amount),
     ]
 

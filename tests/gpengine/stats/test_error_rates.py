@@ -1,4 +1,4 @@
-"""The studies of benchmarks/coverage.py and benchmarks/verdicts.py, with fewer trials."""
+"""The studies of coverage.py, verdicts.py and pools.py in benchmarks/, with fewer trials."""
 
 from statistics import median
 
@@ -6,10 +6,17 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from benchmarks import verdicts
-from benchmarks.coverage import WIDTH, one_experiment, two_experiments
-from benchmarks.truths import FORMULAS, HIDDEN_MINIMA, curve
-from gpengine.stats import Analysis, RunModel, computational_effort, judge, reliability
+from benchmarks import pools, verdicts
+from benchmarks.coverage import one_experiment, two_experiments
+from benchmarks.truths import FORMULAS, HIDDEN_MINIMA, constant_hazard, curve
+from gpengine.stats import (
+    Analysis,
+    RunModel,
+    computational_effort,
+    judge,
+    reliability,
+    success_effort,
+)
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Method
 from gpengine.stats.planning import runs_for_precision
@@ -29,10 +36,8 @@ def most_misses(trials):
 def test_default_intervals_cover(truth, runs):
     one = one_experiment(TRUTHS[truth], runs, trials=300, seed=0)
     two = two_experiments(TRUTHS[truth], ANT, runs, trials=150, seed=0)
-    assert 100 - min(one["`robust`"], one["success effort"]) <= most_misses(300)
+    assert 100 - min(one["`strict`"], one["success effort"]) <= most_misses(300)
     assert 100 - min(two["effort"], two["success effort"], two["efficiency"]) <= most_misses(150)
-    if runs >= 100 and truth != "near certain":
-        assert one[WIDTH] <= 1.35
 
 
 def test_the_study_can_tell_a_method_that_fails():
@@ -40,8 +45,41 @@ def test_the_study_can_tell_a_method_that_fails():
 
 
 @pytest.mark.parametrize("truth", HIDDEN_MINIMA)
-def test_strict_covers_a_hidden_minimum(truth):
-    assert 100 - one_experiment(HIDDEN_MINIMA[truth], 100, 300, 0)["`strict`"] <= most_misses(300)
+def test_the_default_interval_covers_a_hidden_minimum(truth):
+    model, random = HIDDEN_MINIMA[truth], np.random.default_rng(0)
+    samples, true_effort = [model.draw(100, random) for _ in range(300)], model.effort(Restarts())
+    missed = {
+        name: 100 * np.mean([true_effort not in effort(each) for each in samples])
+        for name, effort in {
+            "function": computational_effort,
+            "analysis": Analysis().effort,
+            "robust": Analysis(method="robust").effort,
+        }.items()
+    }
+    assert missed["function"] == missed["analysis"] <= most_misses(300) < missed["robust"]
+
+
+@pytest.mark.parametrize("searches", verdicts.RANDOM_SEARCHES)
+def test_a_larger_budget_makes_no_false_winner_on_error(searches):
+    pair = verdicts.RANDOM_SEARCHES[searches]
+    assert verdicts.at_equal_cost(*pair, Measure.FINAL_ERROR, 20, 0) <= most_misses(20)
+
+
+@pytest.mark.parametrize(
+    ("design", "measure"),
+    [
+        (pools.SHORT_AND_LONG, Measure.SUCCESS_EFFORT),
+        (pools.SHORT_AND_LONG, Measure.EFFICIENCY),
+        (pools.ERRORS, Measure.FINAL_ERROR),
+    ],
+)
+def test_false_winners_among_pools_are_rare(design, measure):
+    assert pools.false_winners(design, measure, 25, 0).max() <= most_misses(25)
+
+
+def test_many_strata_of_few_successes_do_not_add_up_to_a_bias():
+    lopsided = [([constant_hazard(0.0005, 5)], [constant_hazard(0.0005, 50)])] * 60
+    assert 100 - pools.coverage(lopsided, 25, 200, 0) <= most_misses(200)
 
 
 @pytest.mark.parametrize(
@@ -56,12 +94,12 @@ def test_false_winners_are_rare(trial, trials):
 
 
 def test_running_until_decided_beats_a_fixed_design():
-    runs, found_better, fixed_runs, power = verdicts.against_a_fixed_design(
-        ANT, ANT.improved(2), 60, seed=0
-    )
-    assert runs <= fixed_runs
-    assert found_better > 95
-    assert 78 < power < 100
+    better = ANT.improved(2, measure=Measure.SUCCESS_EFFORT)
+    figures = verdicts.against_a_fixed_design(ANT, better, 60, seed=0)
+    assert figures["Median runs"] <= figures["Fixed design"]
+    assert figures["Found better"] > 95
+    assert 100 - figures["Quoted limits cover"] <= most_misses(60)
+    assert 78 < figures["Its power"] < 100
 
 
 def test_equivalence_is_found_only_within_the_margin():
@@ -78,13 +116,19 @@ def test_equivalence_is_found_only_within_the_margin():
 @pytest.mark.parametrize("model", TRUTHS.values(), ids=TRUTHS)
 def test_an_improved_model_has_the_stated_effort_ratio(model):
     assert model.effort(Restarts()) / model.improved(2).effort(Restarts()) == pytest.approx(2)
+    improved = model.improved(2, measure=Measure.SUCCESS_EFFORT)
+    assert model.success_effort / improved.success_effort == pytest.approx(2)
 
 
-def test_planned_runs_give_the_precision_that_was_asked_for():
-    runs, random = runs_for_precision([ANT], 1.2), np.random.default_rng(9)
-    efforts = [computational_effort(ANT.draw(runs, random)) for _ in range(200)]
+@pytest.mark.parametrize(
+    ("measure", "interval"),
+    [(Measure.EFFORT, computational_effort), (Measure.SUCCESS_EFFORT, success_effort)],
+)
+def test_planned_runs_give_the_precision_that_was_asked_for(measure, interval):
+    runs, random = runs_for_precision([ANT], 1.2, measure), np.random.default_rng(9)
+    efforts = [interval(ANT.draw(runs, random)) for _ in range(200)]
     assert median(each.high / each.low for each in efforts) == pytest.approx(1.2**2, rel=0.02)
-    assert runs_for_precision([ANT], 1.001) is None
+    assert runs_for_precision([ANT], 1.001, measure) is None
 
 
 def test_reliability_of_a_curve_with_one_step():

@@ -71,7 +71,7 @@ def test_the_earliest_generation_wins_a_tie():
 
 def test_robust_limits_follow_their_recipe():
     solved_by = {2: 3, 9: 20, 14: 31, 40: 35}
-    effort = computational_effort(sample({2: 3, 9: 17, 14: 11, 40: 4}, 100))
+    effort = computational_effort(sample({2: 3, 9: 17, 14: 11, 40: 4}, 100), method="robust")
     lows = [
         500 * (g + 1) * needed(stats.beta.isf(0.025, k + 1, 100 - k)) for g, k in solved_by.items()
     ]

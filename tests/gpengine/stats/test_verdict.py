@@ -5,7 +5,7 @@ from gpengine.stats.verdict import judge
 from tests.gpengine.stats.samples import sample
 
 BASELINE = sample({20: 100}, 500)
-SOMEWHAT_BETTER = sample({20: 145}, 500)
+SOMEWHAT_BETTER = sample({20: 135}, 500)
 
 
 def test_a_clear_difference_gets_a_verdict_either_way_round():

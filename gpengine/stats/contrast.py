@@ -1,0 +1,121 @@
+"""One measure, taken between a baseline and a candidate, or within each of several such pairs."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpengine.stats.analysis import Analysis
+from gpengine.stats.equal_cost import (
+    MOST_OVERSPEND,
+    CutBack,
+    Pair,
+    cost_of_a_failure,
+    cut_back,
+    lesser_budget,
+)
+from gpengine.stats.interval import Interval, tail_of
+from gpengine.stats.measures import Measure
+from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.ranks import stratified_chance_of_lower
+from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
+from gpengine.stats.strata import RateRatio
+
+AT_EQUAL_COST = (Measure.EFFICIENCY, Measure.FINAL_ERROR)
+
+
+class Contrast:
+    """A success proportion or a final error is taken at the lesser of a pair's two budgets."""
+
+    def __init__(self, strata: Sequence[Pair], measure: Measure, analysis: Analysis) -> None:
+        self.measure, self._analysis = measure, analysis
+        self.is_stratified = len(strata) > 1
+        strata = [pair for pair in strata if all(_has(side, measure) for side in pair)]
+        self._budgets = list(map(lesser_budget, strata))
+        self._sides = [(CutBack(a, a), CutBack(b, b)) for a, b in strata]
+        if measure in AT_EQUAL_COST:
+            self._sides = [
+                (cut_back(a, cost, measure.is_error), cut_back(b, cost, measure.is_error))
+                for (a, b), cost in zip(strata, self._budgets, strict=True)
+            ]
+
+    @property
+    def strata(self) -> list[Pair]:
+        """The runs as they are compared, in the strata that have what the measure needs."""
+        return [(baseline.before, candidate.before) for baseline, candidate in self._sides]
+
+    @property
+    def costs(self) -> tuple[float, ...]:
+        """The distinct costs that it is taken at, or none if a side could not be cut back."""
+        if self.measure not in AT_EQUAL_COST:
+            return ()
+        pairs = zip(self.strata, self._budgets, strict=True)
+        is_equal = all(
+            side.cost.max() <= cost * MOST_OVERSPEND for pair, cost in pairs for side in pair
+        )
+        return tuple(sorted(set(self._budgets))) if is_equal else ()
+
+    def interval(self, confidence: float | None = None) -> Interval:
+        """At the analysis's confidence, unless another is given."""
+        confidence = confidence or self._analysis.confidence
+        plain = self._interval_of(self.strata, confidence)
+        if all(side.before is side.after for pair in self._sides for side in pair):
+            return plain
+        # The cost falls within a generation, so each limit gives that to the side that widens it.
+        low = self._interval_of([(a.after, b.before) for a, b in self._sides], confidence).low
+        high = self._interval_of([(a.before, b.after) for a, b in self._sides], confidence).high
+        return Interval(plain.estimate, min(low, plain.low), max(high, plain.high))
+
+    def overspend(self, winner: int) -> float:
+        """How many times as much the baseline (0) or the candidate (1) spent as the other side."""
+        if self.measure.counts_cost:
+            return 1.0
+        return fmean(self._spending_ratio(pair[winner], pair[1 - winner]) for pair in self.strata)
+
+    def _spending_ratio(self, winner: Outcomes, loser: Outcomes) -> float:
+        if self.measure is Measure.TEST_ERROR:
+            return float(winner.cost.mean() / loser.cost.mean())
+        spent = cost_of_a_failure(winner) or float(winner.cost.max())
+        return spent / (cost_of_a_failure(loser) or loser.budget)
+
+    def _interval_of(self, strata: Sequence[Pair], confidence: float) -> Interval:
+        measure, analysis = self.measure, self._analysis
+        if measure.is_error:
+            errors = [(ranked_errors(a, measure), ranked_errors(b, measure)) for a, b in strata]
+            return stratified_chance_of_lower(errors, tail_of(confidence))
+        if self.is_stratified or not strata:
+            return RateRatio(strata, measure is Measure.EFFICIENCY).interval(tail_of(confidence))
+        if measure is Measure.EFFICIENCY:
+            return efficiency_ratio(*strata[0], confidence=confidence)
+        if measure is Measure.SUCCESS_EFFORT:
+            return success_effort_ratio(*strata[0], confidence=confidence)
+        return effort_ratio(
+            *strata[0],
+            method=analysis.method_for_pairs,
+            z=analysis.z,
+            confidence=confidence,
+            round_up=analysis.round_up,
+        )
+
+
+def ranked_errors(outcomes: Outcomes, measure: Measure) -> NDArray[Any]:
+    """The errors to rank runs by. Solved runs tie for the best final error."""
+    errors = getattr(outcomes, measure)
+    return np.where(outcomes.solved, -np.inf, errors) if measure is Measure.FINAL_ERROR else errors
+
+
+def usable_measure(wanted: Measure, strata: Sequence[Pair]) -> Measure:
+    """The wanted measure, unless it has nothing to say."""
+    sides = [side for pair in strata for side in pair]
+    if not (wanted.is_error or any(side.successes for side in sides)):
+        has_tests = all(side.test_error is not None for side in sides)
+        return Measure.TEST_ERROR if has_tests else Measure.FINAL_ERROR
+    # E cannot credit a run that is given up, and has no one cut-off that suits several strata.
+    lacks_effort = len(strata) > 1 or any(side.ends_early or not side.successes for side in sides)
+    return Measure.SUCCESS_EFFORT if wanted is Measure.EFFORT and lacks_effort else wanted
+
+
+def _has(outcomes: Outcomes, measure: Measure) -> bool:
+    return outcomes.runs > 0 and (not measure.is_error or getattr(outcomes, measure) is not None)
