@@ -22,13 +22,14 @@ def verdicts_document(comparisons: Sequence[ExperimentComparison]) -> Document:
     def row(comparison: ExperimentComparison) -> list[str]:
         verdict, (theirs, ours) = comparison.verdict, comparison.outcomes()
         stand_in = "" if verdict.measure is measure else f", by {STAND_INS[verdict.measure]}"
+        cost = f" at {verdict.costs[0]:,.0f}" if verdict.costs else ""
         return [
             comparison.candidate.name,
             f"{ours.successes}/{ours.runs}",
             *([comparison.baseline.name] if has_several else []),
             f"{theirs.successes}/{theirs.runs}",
             *(with_limits(comparison.interval(each), _form(each)) for each in shown),
-            ("unequal cost" if verdict.overspend else verdict.finding) + stand_in,
+            ("unequal cost" if verdict.overspend else verdict.finding) + stand_in + cost,
         ]
 
     measure = comparisons[0].wanted_measure

@@ -77,6 +77,9 @@ def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
     remarks = {
         f"Where this measure cannot decide, {stand_ins} does.": stand_ins,
         f"The two effort ratios point opposite ways in {count(opposed, 'comparison')}.": opposed,
+        "Success and final error are taken at the lesser of a pair's budgets.": any(
+            each.verdict.costs for each in comparisons
+        ),
         "No side that spent over 5% more is named the winner.": any(
             each.verdict.overspend for each in comparisons
         ),
