@@ -8,10 +8,8 @@ slice, sort or call `.max()`.
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from pickle import UnpicklingError
 from threading import Lock
 from types import FunctionType
 from typing import Any
@@ -23,6 +21,7 @@ from numba.core.errors import NumbaError
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method, register_jitable
 
+from gpengine.evolution.compile_cache import enable_cache
 from gpengine.evolution.kernel_compiler import KernelCompiler
 
 # Kernels inherit `_nrt` from the entry. Set here, it would let a counting caller corrupt the heap.
@@ -35,11 +34,13 @@ _KERNEL_OPTIONS = {
 _ENTRY_OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 # Taken now, since the files may be upgraded while this process goes on with what it imported.
-_SOURCES = b"".join(
-    hashlib.sha256(source.read_bytes()).digest()
-    for source in sorted(Path(__file__).parents[1].rglob("*.py"))
-    if source.parent.name != "stats"
-)
+_SOURCES = hashlib.sha256(
+    b"".join(
+        hashlib.sha256(source.read_bytes()).digest()
+        for source in sorted(Path(__file__).parents[1].rglob("*.py"))
+        if source.parent.name != "stats"
+    )
+).hexdigest()[:16]
 
 _method_names: set[str] = set()
 _entries: dict[tuple[Any, ...], Any] = {}
@@ -77,7 +78,7 @@ def record[Record: type](named_tuple: Record) -> Record:
 def compiled[Function: Callable[..., Any]](
     entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
 ) -> Function:
-    """The entry, compiled for these arguments' types or loaded from numba's cache."""
+    """The entry, compiled for these arguments' types or loaded from the cache."""
     key = (entry, *_types_in(arguments))
     if key in _entries:  # Without waiting for another that is being compiled.
         return _entries[key]
@@ -87,9 +88,10 @@ def compiled[Function: Callable[..., Any]](
         if key not in _entries:
             signature = tuple(numba.typeof(argument) for argument in arguments)
             dispatcher = numba.njit(**_ENTRY_OPTIONS)(_named_copy(entry, signature))
+            enable_cache(dispatcher, _SOURCES)
             with event.install_listener("numba:compile", _CompileListener(on_compile)):
                 try:
-                    _compile(dispatcher, signature)
+                    dispatcher.compile(signature)
                 except NumbaError as error:
                     _failures[key] = error  # Or each member of a sweep would wait for it again.
                     raise
@@ -124,20 +126,6 @@ for _kind in (numba.types.NamedTuple, numba.types.NamedUniTuple):
     infer_getattr(type(f"FieldsOf{_kind.__name__}", (_FieldsFirst,), {"key": _kind}))
 
 
-def _compile(dispatcher: Any, signature: tuple[Any, ...]) -> None:
-    """A cache that is full, damaged or has nowhere to go costs time, and nothing else."""
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
-    for _ in range(2):
-        try:
-            dispatcher.compile(signature)
-            return
-        except OSError, EOFError, UnpicklingError:
-            if dispatcher.signatures:  # It failed only in being saved.
-                return
-            dispatcher.recompile()  # With nothing compiled, this just empties the cache.
-
-
 def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
     """They tell signatures apart as numba's types would, and are much quicker to find."""
     for value in values:
@@ -147,8 +135,8 @@ def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
 
 
 def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
-    """Numba's cache misses edits to other files, so the name carries a hash of them all."""
-    digest = hashlib.sha256(_SOURCES + repr(signature).encode())
+    """Numba names machine code after its function, and two entries must not share a name."""
+    digest = hashlib.sha256(f"{_SOURCES}{signature!r}".encode())
     copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
     copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
     return copy
