@@ -7,7 +7,7 @@ from pathlib import Path
 
 lazy from gpengine import Experiment, InputError
 lazy from gpengine.plugins.declaration import LATEST, Declaration
-lazy from gpengine.plugins.loading import load_source
+lazy from gpengine.plugins.loading import load_file
 lazy from sessions.reading.text import naming, read_text
 lazy from sessions.session import Session
 
@@ -18,7 +18,7 @@ def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
     """Run a Python file, so that experiments can use the pieces that it declares."""
     with naming(file):
         source = read_text(Path(file))
-    return load_source(Path(file).name, source)
+    return load_file(Path(file), source)
 
 
 def load_installed_plugins() -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gpengine.attachment import Attachment
 from gpengine.errors import InputError
+from gpengine.plugins.sources import MAIN, split_files
 
 Number = bool | int | float
 
@@ -20,7 +21,7 @@ class Kind(StrEnum):
 
 
 class Declaration(Attachment):
-    """Its body is the source of the whole file, so any edit makes another version."""
+    """Its body is the file and the user's modules that it imports, so any edit is a new version."""
 
     @property
     def name(self) -> str:
@@ -51,12 +52,20 @@ class Piece(NamedTuple):
     settings: tuple[tuple[str, Number], ...]
 
     def require_loaded(self) -> None:
-        if self.declaration not in RECORDS:
-            name, file = self.declaration.name, self.declaration.origin["file"]
+        if self.declaration in RECORDS:
+            return
+        name, file = self.declaration.name, self.declaration.origin["file"]
+        needs = f"needs {name}@{self.declaration.version}"
+        files = (split_files(each.source) for each in list(RECORDS))
+        if any(len(each) > 1 and each[MAIN] == self.declaration.source for each in files):
             raise InputError(
-                f"needs {name}@{self.declaration.version}: name that version of {file} with "
-                "--plugin. If the file has changed, `gptui export --plugin` writes it as it was"
+                f"{needs}, which was stored without the modules that {file} imports. They may "
+                "have changed since, so repeat the experiment under a new name"
             )
+        raise InputError(
+            f"{needs}: name that version of {file} with --plugin. If it or a module that it "
+            "imports has changed, `gptui export --plugin` writes them as they were"
+        )
 
     def record(self) -> Any:
         self.require_loaded()

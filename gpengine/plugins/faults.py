@@ -1,15 +1,18 @@
 """Putting a plug-in's failure into one sentence that points at its own line."""
 
-import hashlib
 import re
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from gpengine.errors import InputError, suggestion
 from gpengine.plugins.declaration import Piece
+from gpengine.plugins.endless_loops import limiting_turns
+from gpengine.plugins.sources import MAIN, PATH_PATTERN, PREFIX, module_name, split_files
 
+RECURSES = "compiled code cannot call itself; use a loop"
 _ALLOCATES = "compiled code cannot make arrays or lists; make them in an `allocate` method"
 
 
@@ -21,52 +24,61 @@ class MisuseError(Exception):
     """The engine refuses what a piece has done. The arguments are its kind, and the fault."""
 
 
-def module_name(source: str) -> str:
-    """It is the file name in tracebacks too. Each version has its own."""
-    return f"gptui_plugin_{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+class Line(NamedTuple):
+    path: str  # Of one of a plug-in's files.
+    number: int
 
 
 @contextmanager
 def blaming(pieces: Sequence[Piece]) -> Iterator[None]:
+    """Run code that may call these pieces, and turn its failure into a PluginError."""
     try:
-        yield
-    except Exception as error:
+        with limiting_turns():
+            yield
+    except (Exception, SystemExit) as error:
         for declaration, _ in pieces:
             file, source = declaration.origin["file"], declaration.source
-            if line := line_of(error, source):
-                raise fault_at(file, source, line, error) from None
+            if line := line_of(error, module_name(source)):
+                raise fault_at(file, split_files(source), line, error) from None
         kind = error.args[0] if isinstance(error, MisuseError) else None
         suspects = [each for each, _ in pieces if kind in (None, each.kind)]
         if not suspects or isinstance(error, InputError | MemoryError):
             raise
-        file, line = suspects[0].origin["file"], suspects[0].origin["line"]
-        raise fault_at(file, suspects[0].source, line, error) from None
+        origin, files = suspects[0].origin, split_files(suspects[0].source)
+        line = Line(origin.get("module", MAIN), origin["line"])
+        raise fault_at(origin["file"], files, line, error) from None
 
 
-def line_of(error: BaseException, source: str) -> int | None:
-    """The innermost line of this source that Python's traceback, or numba's message, names."""
-    name = module_name(source)
-    if isinstance(error, SyntaxError) and error.filename == name:
-        return error.lineno
-    if match := re.search(rf'{name}(?:", line | \()(\d+)', str(error)):
-        return int(match[1])
-    frames = traceback.extract_tb(error.__traceback__)
-    return next((each.lineno for each in reversed(frames) if each.filename.endswith(name)), None)
+def line_of(error: BaseException, module: str) -> Line | None:
+    """The innermost line of this version that Python's traceback, or numba's message, names."""
+    file = f"{module}/?({PATH_PATTERN}|)"
+    if match := re.search(rf'{file}(?:", line | \()(\d+)', str(error)):
+        return Line(match[1], int(match[2]))
+    places = [(it.filename, it.lineno) for it in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    for name, number in reversed(places):
+        if number and (match := re.search(f"{file}$", name)):
+            return Line(match[1], number)
+    return None
 
 
-def fault_at(file: str, source: str, line: int, error: BaseException) -> PluginError:
-    code = "".join(source.split("\n")[line - 1 : line]).strip()
-    return PluginError(f"{file}, line {line}: {_reason(error)}, in `{code}`")
+def fault_at(file: str, files: Mapping[str, str], line: Line, error: BaseException) -> PluginError:
+    code = "".join(files[line.path].split("\n")[line.number - 1 : line.number]).strip()
+    return PluginError(f"{line.path or file}, line {line.number}: {_reason(error)}, in `{code}`")
 
 
 def _reason(error: BaseException) -> str:
     if isinstance(error, MisuseError):
         return error.args[1]
     if not type(error).__module__.startswith("numba"):
-        return f"{type(error).__name__}: {getattr(error, 'msg', error)}".removesuffix(": ")
+        message = re.sub(rf"{PREFIX}\w+\.", "", str(getattr(error, "msg", error)))
+        return f"{type(error).__name__}: {message}".removesuffix(": ")
     if "NRT" in (text := re.sub(r"\x1b\[[\d;]*m", "", str(error))):
         return _ALLOCATES
-    own_part = re.split(r'File "\S*gptui_plugin_', text)[0]
+    if RECURSES in text:
+        return RECURSES
+    own_part = re.split(rf'File "\S*{PREFIX}', text)[0]
     steps = re.split(r"Failed in nopython mode pipeline.*\n", own_part)
     first_line = steps[-1].strip().partition("\n")[0]
     if unknown := re.match(r"Unknown attribute '(\w+)' of type (gpengine[\w.]+)", first_line):

@@ -1,33 +1,41 @@
 """Running a plug-in's source, and noting the pieces that it declares."""
 
 import re
-import sys
 from contextlib import suppress
 from inspect import signature
+from pathlib import Path
 from types import ModuleType
 from typing import Any, get_type_hints
 
 from gpengine.errors import InputError
 from gpengine.methods import Selection
 from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind
-from gpengine.plugins.faults import PluginError, fault_at, line_of, module_name
+from gpengine.plugins.endless_loops import limiting_turns
+from gpengine.plugins.faults import Line, PluginError, fault_at, line_of
+from gpengine.plugins.importing import PluginPackage
+from gpengine.plugins.sources import MAIN, join_files, path_in, split_files
+from gpengine.plugins.user_modules import UserModules
 from gpengine.problems import find_problem
 from gpengine.problems.boolean import TRUTH_TABLES
 from gpengine.problems.regression import OPERATIONS
 
 _TAKEN = {*Selection, *(each.name for each in (*TRUTH_TABLES, *OPERATIONS)), "none", "constant"}
+_MODULES: dict[str, ModuleType] = {}  # By their source, with its modules.
+
+
+def load_file(path: Path, text: str) -> list[Declaration]:
+    """Load a plug-in's file, together with the user's modules that it imports, as they are now."""
+    if len(split_files(text)) > 1:  # It was exported, and has its modules in it.
+        return load_source(path.name, text)
+    # Only running it tells which modules those are, since it may change `sys.path`.
+    return load_source(path.name, _run(path.name, text, UserModules(path)))
 
 
 def load_source(file: str, source: str) -> list[Declaration]:
-    """From now on, the names of its pieces mean these versions."""
-    if (name := module_name(source)) not in sys.modules:
-        sys.modules[name] = module = ModuleType(name)
-        try:
-            exec(compile(source, name, "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
-            del sys.modules[name]
-            raise fault_at(file, source, line_of(error, source) or 1, error) from None
-    records = [each for each in vars(sys.modules[name]).values() if _is_piece(each)]
+    """Load a version from its whole source. From now on, the names of its pieces mean these."""
+    if source not in _MODULES:
+        _run(file, source, disk=None)
+    records = [each for each in vars(_MODULES[source]).values() if _is_piece(each)]
     declared = {_declaration(each, file, source): each for each in records}
     names = [each.name for each in declared]
     if not names or len(set(names)) < len(records):
@@ -35,6 +43,23 @@ def load_source(file: str, source: str) -> list[Declaration]:
     RECORDS.update(declared)
     LATEST.update({each.name: each for each in declared})
     return list(declared)
+
+
+def _run(file: str, source: str, disk: UserModules | None) -> str:
+    """Run a source, and return it with any modules that it took from disk."""
+    package = PluginPackage(source)
+    try:
+        with limiting_turns():
+            module = package.run(disk)
+    except (Exception, SystemExit) as error:
+        package.discard()
+        line = line_of(error, package.name) or Line(MAIN, 1)
+        raise fault_at(file, package.files, line, error) from None
+    if package.files == split_files(source):
+        _MODULES[source] = module
+        return source
+    package.discard()  # It ran under the name of a version that lacks them.
+    return join_files(package.files)
 
 
 def declare(record: Any, kind: Kind, name: str, method: str) -> None:
@@ -56,6 +81,7 @@ def declare(record: Any, kind: Kind, name: str, method: str) -> None:
         "arity": len(signature(function).parameters) - 1,
         "defaults": _defaults(record),
         "line": function.__code__.co_firstlineno,
+        "module": path_in(function.__code__.co_filename),
     }
 
 
@@ -83,5 +109,6 @@ def _is_a_problem(name: str) -> bool:
 
 def _declaration(record: Any, file: str, source: str) -> Declaration:
     facts = record.declared | {"case_errors": ".case_errors" in source}
-    origin = {"file": file, "line": facts.pop("line"), "help": " ".join(record.__doc__.split())}
+    origin = {"file": file, "help": " ".join(record.__doc__.split())}
+    origin |= {key: facts.pop(key) for key in ("module", "line")}
     return Declaration(facts, source.encode(), origin)

@@ -1,0 +1,51 @@
+"""Stops a plug-in's plain Python, such as `allocate` or `define`, when it does not end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from itertools import count
+from sys import monitoring
+from types import CodeType
+
+BUDGET = 10**8  # Of loop turns and calls together.
+ENDLESS = "it went past its budget of loop turns, and may never end"
+
+_turns: ContextVar[Iterator[int] | None] = ContextVar("turns", default=None)
+
+
+def count_turns_in(code: CodeType) -> None:
+    """Have this code, and the functions that it defines, report their turns. No other is slowed."""
+    monitoring.set_local_events(_tool(), code, monitoring.events.JUMP | monitoring.events.PY_START)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            count_turns_in(constant)
+
+
+@contextmanager
+def limiting_turns() -> Iterator[None]:
+    """Give what this thread runs within it one budget."""
+    with _turns.set(count()):
+        yield
+
+
+@cache
+def _tool() -> int:
+    tool = next(each for each in (4, 3) if monitoring.get_tool(each) is None)  # Not reserved.
+    monitoring.use_tool_id(tool, "gptui")
+    monitoring.register_callback(tool, monitoring.events.JUMP, _on_jump)
+    monitoring.register_callback(tool, monitoring.events.PY_START, _on_call)
+    return tool
+
+
+def _on_jump(code: CodeType, source: int, destination: int) -> object:
+    if destination > source:
+        return monitoring.DISABLE
+    _on_call(code, source)
+    return None
+
+
+def _on_call(code: CodeType, offset: int) -> None:
+    turns = _turns.get()
+    if turns is not None and next(turns) > BUDGET:
+        raise RuntimeError(ENDLESS)

@@ -1,0 +1,41 @@
+"""A plug-in's source as one text: its file, and then each of the user's modules that it imports.
+
+That text is what is hashed, stored, exported and sent to a worker, and it loads like any plug-in.
+With no modules it is just the file.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+MAIN = ""  # The path of the plug-in's own file. A module's is like `package/helper.py`.
+PATH_PATTERN = r"[\w/-]+\.py"
+PREFIX = "gptui_plugin_"
+
+_HEADING = "\n# ==== imported module: {} ====\n"
+
+
+def join_files(files: Mapping[str, str]) -> str:
+    modules = sorted(files.keys() - {MAIN})
+    return files[MAIN] + "".join(_HEADING.format(path) + files[path] for path in modules)
+
+
+def split_files(source: str) -> dict[str, str]:
+    """Each file's text, by its path."""
+    main, *rest = re.split(_HEADING.format(f"({PATH_PATTERN})"), source)
+    return {MAIN: main} | dict(zip(rest[::2], rest[1::2], strict=True))
+
+
+def module_name(source: str) -> str:
+    """The name under which it runs. Each version has its own."""
+    return PREFIX + hashlib.sha256(source.encode()).hexdigest()[:16]
+
+
+def code_name(module: str, path: str) -> str:
+    """What tracebacks call one of the files that run under this name."""
+    return module if path == MAIN else f"{module}/{path}"
+
+
+def path_in(name: str) -> str:
+    """The path that `code_name` was given."""
+    return name.partition("/")[2] if name.startswith(PREFIX) else MAIN
