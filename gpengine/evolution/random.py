@@ -1,15 +1,22 @@
 """Each run's own random numbers, from Doty-Humphrey's SFC64 generator."""
 
-from math import cos, log, sqrt, tau
+from math import cos, isnan, log, sqrt, tau
 from typing import NamedTuple
 
 import numpy as np
 
 from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.operand_checks import Check, requires
 from gpengine.records import Records
 
 STATE = np.dtype([("a", "u8"), ("b", "u8"), ("c", "u8"), ("counter", "u8")])
 WARM_UP_DRAWS = 20
+
+IS_A_BOUND = Check(
+    lambda bound: 1 <= bound <= 2**20 and bound == int(bound),
+    "below(n) needs a whole number from 1 to 2**20",
+)
+IS_A_CHANCE = Check(lambda chance: not isnan(chance), "a chance cannot be NaN")
 
 
 @record
@@ -39,6 +46,7 @@ class Random(NamedTuple):
         return word
 
     @kernel
+    @requires(IS_A_BOUND)
     def below(self, bound: int) -> int:
         """Uniform in 0..bound-1, for a bound up to 2^20. Scaling 43 bits needs no rejection."""
         scaled = (self.draw_word() >> np.uint64(21)) * np.uint64(bound)
@@ -50,6 +58,7 @@ class Random(NamedTuple):
         return float(np.int64(self.draw_word() >> np.uint64(11)) * 2.0**-53)
 
     @kernel
+    @requires(IS_A_CHANCE)
     def chance(self, probability: float) -> bool:
         return self.draw_share() < probability
 

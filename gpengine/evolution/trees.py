@@ -6,15 +6,25 @@ import numpy as np
 
 from gpengine.evolution.grammar import GREATEST_DEPTH, Grammar
 from gpengine.evolution.kernel import kernel, record
+from gpengine.evolution.loop_budget import charge_turns
 from gpengine.evolution.machine import signed
+from gpengine.evolution.operand_checks import Check, requires
 from gpengine.evolution.points import Grafter, Point
 from gpengine.evolution.population import Span, copy_individual
+from gpengine.evolution.random import IS_A_CHANCE
 from gpengine.plugins.faults import MisuseError
 
 if TYPE_CHECKING:
     from gpengine.evolution.state import RunState
 
 EVENT_NODES = 20_000
+# What the slower methods cost a plug-in's loop, so that an endless one is stopped in seconds.
+WALK_TURNS, SELECTION_TURNS, SCORING_TURNS = 30, 100, 1000
+
+IS_A_DEPTH = Check(
+    lambda depth: 1 <= depth <= GREATEST_DEPTH and depth == int(depth),
+    "a grown tree has a whole depth from 1 to 6",
+)
 
 
 @record
@@ -47,7 +57,9 @@ class Trees(NamedTuple):
         return signed(self.state.arena.children[tree, position])
 
     @kernel
+    @requires(IS_A_CHANCE)
     def pick_point(self, tree: int, internal_chance: float) -> Point:
+        charge_turns(WALK_TURNS)
         if not self.is_allowed(tree):
             raise MisuseError("variation", "it picked a point in a tree that is past the limits")
         return self.grafter.choose_point(self.state.arena, tree, internal_chance, self.state.random)
@@ -55,15 +67,15 @@ class Trees(NamedTuple):
     @kernel
     def replace_at(self, point: Point, subtree: int) -> int:
         """The point's tree with the subtree there or, if that would be too big, as it was."""
+        charge_turns(WALK_TURNS)
         self.check_room()
         arena = self.state.arena
         point = self.grafter.walk_to(arena, point.root, point.internal, point.rank)
         return signed(self.grafter.graft(arena, point, self.known(subtree)))
 
     @kernel
+    @requires(IS_A_DEPTH)
     def grow(self, depth: int) -> int:
-        if not 1 <= depth <= GREATEST_DEPTH:
-            raise MisuseError("variation", "a grown tree has a depth from 1 to 6")
         self.check_room()
         arena, random = self.state.arena, self.state.random
         return signed(self.grammar.grow_tree(arena, self.in_program(), depth, random))
@@ -83,6 +95,7 @@ class Trees(NamedTuple):
     @kernel
     def mate(self) -> int:
         """The same branch of another parent, chosen by the run's selection."""
+        charge_turns(SELECTION_TURNS)
         state = self.state
         father = state.selection.select(state.population, state.random)
         return signed(state.population.roots[father, self.branch])
@@ -93,6 +106,7 @@ class Trees(NamedTuple):
         if not self.is_allowed(tree):
             return np.inf
         state, progress = self.state, self.state.progress[0]
+        charge_turns(SCORING_TURNS + state.cases.size[0])
         trial = state.variation.own.trial
         copy_individual(state.population.roots, self.parent, trial.roots, 0)
         trial.roots[0, self.branch] = tree

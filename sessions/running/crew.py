@@ -11,7 +11,7 @@ from sessions.running.schedule import Schedule, Task
 from sessions.session import Session
 from sessions.storage.details import PackedRuns
 
-STOP_SECONDS = 1.0  # A plug-in can loop for ever, and a huge generation takes seconds.
+STOP_SECONDS = 1.0  # A huge generation, or a plug-in's endless loop, takes seconds.
 
 
 class Crew:

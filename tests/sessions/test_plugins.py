@@ -49,18 +49,31 @@ class Regrow(NamedTuple):
             trees.error_of(child)
         while self.fault == 1:
             trees.grow(6)
-        return 10**9 if self.fault == 2 else child
+        while self.fault == 3:
+            trees.error_of(child)
+        if self.fault == 4:
+            trees.pick_point(tree, float("nan"))
+        if self.fault == 5:
+            trees.grow(self.fault / 2)
+        return 10**9 if self.fault == 2 else child + 0.5 * (self.fault == 6)
 
 @fitness("slim")
 class Slim(NamedTuple):
+    fault: int = 0
+
     def rate(self, population, individual, size):
+        if self.fault == 1:
+            return population.error[individual] // 0
         return population.error[individual] + 0.01 * size
 
 @staging("double")
 class Double(NamedTuple):
     fickle: bool = False
+    fault: int = 0
 
     def choose_cases(self, stage):
+        if self.fault == 1:
+            return stage.cases / 0
         if self.fickle:
             return 4 if stage.cases == 8 else 8
         return 2 * stage.cases if stage.passed else stage.cases
@@ -119,6 +132,12 @@ def test_a_fickle_staging_rule_cannot_hang_a_run():
         ("copy", 3, "def select", "not in the population"),
         ("regrow", 1, "def vary", "at most 20,000 nodes"),
         ("regrow", 2, "def vary", "not a tree"),
+        ("regrow", 3, "while self.fault == 3", "may never end"),
+        ("regrow", 4, "trees.pick_point(tree, float", "cannot be NaN"),
+        ("regrow", 5, "trees.grow(self.fault", "a whole depth"),
+        ("regrow", 6, "def vary", "not a tree"),
+        ("slim", 1, "return population.error[individual] //", "division by zero"),
+        ("double", 1, "def choose_cases", "NaN or infinity"),
     ],
 )
 def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(piece, fault, line, message):
@@ -126,7 +145,7 @@ def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(piece, faul
     with Session.in_memory() as session:
         session.add([copies(**{piece: {"fault": fault}}), small("sound")])
         with pytest.raises(RunError, match=f"idea.py, line {number}: .*{message}"):
-            run(session)
+            run(session, workers=1)
         assert [each.saved for each in session.experiments.values()] == [0, 40]
 
 
@@ -139,6 +158,31 @@ def test_a_boolean_function_must_give_truths_and_can_be_put_right():
         retry_with_latest(session)
         run(session)
         assert plugin_source([session.experiments["small"]]) == GATE
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("while a: pass", "10: .*may never end"),
+        ("sum(1 for _ in range(10**18))", "10: .*may never end"),
+        ("self.apply(a, b)", "(9|10): RecursionError"),
+        ("raise SystemExit", "10: SystemExit"),
+    ],
+)
+def test_plain_python_that_never_returns_stops_only_its_experiment(statement, message, monkeypatch):
+    monkeypatch.setattr("gpengine.plugins.endless_loops.BUDGET", 10_000)
+    load(GATE.replace("        return", f"        {statement}\n        return"))
+    with Session.in_memory() as session:
+        session.add([small(functions=["gate"]), small("sound")])
+        with pytest.raises(RunError, match=f"idea.py, line {message}"):
+            run(session, workers=1)
+        assert [each.saved for each in session.experiments.values()] == [0, 40]
+
+
+def test_a_file_that_never_finishes_loading(monkeypatch):
+    monkeypatch.setattr("gpengine.plugins.endless_loops.BUDGET", 10_000)
+    with pytest.raises(InputError, match=r"line 11: .*may never end"):
+        load(GATE + "while True: pass\n")
 
 
 def test_a_compile_error_is_traced_to_its_line():

@@ -1,0 +1,150 @@
+"""Stops a plug-in's compiled loop that takes more turns than its budget.
+
+A loop is charged for its own turns, and for those of the loops and kernels inside it. So the loop
+that is stopped is the one that does not end, and not a sound one that it happens to be running.
+
+Kernels have no argument to carry the count, so it travels in the word that numba gives each call
+for its exception, which is otherwise zero until a failure. The caller puts the budget there, and
+the callee leaves minus the turns that it took. After inlining, all of it is in registers.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.callconv import RETCODE_NONE, RETCODE_OK, CPUCallConv, errcode_t
+from numba.core.lowering import Lower
+from numba.extending import intrinsic
+
+from gpengine.plugins.endless_loops import ENDLESS
+
+LEAST_BUDGET = 10**9
+_WORD = ir.IntType(64)
+_OVER_BUDGET = errcode_t(2)  # Numba takes any positive return code for an exception.
+
+# Only these are sent a budget. A `try` in any other function would take it for an exception.
+_counting_functions: set[str] = set()
+
+
+class _Meter(NamedTuple):
+    """The variables of one call, kept on its function's builder."""
+
+    budget: Any  # Zero unless the engine has set one.
+    turns: Any
+
+
+class CountingCalls(CPUCallConv):  # type: ignore[misc]
+    """Passes the budget down to a callee, and the turns taken up to the caller."""
+
+    def call_function(self, builder: Any, callee: Any, *arguments: Any, **options: Any) -> Any:
+        status, result = super().call_function(builder, callee, *arguments, **options)
+        if not hasattr(builder, "meter"):  # One of numba's own helpers is being compiled.
+            return status, result
+        call, meter, block = status.code, builder.meter, builder.block
+        builder.position_before(call)
+        word = _as_word(builder, call.args[1])
+        is_counting = callee.name in _counting_functions
+        builder.store(builder.load(meter.budget) if is_counting else _WORD(0), word)
+        builder.position_at_end(block)
+        # Returning at once keeps a plug-in's `except` from catching it.
+        with cgutils.if_unlikely(builder, builder.icmp_signed("==", call, _OVER_BUDGET)):
+            builder.store(status.excinfoptr, self._get_excinfo_argument(builder.function))
+            builder.ret(call)
+        _add_turns(builder, _positive_part(builder, builder.neg(builder.load(word))))
+        return status, result
+
+    def _return_errcode_raw(self, builder: Any, code: Any) -> None:
+        if hasattr(builder, "meter") and code in (RETCODE_OK, RETCODE_NONE):
+            _report_turns(builder, builder.load(builder.meter.turns))
+        super()._return_errcode_raw(builder, code)
+
+
+class CountingLower(Lower):  # type: ignore[misc]
+    """Counts a turn at the head of each loop."""
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        builder = self.builder
+        budget = _positive_part(builder, builder.load(_own_word(builder)))
+        builder.store(_WORD(0), _own_word(builder))
+        _counting_functions.add(builder.function.name)
+        builder.meter = _Meter(cgutils.alloca_once_value(builder, budget), self._new_count())
+        loops = compute_cfg_from_blocks(self.blocks).loops().values()
+        self._loops = [(loop, self._new_count()) for loop in loops]
+
+    def lower_inst(self, instruction: Any) -> Any:
+        if instruction.is_terminator:
+            for loop, turns_at_entry in self._loops:
+                if any(instruction is self.blocks[each].terminator for each in loop.entries):
+                    self.builder.store(self.builder.load(self.builder.meter.turns), turns_at_entry)
+        return super().lower_inst(instruction)
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        for loop, turns_at_entry in self._loops:
+            if block is self.blocks[loop.header]:
+                self._count_turn(turns_at_entry, block.loc)
+
+    def _count_turn(self, turns_at_entry: Any, line: Any) -> None:
+        builder, meter = self.builder, self.builder.meter
+        _add_turns(builder, _WORD(1))
+        taken = builder.sub(builder.load(meter.turns), builder.load(turns_at_entry))
+        budget = builder.select(
+            has_set_budget(builder), builder.load(meter.budget), _WORD(LEAST_BUDGET)
+        )
+        with cgutils.if_unlikely(builder, builder.icmp_signed(">", taken, budget)):
+            self.call_conv.set_static_user_exc(builder, RuntimeError, (ENDLESS,), line, "kernel")
+            builder.ret(_OVER_BUDGET)
+
+    def _new_count(self) -> Any:
+        return cgutils.alloca_once_value(self.builder, _WORD(0))
+
+
+def has_set_budget(builder: Any) -> Any:
+    """Emit a test of whether the engine called this code through `set_loop_budget`."""
+    return builder.icmp_signed(">", builder.load(builder.meter.budget), _WORD(0))
+
+
+def _type_set_loop_budget(typing_context: Any, turns: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[0], builder.meter.budget)
+
+    return types.void(types.int64), emit
+
+
+# In a `@guarded` kernel: the budget of each loop in what it goes on to call.
+set_loop_budget = cast(Callable[[int], None], intrinsic(_type_set_loop_budget))
+
+
+def _type_charge_turns(typing_context: Any, turns: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        _report_turns(builder, arguments[0])
+
+    return types.void(types.int64), emit
+
+
+# In one of the engine's slow kernels: what a call of it costs a plug-in's loop.
+charge_turns = cast(Callable[[int], None], intrinsic(_type_charge_turns))
+
+
+def _add_turns(builder: Any, turns: Any) -> None:
+    builder.store(builder.add(builder.load(builder.meter.turns), turns), builder.meter.turns)
+
+
+def _report_turns(builder: Any, turns: Any) -> None:
+    builder.store(builder.neg(turns), _own_word(builder))
+
+
+def _own_word(builder: Any) -> Any:
+    return _as_word(builder, builder.function.args[1])
+
+
+def _as_word(builder: Any, exception_slot: Any) -> Any:
+    return builder.bitcast(exception_slot, _WORD.as_pointer())
+
+
+def _positive_part(builder: Any, value: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", value, _WORD(0)), value, _WORD(0))
