@@ -63,7 +63,7 @@ class CountingCalls(CPUCallConv):  # type: ignore[misc]
 
 
 class CountingLower(Lower):  # type: ignore[misc]
-    """Counts a turn at the head of each loop."""
+    """Checks the budget at the head of each loop."""
 
     def pre_lower(self) -> None:
         super().pre_lower()
@@ -76,21 +76,38 @@ class CountingLower(Lower):  # type: ignore[misc]
         self._loops = [(loop, self._new_count()) for loop in loops]
 
     def lower_inst(self, instruction: Any) -> Any:
-        if instruction.is_terminator:
-            for loop, turns_at_entry in self._loops:
-                if any(instruction is self.blocks[each].terminator for each in loop.entries):
-                    self.builder.store(self.builder.load(self.builder.meter.turns), turns_at_entry)
+        for loop, turns_at_entry in self._loops if instruction.is_terminator else ():
+            if any(instruction is self.blocks[each].terminator for each in loop.entries):
+                self._enter_loop(loop, turns_at_entry)
         return super().lower_inst(instruction)
 
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
         for loop, turns_at_entry in self._loops:
             if block is self.blocks[loop.header]:
-                self._count_turn(turns_at_entry, block.loc)
+                if not self._whole_range(loop):
+                    _add_turns(self.builder, _WORD(1))
+                self._check_budget(turns_at_entry, block.loc)
 
-    def _count_turn(self, turns_at_entry: Any, line: Any) -> None:
+    def _enter_loop(self, loop: Any, turns_at_entry: Any) -> None:
+        builder = self.builder
+        builder.store(builder.load(builder.meter.turns), turns_at_entry)
+        # Charging in advance leaves nothing to do in each turn of most loops.
+        if name := self._whole_range(loop):
+            iterator = self.context.make_helper(builder, self.typeof(name), self.loadvar(name))
+            _add_turns(builder, builder.load(iterator.count))
+
+    def _whole_range(self, loop: Any) -> str | None:
+        """The variable of a loop's `range` iterator, if nothing leaves the loop early."""
+        targets = (self.blocks[each].terminator.get_targets() for each in loop.body - {loop.header})
+        if all(loop.body.issuperset(each) for each in targets):
+            for step in self.blocks[loop.header].find_exprs("iternext"):
+                if self.typeof(step.value.name) == types.range_iter64_type:
+                    return step.value.name
+        return None
+
+    def _check_budget(self, turns_at_entry: Any, line: Any) -> None:
         builder, meter = self.builder, self.builder.meter
-        _add_turns(builder, _WORD(1))
         taken = builder.sub(builder.load(meter.turns), builder.load(turns_at_entry))
         budget = builder.select(
             has_set_budget(builder), builder.load(meter.budget), _WORD(LEAST_BUDGET)

@@ -96,6 +96,13 @@ class Idea(NamedTuple):
                 pass
         if self.case == 6:
             while True: pass  # bare
+        if self.case == 7:
+            for turn in range(10**18):
+                if turn == 3:
+                    return turn
+        if self.case == 8:
+            for _ in range(1000):  # costly
+                count_to(2000)
         return 3
 """
 
@@ -147,7 +154,15 @@ def test_a_faulty_operand_is_traced_to_its_line(case):
 
 @pytest.mark.parametrize(
     ("case", "loop"),
-    [(1, "outer"), (2, "helper"), (3, "huge"), (4, "helper"), (5, "generator"), (6, "bare")],
+    [
+        (1, "outer"),
+        (2, "helper"),
+        (3, "huge"),
+        (4, "helper"),
+        (5, "generator"),
+        (6, "bare"),
+        (8, "costly"),
+    ],
 )
 def test_the_loop_that_does_not_end_is_the_one_named(case, loop):
     load(LOOPS)
@@ -158,13 +173,18 @@ def test_the_loop_that_does_not_end_is_the_one_named(case, loop):
 def test_the_budget_is_exact_and_prepare_has_one_that_grows_with_the_population():
     load(LOOPS)
     budget = Budgets.of(small()).usual
-    assert call(select, turns=budget - 1) == 3
+    assert call(select, turns=budget) == 3
     with pytest.raises(PluginError, match="never end"):
         call(select, turns=budget + 1)
     pairs_and_cases = 1000**2 * 8
     call(prepare, population=1000, turns=pairs_and_cases)
     with pytest.raises(PluginError, match=f"line {line_with('# prepare', LOOPS)}: .*never end"):
         call(prepare, turns=pairs_and_cases)
+
+
+def test_a_huge_range_that_is_left_early_is_no_fault():
+    load(LOOPS)
+    assert call(select, case=7) == 3
 
 
 def test_a_try_block_works_as_it_does_in_python():
