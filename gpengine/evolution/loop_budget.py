@@ -36,6 +36,14 @@ class _Meter(NamedTuple):
     turns: Any
 
 
+class _Loop(NamedTuple):
+    shape: Any  # Numba's: its header, its body and the blocks that enter it.
+    line: Any
+    whole_range: str | None  # The variable of its iterator, if its length is known as it starts.
+    length: Any  # These two are variables. This is zero if it is not known.
+    turns_at_start: Any
+
+
 class CountingCalls(CPUCallConv):  # type: ignore[misc]
     """Passes the budget down to a callee, and the turns taken up to the caller."""
 
@@ -73,48 +81,56 @@ class CountingLower(Lower):  # type: ignore[misc]
         _counting_functions.add(builder.function.name)
         builder.meter = _Meter(cgutils.alloca_once_value(builder, budget), self._new_count())
         loops = compute_cfg_from_blocks(self.blocks).loops().values()
-        self._loops = [(loop, self._new_count()) for loop in loops]
+        self._loops = list(map(self._new_loop, loops))
 
     def lower_inst(self, instruction: Any) -> Any:
-        for loop, turns_at_entry in self._loops if instruction.is_terminator else ():
-            if any(instruction is self.blocks[each].terminator for each in loop.entries):
-                self._enter_loop(loop, turns_at_entry)
+        for loop in self._loops:
+            if any(instruction is self.blocks[each].terminator for each in loop.shape.entries):
+                self._start_loop(loop)
         return super().lower_inst(instruction)
 
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
-        for loop, turns_at_entry in self._loops:
-            if block is self.blocks[loop.header]:
-                if not self._whole_range(loop):
-                    _add_turns(self.builder, _WORD(1))
-                self._check_budget(turns_at_entry, block.loc)
+        for loop in self._loops:
+            if block is self.blocks[loop.shape.header]:
+                self._start_turn(loop)
 
-    def _enter_loop(self, loop: Any, turns_at_entry: Any) -> None:
+    def _start_loop(self, loop: _Loop) -> None:
         builder = self.builder
-        builder.store(builder.load(builder.meter.turns), turns_at_entry)
-        # Charging in advance leaves nothing to do in each turn of most loops.
-        if name := self._whole_range(loop):
+        if name := loop.whole_range:
             iterator = self.context.make_helper(builder, self.typeof(name), self.loadvar(name))
-            _add_turns(builder, builder.load(iterator.count))
+            length = builder.load(iterator.count)
+            self._require_within(length, _budget(builder), loop)
+            _add_turns(builder, length)
+            builder.store(length, loop.length)
+        builder.store(builder.load(builder.meter.turns), loop.turns_at_start)
 
-    def _whole_range(self, loop: Any) -> str | None:
+    def _start_turn(self, loop: _Loop) -> None:
+        """In a whole range with nothing costly inside, `taken` is zero and all this is dropped."""
+        builder = self.builder
+        if not loop.whole_range:
+            _add_turns(builder, _WORD(1))
+        taken = builder.sub(builder.load(builder.meter.turns), builder.load(loop.turns_at_start))
+        self._require_within(taken, builder.sub(_budget(builder), builder.load(loop.length)), loop)
+
+    def _require_within(self, turns: Any, allowed: Any, loop: _Loop) -> None:
+        builder = self.builder
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", turns, allowed)):
+            self.call_conv.set_static_user_exc(builder, RuntimeError, (ENDLESS,), loop.line, "loop")
+            builder.ret(_OVER_BUDGET)
+
+    def _new_loop(self, shape: Any) -> _Loop:
+        line = self.blocks[shape.header].loc
+        return _Loop(shape, line, self._whole_range(shape), self._new_count(), self._new_count())
+
+    def _whole_range(self, shape: Any) -> str | None:
         """The variable of a loop's `range` iterator, if nothing leaves the loop early."""
-        targets = (self.blocks[each].terminator.get_targets() for each in loop.body - {loop.header})
-        if all(loop.body.issuperset(each) for each in targets):
-            for step in self.blocks[loop.header].find_exprs("iternext"):
+        inside = (self.blocks[each] for each in shape.body - {shape.header})
+        if all(shape.body.issuperset(each.terminator.get_targets()) for each in inside):
+            for step in self.blocks[shape.header].find_exprs("iternext"):
                 if self.typeof(step.value.name) == types.range_iter64_type:
                     return step.value.name
         return None
-
-    def _check_budget(self, turns_at_entry: Any, line: Any) -> None:
-        builder, meter = self.builder, self.builder.meter
-        taken = builder.sub(builder.load(meter.turns), builder.load(turns_at_entry))
-        budget = builder.select(
-            has_set_budget(builder), builder.load(meter.budget), _WORD(LEAST_BUDGET)
-        )
-        with cgutils.if_unlikely(builder, builder.icmp_signed(">", taken, budget)):
-            self.call_conv.set_static_user_exc(builder, RuntimeError, (ENDLESS,), line, "kernel")
-            builder.ret(_OVER_BUDGET)
 
     def _new_count(self) -> Any:
         return cgutils.alloca_once_value(self.builder, _WORD(0))
@@ -145,6 +161,11 @@ def _type_charge_turns(typing_context: Any, turns: Any) -> Any:
 
 # In one of the engine's slow kernels: what a call of it costs a plug-in's loop.
 charge_turns = cast(Callable[[int], None], intrinsic(_type_charge_turns))
+
+
+def _budget(builder: Any) -> Any:
+    budget = builder.load(builder.meter.budget)
+    return builder.select(has_set_budget(builder), budget, _WORD(LEAST_BUDGET))
 
 
 def _add_turns(builder: Any, turns: Any) -> None:
