@@ -4,11 +4,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from loky import cpu_count
-
 from gpengine import Experiment, InputError
 from gpengine.cancellation import Cancellation
 from gpengine.memory import workers_that_fit
+from gpengine.usable_cores import usable_cores
 from sessions.running.engine import ENGINE
 from sessions.running.schedule import Task
 from sessions.storage.details import PackedRuns, pack_runs
@@ -42,7 +41,7 @@ class Threads:
     def __init__(self, workers: int | None = None) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}")
-        self.workers: int = workers or cpu_count()
+        self.workers: int = workers or usable_cores()
         self.options = [f"--workers={self.workers}"]
 
     def slots(self, experiment: Experiment) -> int:
