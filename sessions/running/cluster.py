@@ -2,12 +2,14 @@
 
 import logging
 import pickle
+import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from secrets import token_hex
 from threading import Event, Lock, Thread
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from distributed import Client, Future, KilledWorker
@@ -23,15 +25,26 @@ from sessions.running.schedule import Task
 CONNECT_SECONDS = 5
 POLL_SECONDS = 0.1
 CENSUS_SECONDS = 1
+# Heartbeats come every 0.5 s, or every 6 s with 1,000 workers. Dask itself goes on listing a
+# silent worker for five minutes.
+SILENT_SECONDS = 10
 # A second batch waits at each worker, so that it does not idle while the first travels.
 SLOTS_A_WORKER = 2
+
+
+class _Worker(NamedTuple):
+    threads: int
+    is_running: bool  # Dask pauses a worker that is short of memory.
+    heartbeat: float  # By the scheduler's clock, which may differ from ours.
+    heard_at: float  # When we first saw that heartbeat.
 
 
 class Cluster:
     batch_seconds = 0.5
 
     def __init__(self, address: str) -> None:
-        self.address, self.workers = address, 0
+        self.address = address
+        self._listed: dict[str, _Worker] = {}
         self.options = [f"--scheduler={address}"]
         self._sent: dict[Attachment, Future] = {}
         self._crews = WeakKeyDictionary[Cancellation, str]()
@@ -47,11 +60,19 @@ class Cluster:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
-        self.workers = sum(self._client.nthreads().values())
+        self._count_workers()
         Thread(target=self._keep_counting, name="gptui census", daemon=True).start()
 
+    @property
+    def workers(self) -> int:
+        """The threads of the workers that are running and have been heard from lately."""
+        since = time.monotonic() - SILENT_SECONDS
+        listed = self._listed.values()
+        return sum(each.threads for each in listed if each.is_running and each.heard_at > since)
+
     def slots(self, experiment: Experiment) -> int:
-        return SLOTS_A_WORKER * max(self.workers, 1)
+        # Silent workers count too, because the batches that they hold take up slots.
+        return SLOTS_A_WORKER * max(sum(each.threads for each in self._listed.values()), 1)
 
     def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], Done | None]:
         attachments = list(map(self._send, task.experiment.attachments))
@@ -109,7 +130,18 @@ class Cluster:
     def _keep_counting(self) -> None:
         while not self._closed.wait(CENSUS_SECONDS):
             with suppress(Exception):  # The batches report a lost scheduler.
-                self.workers = sum(self._client.nthreads().values())
+                self._count_workers()
+
+    def _count_workers(self) -> None:
+        listed = {}
+        for address, info in self._client.scheduler_info(n_workers=-1).get("workers", {}).items():
+            heartbeat, heard_at = info["last_seen"], time.monotonic()
+            before = self._listed.get(address)
+            if before and before.heartbeat == heartbeat:
+                heard_at = before.heard_at
+            is_running = info["status"] == "running"
+            listed[address] = _Worker(info["nthreads"], is_running, heartbeat, heard_at)
+        self._listed = listed
 
     def _require_scheduler(self) -> None:
         if self._client.status != "running":

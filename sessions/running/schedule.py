@@ -1,6 +1,7 @@
 """Which runs to do next, how many at a time, and how long the rest will take."""
 
 import heapq
+import time
 from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from gpengine.experiment import Experiment
 
 # A batch sets aside room for every generation that its runs could reach.
 BATCH_GENERATIONS = 250_000
+# The runs have stalled if no batch ends for this long, and for this many times the longest so far.
+STALL_SECONDS = 10
+STALL_BATCHES = 4
 
 
 class Task(NamedTuple):
@@ -43,6 +47,7 @@ class Schedule:
     def __init__(self) -> None:
         self._backlogs: dict[str, _Backlog] = {}
         self._turns: list[tuple[float, int, str]] = []
+        self._longest_batch = self._last_done_at = 0.0
 
     def include(self, experiment: Experiment, seed: int, missing: list[range]) -> None:
         """Take on an experiment's missing runs or, if it is known, those added since."""
@@ -76,6 +81,8 @@ class Schedule:
         backlog.done += runs
         backlog.timed_runs += runs
         backlog.timed_seconds += seconds
+        self._longest_batch = max(self._longest_batch, seconds)
+        self._last_done_at = time.monotonic()
 
     def abandon(self, name: str) -> None:
         backlog = self._backlogs[name]
@@ -83,10 +90,10 @@ class Schedule:
         backlog.done = backlog.experiment.runs
 
     def work_left(self) -> tuple[int, float] | None:
-        """The runs left and the seconds that one worker would need, once any have been timed."""
+        """The runs left and the seconds that one worker would need, while runs are finishing."""
         backlogs = self._backlogs.values()
         paces = [each.timed_seconds / each.timed_runs for each in backlogs if each.timed_runs]
-        if not paces:
+        if not paces or self._is_stalled():
             return None
         typical_pace = sum(paces) / len(paces)
         runs, seconds = 0, 0.0
@@ -95,6 +102,10 @@ class Schedule:
             pace = each.timed_seconds / each.timed_runs if each.timed_runs else typical_pace
             runs, seconds = runs + left, seconds + left * pace
         return runs, seconds
+
+    def _is_stalled(self) -> bool:
+        waited = time.monotonic() - self._last_done_at
+        return waited > max(STALL_SECONDS, STALL_BATCHES * self._longest_batch)
 
     def _queue(self, backlog: _Backlog) -> None:
         if backlog.waiting:

@@ -1,4 +1,5 @@
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -14,6 +15,7 @@ from tests.helpers import everything_in, finished_session, small, wait_until
 from tests.processes import GPTUI, dask_cluster, free_port
 from tests.sessions.test_plugins import GATE, load
 from tests.sessions.test_reading import HALF_ADDER, read
+from tui.progress_text import describe_pace
 
 
 def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is_lost():
@@ -57,6 +59,34 @@ def test_a_cluster_gives_the_local_runs_though_a_worker_dies_and_says_when_it_is
             with pytest.raises(RunError, match=r"scheduler at .* has been lost"):
                 runner.raise_if_incomplete()
         place.close()
+
+
+def test_a_stalled_cluster_shows_no_rate_and_no_time_left(monkeypatch):
+    monkeypatch.setattr("sessions.running.cluster.SILENT_SECONDS", 3)
+    with (
+        dask_cluster(1) as (address, scheduler, [worker]),
+        Session.in_memory() as session,
+        closing(open_place(None, address)) as place,
+        Runner(session, place) as runner,
+    ):
+
+        def is_stalled():
+            now = runner.progress()
+            shown = now.runs_per_second, now.seconds_left, describe_pace(now)
+            return shown == (None, None, "waiting for workers")
+
+        session.add([small(runs=10**6)])
+        runner.start()
+        wait_until(lambda: runner.progress().runs_per_second)
+        for process in (worker, scheduler):
+            psutil.Process(process.pid).suspend()
+            try:
+                wait_until(is_stalled)
+            finally:
+                psutil.Process(process.pid).resume()
+            wait_until(lambda: runner.progress().runs_per_second)
+        worker.kill()
+        wait_until(is_stalled)
 
 
 def test_an_unreachable_scheduler_leaves_no_session(monkeypatch):

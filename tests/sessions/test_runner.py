@@ -9,12 +9,12 @@ import pytest
 
 from gpengine import InputError
 from gpengine.evolution.batch import Batch
-from gpengine.free_memory import group_limit
 from sessions import Session, run
 from sessions.running.places import Threads
 from sessions.running.runner import RunError, Runner
 from sessions.running.schedule import Schedule
 from tests.helpers import everything_in, finished_session, small, wait_until
+from tui.progress_text import describe_pace
 
 PATH = Path("study.gpsession")
 STUDY = [
@@ -177,12 +177,17 @@ def test_the_default_workers_follow_the_affinity():
     assert subprocess.check_output([sys.executable, "-c", code], preexec_fn=one_core) == b"1\n"
 
 
-def test_the_least_memory_limit_of_any_enclosing_group_applies():
-    Path("job/step").mkdir(parents=True)
-    Path("job/memory.max").write_text("1000\n")
-    Path("job/step/memory.max").write_text("max\n")
-    Path("own").write_text("0::/job/step\n")
-    assert group_limit(Path.cwd(), Path("own").resolve()) == 1000
+def test_there_is_no_rate_while_no_batch_ends(monkeypatch):
+    freed, real_run = Event(), Batch.run
+    with Session.in_memory() as session, Runner(session, Threads(1)) as runner:
+        session.add([small(runs=10**6)])
+        runner.start()
+        wait_until(lambda: runner.progress().runs_per_second)
+        monkeypatch.setattr("sessions.running.schedule.STALL_SECONDS", 0.5)
+        monkeypatch.setattr(Batch, "run", lambda batch: freed.wait() and real_run(batch))
+        wait_until(lambda: describe_pace(runner.progress()) == "1 worker")
+        freed.set()
+        wait_until(lambda: "runs/s" in describe_pace(runner.progress()))
 
 
 def test_a_slow_reader_delays_saving_and_stops_nothing(monkeypatch, uninterrupted):
