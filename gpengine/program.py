@@ -1,13 +1,12 @@
 """An evolved program, as text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from gpengine.primitives import CONSTANT, Primitive
-from gpengine.records import CODE, CODES_IN_A_NUMBER
+from gpengine.records import CODE, CODES_IN_A_NUMBER, Records
 
 
 @dataclass(frozen=True)
@@ -18,22 +17,54 @@ class Program:
 
     @classmethod
     def decode(
-        cls, codes: Iterable[int], primitives: Sequence[Primitive], branches: Sequence[str]
+        cls, codes: Records, primitives: Sequence[Primitive], branches: Sequence[str]
     ) -> Program:
-        prefix = _read_primitives(iter(codes), primitives)
+        """Read a program from its codes. Raise ValueError if they are not whole trees."""
+        codes = np.asarray(codes, CODE)
+        nodes = ProgramParser(primitives, len(branches)).find_nodes(codes)
+        prefix = (_read_primitive(codes, position, primitives) for position in nodes.tolist())
         return cls({branch: _read_tree(prefix) for branch in branches})
 
     def __str__(self) -> str:
         return "\n".join(f"{branch} = {tree}" for branch, tree in self.trees.items())
 
 
-def _read_primitives(codes: Iterator[int], primitives: Sequence[Primitive]) -> Iterator[Primitive]:
-    for code in codes:
-        if primitives[code] == CONSTANT:
-            number = np.fromiter(islice(codes, CODES_IN_A_NUMBER), CODE).view("<f8").item()
-            yield Primitive(repr(number), 0)
-        else:
-            yield primitives[code]
+class ProgramParser:
+    """Checks the codes of programs in one language, without the cost of making their text."""
+
+    def __init__(self, primitives: Sequence[Primitive], trees: int) -> None:
+        self._arities = np.array([each.arity for each in primitives], np.int64)
+        self._constant = primitives.index(CONSTANT) if CONSTANT in primitives else None
+        self._trees = trees
+
+    def find_nodes(self, codes: Records) -> Records:
+        """Return the position of each node. Raise ValueError if the codes are not whole trees."""
+        positions = np.arange(len(codes)) if self._constant is None else self._skip_values(codes)
+        nodes = codes[positions]
+        if not len(nodes) or nodes.max() >= len(self._arities):
+            raise ValueError("a program is empty or has an unknown code")
+        awaited = self._trees + (self._arities[nodes] - 1).cumsum()
+        if awaited[-1] != 0 or not awaited[:-1].all():
+            raise ValueError("a program has too few or too many nodes")
+        return positions
+
+    def _skip_values(self, codes: Records) -> Records:
+        is_node, value_end = np.ones(len(codes), np.bool_), 0
+        for position in np.flatnonzero(codes == self._constant).tolist():
+            if position >= value_end:  # Otherwise it is part of a value that looks like the code.
+                value_end = position + 1 + CODES_IN_A_NUMBER
+                is_node[position + 1 : value_end] = False
+        if value_end > len(codes):
+            raise ValueError("a program ends within a constant")
+        return np.flatnonzero(is_node)
+
+
+def _read_primitive(codes: Records, position: int, primitives: Sequence[Primitive]) -> Primitive:
+    primitive = primitives[codes[position]]
+    if primitive != CONSTANT:
+        return primitive
+    value = codes[position + 1 : position + 1 + CODES_IN_A_NUMBER].view("<f8").item()
+    return Primitive(repr(value), 0)
 
 
 def _read_tree(prefix: Iterator[Primitive]) -> str:

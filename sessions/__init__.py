@@ -12,6 +12,7 @@ lazy from sessions.reading.problems import read_problem
 lazy from sessions.running.runner import run
 lazy from sessions.session import Session
 lazy from sessions.study import load_study
+lazy from sessions.verification import verify
 
 __all__ = [
     "Aims",
@@ -27,4 +28,5 @@ __all__ = [
     "plan",
     "read_problem",
     "run",
+    "verify",
 ]

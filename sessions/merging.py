@@ -1,60 +1,111 @@
 """Joining sessions. A run is known by its settings, its seed and its number."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
 
 from gpengine import InputError, limits
-from gpengine.records import Records
 from sessions.analysis.differences import BOOKKEEPING
+from sessions.damage import Finding, Status, every_experiment, has_sound_language, readable_form
+from sessions.merge_plan import RunPlan, find_fault, plan_runs
 from sessions.session import Session
 from sessions.storage.details import PackedRuns
 from sessions.storage.session_file import Arrival
 from sessions.stored import StoredExperiment
 
 
-def merge(target: Session, source: Session) -> int:
-    """Add all that the target lacks, or nothing. Return how many runs it gains."""
+def _warn(finding: Finding) -> None:
+    if finding.status is Status.DAMAGED:
+        warnings.warn(finding.message, stacklevel=3)
+
+
+def merge(target: Session, source: Session, report: Callable[[Finding], object] = _warn) -> int:
+    """Add all the sound runs that the target lacks, or nothing. Return how many runs it gains.
+
+    A sound run takes the place of a damaged twin. `report` is told of all damage that is met.
+    """
+    if not target.database.has_sound_structure():
+        raise target.store.damaged("is damaged")
     target.claim()
-    present = {_identity(each): each for each in _everything(target)}
-    theirs = sorted(
-        {_identity(it): it for it in _everything(source)}.values(), key=lambda it: it.position
-    )
-    twins = {each.key: present.get(_identity(each)) for each in theirs}
-    names = _names_in(target, source, twins)
-    deletions = count(max((each.deleted for each in _everything(target)), default=0) + 1)
-    arrivals, gained = [], 0
-    for stored in theirs:
-        outcomes, labels = source.saved_runs(stored), source.labels(stored)
-        first = None
-        if twin := twins[stored.key]:
-            outcomes, labels = _lacking(target, twin, outcomes, labels)
-            joined = _joined(twin, stored, len(outcomes))
-            first = twin.saved + 1 if twin.is_imported else None
-            if twin.deleted and not stored.deleted:
-                renames = names | {joined.name: names[stored.name]}
-                joined = replace(_newcomer(joined, renames, 0), key=twin.key)
-        else:
-            joined = _newcomer(stored, names, next(deletions) if stored.deleted else 0)
-        arrivals.append(
-            Arrival(joined, _numbered_from(first, source.packed(stored, outcomes)), labels)
+    findings: list[Finding] = []
+    with readable_form(source) as readable:
+        if readable is not source:
+            findings.append(Finding(Status.DAMAGED, f"{source.path} is damaged, and may lack runs"))
+        findings += (Finding(Status.DAMAGED, f"{source.path} {it}") for it in readable.damage.parts)
+        if readable.store.count_strays():
+            findings.append(Finding(Status.DAMAGED, f"{source.path} has rows of no known run"))
+        findings += _restore_attachments(target, readable)
+        gained = _merge(target, readable, source.path.stem if source.path else "merged", findings)
+    if target.damage.outcomes:
+        target.reload()
+        findings += (
+            Finding(Status.DAMAGED, f"{target.path} {it}") for it in target.damage.outcomes
         )
-        gained += len(outcomes)
-    if len({*target.experiments, *names.values()}) > limits.EXPERIMENTS:
-        raise InputError(f"a session holds {limits.EXPERIMENTS:,} experiments at most")
-    target.enter(arrivals)
-    for pair, race in source.experiments.races.items():
-        here = names[pair[0]], names[pair[1]]
-        if here not in target.experiments.races and all(it in target.experiments for it in here):
-            target.set_race(*here, race)
+    for finding in findings:
+        report(finding)
     return gained
 
 
-def _everything(session: Session) -> list[StoredExperiment]:
-    """The deleted too, since they count among their baselines' comparisons. A live twin wins."""
-    return [*session.experiments.deleted, *session.experiments.values()]
+def _restore_attachments(target: Session, source: Session) -> Iterator[Finding]:
+    """Refuse a target that cannot be read whole even so, since its twins would not be found."""
+    if target.damage.parts:
+        sound = (it for each in every_experiment(source) for it in each.settings.attachments)
+        if target.store.restore_attachments(sound):
+            target.reload()
+            yield Finding(Status.REPAIRED, "replaced a damaged copy of a data file or a plug-in")
+    if target.damage.parts:
+        raise InputError(f"{target.path} {target.damage.parts[0]}; merge both into a new session")
+
+
+def _merge(target: Session, source: Session, stem: str, findings: list[Finding]) -> int:
+    # The deleted count among their baselines' comparisons. They come first, so a live twin wins.
+    present = {_identity(each): each for each in every_experiment(target)}
+    distinct = {_identity(each): each for each in every_experiment(source)}
+    theirs, twins = [], {}
+    for stored in sorted(distinct.values(), key=lambda each: each.position):
+        twin = present.get(_identity(stored))
+        if fault := find_fault(source, stored, target, twin):
+            findings.append(Finding(Status.DAMAGED, f"{stored.name}: left out, because {fault}"))
+        else:
+            theirs.append(stored)
+            twins[stored.key] = twin
+    names = _names_in(target, source, twins, stem)
+    deletions = count(max((each.deleted for each in every_experiment(target)), default=0) + 1)
+    arrivals, gained = [], 0
+    for stored in theirs:
+        twin = twins[stored.key]
+        plan = plan_runs(source, stored, target, twin)
+        findings += plan.findings(stored.name)
+        if twin:
+            joined = _joined(twin, stored, plan)
+            if twin.deleted and not stored.deleted:
+                renames = {it: it for it in target.experiments} | names
+                renames[joined.name] = names[stored.name]
+                joined = replace(_newcomer(joined, renames, 0), key=twin.key)
+        else:
+            joined = _newcomer(stored, names, next(deletions) if stored.deleted else 0)
+            if stored.is_imported:
+                joined = _with_settings(joined, runs=plan.gained)
+        outcomes = source.saved_runs(stored)
+        batches = source.packed(stored, outcomes[np.isin(outcomes["run"], list(plan.numbers))])
+        arrivals.append(Arrival(joined, _renumbered(batches, plan.numbers), plan.labels))
+        gained += plan.gained
+    if len({*target.experiments, *names.values()}) > limits.EXPERIMENTS:
+        raise InputError(f"a session holds {limits.EXPERIMENTS:,} experiments at most")
+    target.enter(arrivals)
+    if any(each.status is Status.REPAIRED for each in findings):
+        target.reload()
+    for twin in filter(None, twins.values()):
+        if not has_sound_language(target, twin) and target.store.restore_language(twin):
+            findings.append(Finding(Status.REPAIRED, f"{twin.name}: repaired its primitives"))
+    for pair, race in source.experiments.races.items():
+        here = names.get(pair[0], ""), names.get(pair[1], "")
+        if here not in target.experiments.races and all(it in target.experiments for it in here):
+            target.set_race(*here, race)
+    return gained
 
 
 def _identity(stored: StoredExperiment) -> object:
@@ -63,13 +114,15 @@ def _identity(stored: StoredExperiment) -> object:
 
 
 def _names_in(
-    target: Session, source: Session, twins: dict[int, StoredExperiment | None]
+    target: Session, source: Session, twins: dict[int, StoredExperiment | None], stem: str
 ) -> dict[str, str]:
     """A name that is taken gets the source's before it, which keeps a sweep's members together."""
     taken = {*target.experiments, *source.experiments}
-    stem, names = source.path.stem if source.path else "merged", {}
+    names = {}
     for name, stored in source.experiments.items():
-        twin = twins.get(stored.key)
+        if stored.key not in twins:
+            continue
+        twin = twins[stored.key]
         if twin and not twin.deleted:
             names[name] = twin.name
         elif name in target.experiments:
@@ -83,45 +136,37 @@ def _names_in(
 
 def _newcomer(stored: StoredExperiment, names: dict[str, str], deleted: int) -> StoredExperiment:
     name, baseline = stored.name if deleted else names[stored.name], stored.settings.baseline
-    changes = {"name": name, "baseline": names.get(baseline or "", baseline)}
+    # The baseline of a live experiment is missing only if damage has kept it out.
+    changes = {"name": name, "baseline": names.get(baseline or "", baseline if deleted else None)}
     kept = {"exact_seed": stored.seed} if name != stored.name else {}
     settings = stored.settings.checked(stored.settings.model_dump() | changes | kept)
     return replace(stored, key=0, settings=settings, deleted=deleted)
 
 
-def _joined(ours: StoredExperiment, theirs: StoredExperiment, gained: int) -> StoredExperiment:
+def _joined(ours: StoredExperiment, theirs: StoredExperiment, plan: RunPlan) -> StoredExperiment:
     fewer, more = sorted((ours, theirs), key=lambda each: each.settings.runs)
-    was_seen = fewer.saved > 0 and fewer.settings.runs < more.settings.runs
+    if ours.is_imported:
+        runs, was_seen = ours.settings.runs + plan.gained, plan.gained > 0
+    else:
+        runs = more.settings.runs
+        was_seen = fewer.saved > 0 and fewer.settings.runs < runs
+    maths = ours.maths
+    if plan.numbers and theirs.maths != maths:
+        maths = "several" if ours.saved else theirs.maths
     last = max(ours.settings.generations, theirs.settings.generations)
-    changes = {"runs": max(more.settings.runs, ours.saved + gained), "generations": last}
     return replace(
-        ours,
-        settings=ours.settings.model_copy(update=changes),
-        extended=ours.extended or theirs.extended or was_seen or (ours.is_imported and gained > 0),
+        _with_settings(ours, runs=runs, generations=last),
+        extended=ours.extended or theirs.extended or was_seen,
         note=ours.note or theirs.note,
+        maths=maths,
     )
 
 
-def _lacking(
-    target: Session, twin: StoredExperiment, outcomes: Records, labels: dict[str, int]
-) -> tuple[Records, dict[str, int]]:
-    """Imported runs are matched by their labels, and the new ones are numbered on."""
-    ours, known = target.saved_runs(twin), target.labels(twin)
-    _, here, there = np.intersect1d(ours["run"], outcomes["run"], return_indices=True)
-    if twin.is_imported:
-        shared = known.keys() & labels.keys()
-        here, there = (np.array([side[it] - 1 for it in shared], int) for side in (known, labels))
-    fields = [field for field in ours.dtype.names or () if field not in ("run", "cpu_seconds")]
-    if not all(
-        np.array_equal(ours[it][here], outcomes[it][there], equal_nan=True) for it in fields
-    ):
-        raise InputError(f'the sessions have different results for the same runs of "{twin.name}"')
-    new = sorted(labels.keys() - known.keys(), key=labels.__getitem__)
-    return np.delete(outcomes, there), dict(zip(new, count(twin.saved + 1)))
+def _with_settings(stored: StoredExperiment, **changes: int) -> StoredExperiment:
+    return replace(stored, settings=stored.settings.model_copy(update=changes))
 
 
-def _numbered_from(first: int | None, batches: Iterable[PackedRuns]) -> Iterator[PackedRuns]:
+def _renumbered(batches: Iterable[PackedRuns], numbers: dict[int, int]) -> Iterator[PackedRuns]:
     for batch in batches:
-        if first:
-            batch.outcomes["run"] = range(first, first := first + len(batch.outcomes))
+        batch.outcomes["run"] = [numbers[each] for each in batch.outcomes["run"].tolist()]
         yield batch

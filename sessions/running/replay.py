@@ -1,61 +1,80 @@
-"""Doing a finished run again from its seed, to see that it comes out as it was stored."""
+"""Doing finished runs again from their seeds, to see that they come out as they were stored."""
 
-import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 from gpengine import InputError
 from gpengine.cancellation import Cancellation
 from gpengine.fingerprint import depends_on_maths, maths_fingerprint
-from gpengine.program import Program
-from gpengine.records import ENGINE_VERSION
-from sessions.admission import check_engine, require_plugins
+from gpengine.records import ENGINE_VERSION, FinishedRuns
+from sessions.admission import require_plugins
 from sessions.running.engine import ENGINE
+from sessions.running.places import Threads
+from sessions.running.schedule import BATCH_GENERATIONS
 from sessions.session import Session
-from sessions.wording.figures import count
+from sessions.storage.details import StoredRun
+from sessions.storage.run_checks import PARTS, compare_parts
+from sessions.stored import StoredExperiment
+
+BATCH_RUNS = 20
 
 
 def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
     """Whether the outcome, history and best program are the same, and that in words."""
-    stored, details = session.experiments[name], session.details(name, run)
+    stored = session.experiments[name]
+    stored.outcome_of(run)
     if stored.is_imported:
         raise InputError(f"{stored.name} was imported, so its runs cannot be replayed")
     if stored.engine_version != ENGINE_VERSION:
         return False, f"Run {run} comes from engine {stored.engine_version}, not from this one."
-    batch = ENGINE.prepare(stored.settings, stored.seed, range(run, run + 1), Cancellation())
-    outcomes, [history], [codes] = batch.run()
-    language, original = stored.settings.language, stored.outcome_of(run)
-    program = Program.decode(codes, language.primitives, [each.name for each in language.branches])
-    fields = [field for field in outcomes.dtype.names or () if field != "cpu_seconds"]
-    agreement = {
-        # As text, so that one NaN equals another.
-        "outcome": repr(outcomes[fields][0].tolist()) == repr(original[fields].tolist()),
-        "history": history.tobytes() == details.history.tobytes(),
-        "best program": program == details.program,
-    }
-    if all(agreement.values()):
+    [original], [replayed] = session.store.runs(stored, [run]), replay_runs(stored, [run])
+    if not (difference := describe_difference(original, replayed)):
         return True, f"Run {run} replays exactly: the same outcome, history and best program."
-    different = " and ".join(part for part, agrees in agreement.items() if not agrees)
-    sentence = f"Run {run} does NOT replay: it gives another {different}."
-    if depends_on_maths(stored.settings) and stored.maths != maths_fingerprint():
+    sentence = f"Run {run} {difference}."
+    if has_other_maths(stored):
         sentence += " It was run with another maths library or processor, which can explain that."
     return False, sentence
 
 
-def verify(session: Session, runs: int) -> Iterator[tuple[bool | None, str]]:
-    """Check the file, and replay so many random runs of each experiment. None is for unchecked."""
-    session.database.require_sound()
-    for name, stored in session.experiments.items():
-        numbers = random.sample(range(1, len(stored.runs) + 1), min(runs, len(stored.runs)))
-        try:
-            check_engine(stored)
-            require_plugins(stored.settings)
-        except InputError as error:
-            yield None, f"{name}: not checked: {error}"
-            continue
-        faults = [
-            words for agrees, words in (replay(session, name, it) for it in numbers) if not agrees
-        ]
-        yield (
-            not faults,
-            f"{name}: {' '.join(faults) or count(len(numbers), 'run') + ' replayed exactly'}",
-        )
+def describe_difference(original: StoredRun, replayed: StoredRun) -> str | None:
+    agreement = compare_parts(original, replayed)
+    different = " and ".join(part for part in PARTS if not agreement.get(part))
+    return f"does NOT replay: it gives another {different}" if different else None
+
+
+def has_other_maths(stored: StoredExperiment) -> bool:
+    """Whether sound runs of this experiment could come out differently on this machine."""
+    return depends_on_maths(stored.settings) and stored.maths != maths_fingerprint()
+
+
+def replay_runs(stored: StoredExperiment, numbers: Iterable[int]) -> Iterator[StoredRun]:
+    """Do these runs again, on all cores. Raise InputError if they cannot be done here."""
+    if stored.is_imported:
+        raise InputError("they were imported")
+    if stored.engine_version != ENGINE_VERSION:
+        raise InputError(f"they come from engine {stored.engine_version}, not from this one")
+    require_plugins(stored.settings)
+    cancellation = Cancellation()
+
+    def run_batch(runs: range) -> FinishedRuns:
+        return ENGINE.prepare(stored.settings, stored.seed, runs, cancellation).run()
+
+    size = min(BATCH_RUNS, BATCH_GENERATIONS // (stored.settings.generations + 1))
+    workers = Threads().slots(stored.settings)
+    with ExitStack() as ending:
+        pool = ending.enter_context(ThreadPoolExecutor(workers))
+        ending.callback(cancellation.cancel)  # So that an interruption does not wait for the runs.
+        for batch in pool.map(run_batch, _ranges(numbers, size), buffersize=2 * workers):
+            for outcome, history, codes in zip(*batch, strict=True):
+                yield StoredRun(int(outcome["run"]), outcome, history, codes)
+
+
+def _ranges(numbers: Iterable[int], longest: int) -> list[range]:
+    ranges: list[range] = []
+    for number in numbers:
+        if ranges and ranges[-1].stop == number and len(ranges[-1]) < longest:
+            ranges[-1] = range(ranges[-1].start, number + 1)
+        else:
+            ranges.append(range(number, number + 1))
+    return ranges

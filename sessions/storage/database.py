@@ -10,7 +10,7 @@ from threading import RLock
 
 from gpengine.errors import InputError
 from sessions.storage import SUFFIX
-from sessions.storage.lock import WriterLock
+from sessions.storage.lock import NO_LOCKS, WriterLock
 
 APPLICATION_ID = int.from_bytes(b"GPTU")
 FORMAT_VERSION = 1
@@ -31,6 +31,10 @@ class BusyError(SessionError):
     pass
 
 
+class DamagedError(SessionError):
+    pass
+
+
 class Database:
     """One connection, which threads share. It writes only while it holds the file's lock."""
 
@@ -48,6 +52,7 @@ class Database:
                 self.claim()
                 if path and not path.exists():
                     undoing.callback(path.unlink, missing_ok=True)
+                    path.touch()  # SQLite would give it mode 0644, whatever the umask allows.
             self._connection = undoing.enter_context(closing(_connect(path, write)))
             if write and self._is_blank():
                 self._create_tables()
@@ -94,8 +99,23 @@ class Database:
     def require_sound(self) -> None:
         with self.transaction() as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise SessionError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
+                raise self._damaged()
         self._is_checked = True
+
+    def has_sound_structure(self) -> bool:
+        """Run SQLite's full check of pages and indexes, and compare the tables with the schema."""
+        with suppress(DamagedError), self.transaction() as connection:
+            with closing(Database(None, write=True)) as new:
+                if _columns(connection) != _columns(new._connection):
+                    return False
+            return connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        return False
+
+    def overwrite_with(self, source: Database) -> None:
+        """Replace every page in one transaction. The file keeps its owner and its permissions."""
+        with self._mutex, self._plain_errors():
+            self.require_in_place()
+            source._connection.backup(self._connection)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -152,8 +172,11 @@ class Database:
         if version > FORMAT_VERSION:
             raise SessionError(f"{self.path} was saved by a newer gptui (format {version})")
         # SQLite notices missing pages, but not a last page that is cut short.
-        if size % page:
-            raise SessionError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
+        if size % page or version < 1:
+            raise self._damaged()
+
+    def _damaged(self) -> DamagedError:
+        return DamagedError(f"{self.path} is damaged or cut short")
 
     def _create_tables(self) -> None:
         schema = files("sessions.storage").joinpath("schema.sql").read_text(encoding="utf-8")
@@ -173,15 +196,22 @@ class Database:
         except sqlite3.DatabaseError as error:
             if (name := getattr(error, "sqlite_errorname", "")) == "SQLITE_BUSY":
                 raise BusyError(f"{self.path} is being held by another program") from error
+            if name.startswith(_SIGNS_OF_DAMAGE):
+                raise self._damaged() from error
             cause = _CAUSES.get(name, f"cannot be used: {error}")
             raise SessionError(f"{self.path} {cause}") from error
+        except UnicodeDecodeError as error:  # SQLite's message quotes a damaged schema.
+            raise self._damaged() from error
         except OSError as error:
             raise SessionError(f"{self.path} cannot be used: {error.strerror}") from error
 
 
+# Our statements are fixed, so one that does not fit the tables means that they have changed.
+_SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_ERROR", "SQLITE_MISMATCH", "SQLITE_TOOBIG")
 _CAUSES = {
     "SQLITE_NOTADB": "is not a gptui session",
-    "SQLITE_CORRUPT": "is damaged or cut short",
+    "SQLITE_IOERR_LOCK": NO_LOCKS,
+    "SQLITE_IOERR_RDLOCK": NO_LOCKS,
     "SQLITE_CANTOPEN": "cannot be opened: check its permissions and its folder's",
     "SQLITE_FULL": "cannot be saved: the disk is full",
     "SQLITE_IOERR_WRITE": "cannot be saved: a write failed; the disk or your quota may be full",
@@ -209,9 +239,27 @@ def _check_place(path: Path, write: bool) -> None:
 def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
     # A reader asks for write access too, to roll back what a killed writer left half done.
     uri = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'rw'}" if path else ":memory:"
-    return sqlite3.connect(
+    connection = sqlite3.connect(
         uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
+    connection.text_factory = _text_or_bytes
+    return connection
+
+
+def _text_or_bytes(stored: bytes) -> str | bytes:
+    """Leave damaged text as bytes, so that it spoils one value and not the whole query."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored
+
+
+def _columns(connection: sqlite3.Connection) -> list[object]:
+    return connection.execute(
+        "SELECT tables.name, columns.* FROM sqlite_schema AS tables,"
+        " pragma_table_info(tables.name) AS columns WHERE tables.name NOT LIKE 'sqlite%'"
+        " ORDER BY 1, 2"
+    ).fetchall()
 
 
 def _can_write(path: Path) -> bool:

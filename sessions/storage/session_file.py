@@ -11,11 +11,11 @@ from threading import RLock
 from typing import NamedTuple, Self
 
 from gpengine.records import Records
-from sessions.storage.database import Database, ReadOnlyError
+from sessions.storage.database import DamagedError, Database, ReadOnlyError
 from sessions.storage.details import PackedRuns
-from sessions.storage.lock import InUseError
+from sessions.storage.lock import InUseError, LockError
 from sessions.storage.run_table import RunTable
-from sessions.storage.store import Races, Store
+from sessions.storage.store import Damage, Races, Store
 from sessions.stored import Experiments, StoredExperiment
 
 
@@ -28,6 +28,8 @@ class Arrival(NamedTuple):
 class SessionFile:
     """`experiments` is replaced, never altered, and only with what has been saved."""
 
+    tolerates_damage = False
+
     def __init__(self, database: Database) -> None:
         self._store = Store(database)
         self._mutex = RLock()
@@ -35,6 +37,7 @@ class SessionFile:
         self._tables: dict[int, RunTable] = defaultdict(RunTable)
         self.experiments = Experiments()
         self._races: Races = {}
+        self.damage = Damage()
         self._may_claim = database.is_writer
         try:
             self._load()
@@ -57,7 +60,9 @@ class SessionFile:
         """As the writer if it can be. Otherwise it reads, and tries again when it has to write."""
         try:
             return cls.write(path)
-        except InUseError, ReadOnlyError:
+        except InUseError, LockError, ReadOnlyError:
+            if not Path(path).exists():
+                raise
             session = cls.read(path)
             session._may_claim = True
             return session
@@ -82,6 +87,18 @@ class SessionFile:
     @property
     def database(self) -> Database:
         return self._store.database
+
+    @property
+    def store(self) -> Store:
+        return self._store
+
+    def reload(self) -> None:
+        """Read everything again, after runs have been replaced."""
+        with self._mutex:
+            self._store = Store(self.database)
+            self._tables.clear()
+            self.experiments.comparisons.clear()
+            self._load()
 
     def claim(self, by_asking: bool = False) -> None:
         """Be the writer, or say why it cannot be. If asked, another gptui stops and lets go."""
@@ -123,7 +140,10 @@ class SessionFile:
             self._publish([self._stored[key] for key, _ in keyed])
 
     def enter(self, arrivals: Sequence[Arrival]) -> None:
-        """Save runs that were done elsewhere, with their experiments: all of them, or none."""
+        """Save runs that were done elsewhere, with their experiments: all of them, or none.
+
+        A run takes the place of any that has its number.
+        """
         with self._writing():
             keys, outcomes = count(max(self._stored, default=0) + 1), []
             changes = [
@@ -135,7 +155,7 @@ class SessionFile:
                 for stored, (_, batches, labels) in zip(changes, arrivals, strict=True):
                     self._store.put_labels(stored.key, labels)
                     for batch in batches:
-                        self._store.put_runs([(stored.key, batch)])
+                        self._store.put_runs([(stored.key, batch)], replacing=True)
                         outcomes.append((stored.key, batch.outcomes))
             for key, rows in outcomes:
                 self._tables[key].enter(rows)
@@ -161,12 +181,21 @@ class SessionFile:
             self._load()
 
     def _load(self) -> None:
-        changed, outcomes, self._races = self._store.load(
-            lambda key: len(self._tables[key].counted())
-        )
+        try:
+            changed, outcomes, self._races, self.damage = self._store.load(
+                lambda key: len(self._tables[key].counted())
+            )
+        except DamagedError:
+            if not self.tolerates_damage:
+                raise
+            self.damage = Damage(parts=["is damaged or cut short"])
+            return
         for key, rows in outcomes.items():
             self._tables[key].enter(rows)
         self._publish([*(self._stored[key] for key in outcomes if key in self._stored), *changed])
+        faults = self.damage.parts + self.damage.outcomes
+        if faults and not self.tolerates_damage:
+            raise self._store.damaged(faults[0])
 
     def _save_experiments(self, changes: Sequence[StoredExperiment]) -> None:
         self._store.put_experiments(changes)

@@ -8,7 +8,7 @@ import typer
 from tui.commands.options import PluginOption, SessionPath, fail, load_plugins, reporting_bad_input
 lazy import sessions
 lazy from sessions import Session
-lazy from sessions.running import replay
+lazy from sessions.damage import Finding, Status, TolerantSession
 lazy from sessions.wording.figures import count
 
 commands = typer.Typer()
@@ -20,29 +20,48 @@ def merge(
     others: Annotated[
         list[Path], typer.Argument(help="Sessions to add to it. They are not changed.")
     ],
+    plugins: PluginOption = None,
 ) -> None:
-    """Add other sessions' experiments and runs, without counting a run twice."""
+    """Add other sessions' experiments and sound runs, without counting a run twice."""
+    findings: list[Finding] = []
+
+    def report(finding: Finding) -> None:
+        print(finding.message)
+        findings.append(finding)
+
     with reporting_bad_input():
+        load_plugins(plugins)
         for other in others:
-            with sessions.Session.read(other) as source, sessions.Session.write(session) as target:
-                print(f"{other}: {count(sessions.merge(target, source), 'new run')}")
+            with TolerantSession.read(other) as source, TolerantSession.write(session) as target:
+                print(f"{other}: {count(sessions.merge(target, source, report), 'new run')}")
+    if any(each.status is Status.DAMAGED for each in findings):
+        fail("all that is sound was merged, but some damage was met", status=1)
 
 
 @commands.command()
 def verify(
     session: SessionPath,
-    runs: Annotated[int, typer.Option(min=1, help="How many of each experiment.")] = 3,
+    runs: Annotated[int, typer.Option(min=0, help="How many of each experiment to replay.")] = 3,
+    every_run: Annotated[bool, typer.Option("--all", help="Replay every run.")] = False,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Replace damaged runs by replaying their seeds.")
+    ] = False,
     plugins: PluginOption = None,
 ) -> None:
-    """Check the file, and replay a sample of its runs from their seeds."""
-    with reporting_bad_input(), Session.read(session) as opened:
+    """Check everything in the file, and replay some of its runs from their seeds."""
+    with reporting_bad_input():
         load_plugins(plugins)
-        results = []
-        for agrees, sentence in replay.verify(opened, runs):
-            print(sentence, flush=True)
-            results.append(agrees)
-    if False in results:
-        fail("some runs differ from those that are stored", status=1)
+        verification = sessions.verify(
+            session,
+            None if every_run else runs,
+            repair=repair,
+            report=lambda finding: print(finding.message, flush=True),
+        )
+    if not verification.is_sound:
+        salvage = (
+            f"merge a sound copy into it, or keep what is sound with `gptui merge NEW {session}`"
+        )
+        fail(f"{session} is damaged; {salvage if repair else 'try --repair'}", status=1)
 
 
 @commands.command()
