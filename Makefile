@@ -25,6 +25,8 @@ benchmark: .venv/has-benchmarks $(OPERON)/has-operon
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.memory
 	$(BIN)/python -m benchmarks.survival
+	$(BIN)/python -m benchmarks.damage
+	$(BIN)/python -m benchmarks.walk
 
 error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.coverage

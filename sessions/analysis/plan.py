@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from loky import cpu_count
 from pydantic import Field, field_validator
 
 from gpengine.errors import InputError
@@ -12,6 +11,7 @@ from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.planning import runs_for_precision, runs_to_detect
 from gpengine.stats.verdict import error_rate
+from gpengine.usable_cores import usable_cores
 from sessions.analysis.comparison import compare
 from sessions.session import Session
 from sessions.stored import StoredExperiment
@@ -62,7 +62,7 @@ def plan(
     workers: int | None = None,
 ) -> Plan:
     """For one experiment, or a baseline and a candidate. The runs so far stand for the truth."""
-    sides, workers = [session.experiments[name] for name in names], workers or cpu_count()
+    sides, workers = [session.experiments[name] for name in names], workers or usable_cores()
     family_size = compare(session, names[0], names[1]).family_size if names[1:] else 1
     for side in sides:
         if not side.runs["solved"].any():

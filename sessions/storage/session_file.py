@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 from gpengine.records import Records
 from sessions.storage.database import DamagedError, Database, ReadOnlyError
 from sessions.storage.details import PackedRuns
+from sessions.storage.least_errors import LeastErrors
 from sessions.storage.lock import InUseError, LockError
 from sessions.storage.run_table import RunTable
 from sessions.storage.store import Damage, Races, Store
@@ -38,6 +39,7 @@ class SessionFile:
         self.experiments = Experiments()
         self._races: Races = {}
         self.damage = Damage()
+        self._least_errors = LeastErrors(lambda *runs: self._store.histories(*runs))
         self._may_claim = database.is_writer
         try:
             self._load()
@@ -204,7 +206,9 @@ class SessionFile:
     def _publish(self, changes: Iterable[StoredExperiment]) -> None:
         for stored in changes:
             table = self._tables[stored.key]
-            self._stored[stored.key] = replace(stored, runs=table.counted(), saved=table.saved)
+            self._stored[stored.key] = replace(
+                stored, runs=table.counted(), saved=table.saved, least_errors=self._least_errors
+            )
         experiments = Experiments.of(self._stored.values(), self._races)
         experiments.comparisons = self.experiments.comparisons
         self.experiments = experiments
