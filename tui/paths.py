@@ -18,10 +18,13 @@ def typed_path(typed: str, suffix: str = "") -> Path:
         raise ValueError("Type a name.")
     try:
         path = Path(name.removesuffix(suffix) + suffix).expanduser()
-        path.exists()  # This raises for a name that is too long.
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()  # Unlike `exists`, it raises for a name that is too long or out of reach.
         if not path.parent.is_dir():
             raise ValueError(f"There is no folder {path.parent}.")
-    except (OSError, RuntimeError) as error:
+    except OSError as error:
+        raise ValueError(f"That name cannot be used: {error.strerror}.") from None
+    except RuntimeError as error:
         raise ValueError(str(error)) from None
     return path
 
@@ -32,16 +35,18 @@ def unused_path(stem: str, folder: Path = Path()) -> Path:
 
 
 def shortened(path: Path) -> str:
-    for folder, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
-        if path.is_relative_to(folder):
-            return f"{prefix}{path.relative_to(folder)}"
+    for find_folder, prefix in ((Path.cwd, ""), (Path.home, "~/")):
+        with suppress(
+            OSError, ValueError
+        ):  # The folder has been deleted, or the path is not in it.
+            return f"{prefix}{path.relative_to(find_folder())}"
     return str(path)
 
 
 def recent_sessions() -> list[Path]:
     """The newest first. The list is a convenience, so trouble with it stops nothing."""
     with suppress(OSError, ValueError, TypeError):
-        paths = map(Path, json.loads(_state_file("recent.json").read_bytes()))
+        paths = map(Path, json.loads(state_file("recent.json").read_bytes()))
         return [path for path in paths if path.is_file()]
     return []
 
@@ -53,7 +58,7 @@ def note_recent(path: Path) -> None:
 
 def last_theme() -> str:
     with suppress(OSError, ValueError):
-        return _state_file("theme").read_text()
+        return state_file("theme").read_text()
     return ""
 
 
@@ -63,9 +68,9 @@ def note_theme(name: str) -> None:
 
 def _remember(name: str, text: str) -> None:
     with suppress(OSError):
-        _state_file(name).parent.mkdir(parents=True, exist_ok=True)
-        _state_file(name).write_text(text)
+        state_file(name).parent.mkdir(parents=True, exist_ok=True)
+        state_file(name).write_text(text)
 
 
-def _state_file(name: str) -> Path:
+def state_file(name: str) -> Path:
     return user_state_path("gptui") / name

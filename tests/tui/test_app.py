@@ -185,6 +185,12 @@ async def test_a_failed_save_is_shown_and_save_as_recovers():
         await user.sees("rescued.gpsession", "saved all 30 runs done")
 
 
+async def test_a_name_that_is_too_long_is_refused_in_its_prompt():
+    async with using() as user:
+        await user.press("n", *"x" * 260, "enter")
+        await user.sees("New session", "File name too long")
+
+
 async def test_keys_that_arrive_in_one_burst_are_taken_in_order():
     async with using() as user:
         await user.press(
