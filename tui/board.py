@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rich.style import Style
 from rich.text import Text
-from textual import on
+from textual import getters, on, work
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.events import MouseScrollDown, MouseScrollUp
@@ -18,6 +18,7 @@ from sessions import Session
 from sessions.running.progress import Progress
 from sessions.running.runner import Runner
 from sessions.wording.text_fitting import wrapped
+from tui.guarded_app import GuardedApp
 from tui.layout import lay_out
 from tui.sheet import Sheet, as_strips
 from tui.status_bar import StatusBar
@@ -33,15 +34,17 @@ class Drawing(NamedTuple):
     page: Page
     strips: list[Strip]
     top: int
+    error: Exception | None  # What kept the page from being laid out.
 
 
 class Board(Vertical):
+    app = getters.app(GuardedApp)
+
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__()
         self._session, self._runner = session, runner
         self._stale, self._fresh = asyncio.Event(), asyncio.Event()
         self._engine_notice = ""
-        # Held, not queried, because a page can arrive while the screen is being taken down.
         self._status, self._sheet = StatusBar(), Sheet()
         self._panes = {view: panes[0] for view, panes in VIEWS.items()}
         self._cursor = self._top = 0
@@ -65,7 +68,7 @@ class Board(Vertical):
     def on_resize(self) -> None:
         self.choose(width=self.size.width - MARGINS, height=self.size.height - 1)
         if not any(worker.node is self for worker in self.workers):
-            self.run_worker(self._follow_runner())
+            self._follow_runner()
 
     @property
     def pane(self) -> Pane:
@@ -107,18 +110,28 @@ class Board(Vertical):
         self._engine_notice = notice
         self.choose()
 
+    @work
     async def _follow_runner(self) -> None:
         while True:
             self._stale.clear()
-            highlight = self._sheet.get_component_rich_style("sheet--cursor").background_style
-            drawing = await asyncio.to_thread(self._prepare, self.view, self.pane, highlight)
-            pause = max(REFRESH_SECONDS, self._draw(drawing) / BYTES_A_SECOND)
+            pause: float | None = REFRESH_SECONDS
+            with self.app.reporting_errors():
+                pause = await self._redraw()
             if not self._stale.is_set():
-                self.page, self._cursor = drawing.page, drawing.page.chosen
                 self._fresh.set()
-            is_changing = drawing.progress.running or drawing.page.is_partial
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._stale.wait(), pause if is_changing else None)
+                await asyncio.wait_for(self._stale.wait(), pause)
+
+    async def _redraw(self) -> float | None:
+        """Draw the page. Return the seconds until it is due again, or None if it is at rest."""
+        highlight = self._sheet.get_component_rich_style("sheet--cursor").background_style
+        drawing = await asyncio.to_thread(self._prepare, self.view, self.pane, highlight)
+        if drawing.error:
+            self.app.report_error(drawing.error)
+        if not self._stale.is_set():
+            self.page, self._cursor = drawing.page, drawing.page.chosen
+        pause = max(REFRESH_SECONDS, self._draw(drawing) / BYTES_A_SECOND)
+        return pause if drawing.progress.running or drawing.page.is_partial else None
 
     def _prepare(self, view: str, pane: Pane, highlight: Style) -> Drawing:
         scene = self.scene()
@@ -126,11 +139,15 @@ class Board(Vertical):
         if trouble := scene.progress.save_error:
             above += wrapped(Text(f"{trouble}. Press s to save it elsewhere.", "bold red"), width)
         room = width, scene.choices.height - len(above), self._top, highlight
+        failure = None
         try:
             lines, top = lay_out(page := pane.page_of(scene), *room)
         except InputError as error:
             lines, top = lay_out(page := Page(Text(f"\nNothing to show: {error}.")), *room)
-        return Drawing(scene.progress, page, as_strips(above + lines), top)
+        except Exception as error:
+            failure, page = error, Page(Text("\nThis page cannot be shown, because of an error."))
+            lines, top = lay_out(page, *room)
+        return Drawing(scene.progress, page, as_strips(above + lines), top, failure)
 
     def _draw(self, drawing: Drawing) -> int:
         self._top = drawing.top

@@ -9,22 +9,23 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from textual import events
-from textual.app import App
+from textual import events, work
 from textual.message_pump import MessagePump
+
+from tui.guarded_app import GuardedApp
 
 # A key never waits longer than this for the one before it.
 PATIENCE_SECONDS = 3
 
 
-class OrderedKeysApp(App[None]):
+class OrderedKeysApp(GuardedApp):
     def __init__(self) -> None:
         super().__init__()
         self.waiting_keys: asyncio.Queue[events.Event] = asyncio.Queue()
         self._busy = asyncio.Lock()
 
     def on_ready(self) -> None:
-        self.run_worker(self._deliver_keys())
+        self._deliver_keys()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -38,11 +39,14 @@ class OrderedKeysApp(App[None]):
         async with self._busy:
             yield
 
+    @work
     async def _deliver_keys(self) -> None:
         while True:
-            await super().on_event(await self.waiting_keys.get())
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._settle(), PATIENCE_SECONDS)
+            key = await self.waiting_keys.get()
+            with self.reporting_errors():
+                await super().on_event(key)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._settle(), PATIENCE_SECONDS)
             self.waiting_keys.task_done()
 
     async def _settle(self) -> None:

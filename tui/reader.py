@@ -44,7 +44,7 @@ class Reader(Screen[None]):
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self.run_worker(self._work_it_out())
+        self._work_it_out()
 
     def on_resize(self) -> None:
         if self._document:
@@ -62,10 +62,14 @@ class Reader(Screen[None]):
             export = Export.of_document("t", "Export this page", "table", lambda: document)
             await export_one_of(self.app, "Export", [export])
 
+    @work
     async def _work_it_out(self) -> None:
         try:
             self._plot = await in_background(self._make_plot) if self._make_plot else None
             self._document = await in_background(self._compute)
         except InputError as error:
             self.query_one("#document", Static).update(f"Cannot be shown: {error}.")
+        except Exception:
+            self.query_one("#document", Static).update("Cannot be shown, because of an error.")
+            raise
         self.on_resize()

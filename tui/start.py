@@ -111,8 +111,10 @@ class StartScreen(Screen[None]):
         if self._is_opening:
             return
         self._is_opening = True
-        trouble = await self._open_session(path, study)
-        self._is_opening = False
+        try:
+            trouble = await self._open_session(path, study)
+        finally:
+            self._is_opening = False
         self.query_one("#trouble", Static).update(trouble or "")
 
     def _show_engine_notice(self, notice: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from textual.events import Key
 from textual.keys import _character_to_key
@@ -14,19 +15,28 @@ PATIENCE_SECONDS = 120
 
 
 class User:
-    def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+    def __init__(self, pilot, expects_errors):
+        self.pilot, self.app, self.expects_errors = pilot, pilot.app, expects_errors
 
-    async def press(self, *keys):
-        """All at once, as a slow link delivers them."""
+    def send(self, *keys):
         for key in keys:
             character = key if len(key) == 1 else None
             self.app.post_message(Key(_character_to_key(key) if character else key, character))
+
+    async def press(self, *keys):
+        """Send them all at once, as a slow link does, and wait until they have been acted on."""
+        self.send(*keys)
         arrived = asyncio.Event()
         self.app.call_later(arrived.set)
-        async with asyncio.timeout(PATIENCE_SECONDS):  # An app that has crashed takes no keys.
+        async with asyncio.timeout(PATIENCE_SECONDS):
             await arrived.wait()
             await self.app.waiting_keys.join()
+        self.check_for_errors()
+
+    def check_for_errors(self):
+        """The app goes on after an error in a screen, but a test must not."""
+        if self.app.errors and not self.expects_errors:
+            raise self.app.errors[0]
 
     @property
     def screen(self):
@@ -35,12 +45,16 @@ class User:
     def line_with(self, text):
         return next(line for line in self.screen.splitlines() if text in line)
 
+    async def until(self, condition, description="the condition"):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            self.check_for_errors()
+            assert time.monotonic() < deadline, f"{description} never came:\n{self.screen}"
+            await asyncio.sleep(0.02)
+
     async def sees(self, *texts):
         """Wait for them all. A sentence may be wrapped over lines."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not all(text in " ".join(self.screen.split()) for text in texts):
-            assert time.monotonic() < deadline, f"{texts} never came:\n{self.screen}"
-            await asyncio.sleep(0.02)
+        await self.until(lambda: all(it in " ".join(self.screen.split()) for it in texts), texts)
 
     async def fill(self, **fields):
         for key, text in fields.items():
@@ -51,10 +65,13 @@ class User:
 
 
 @asynccontextmanager
-async def using(session=None, size=(80, 24)):
+async def using(session=None, size=(80, 24), expects_errors=False, key_patience=PATIENCE_SECONDS):
+    """Run the app. However busy the machine is, each key waits for the work of the one before."""
     app = GptuiApp(session, Threads(1))  # However many cores there are, the runs can be watched.
     try:
-        async with app.run_test(size=size, notifications=True) as pilot:
-            yield User(pilot)
+        with patch("tui.ordered_keys.PATIENCE_SECONDS", key_patience):
+            async with app.run_test(size=size, notifications=True) as pilot:
+                yield (user := User(pilot, expects_errors))
     finally:
         app.close_session_now()
+    user.check_for_errors()
