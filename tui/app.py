@@ -1,7 +1,10 @@
 """The app: a start screen, and a workbench for the session that is open."""
 
 import asyncio
-from collections.abc import Iterator
+import sys
+import termios
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,7 @@ from textual.app import SystemCommand
 from textual.reactive import var
 from textual.screen import Screen
 
+from tui.dialogs import LossWarning
 from tui.ordered_keys import OrderedKeysApp
 from tui.paths import last_theme, note_theme
 from tui.signals import exit_status, on_stop_signals
@@ -18,9 +22,14 @@ from tui.warm_up import WarmUp
 lazy from gpengine import InputError
 lazy from gpengine.stats import Analysis
 lazy from sessions import Session, load_study
+lazy from sessions.running.custody import Rescue
 lazy from sessions.running.places import Place
 lazy from tui.actions.analyses import open_calculator
 lazy from tui.workbench import Workbench
+
+RESCUE_NOTICE_SECONDS = 30
+# Leaves the alternate screen, shows the cursor, and ends reports of keys, mouse, focus and pastes.
+RESET_TERMINAL = "\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[?1000;1003;1004;1006;1015;2004l"
 
 
 class GptuiApp(OrderedKeysApp):
@@ -36,6 +45,7 @@ class GptuiApp(OrderedKeysApp):
         self._place = place
         self._warm_up = WarmUp()
         self.workbench: Workbench | None = None
+        self._earlier_rescues: list[Rescue] = []
         if last_theme() in self.available_themes:
             self.theme = last_theme()
 
@@ -52,7 +62,7 @@ class GptuiApp(OrderedKeysApp):
         if self._first_session:
             self._show_session(self._first_session)
         self.call_after_refresh(self._warm_up.start)
-        self.run_worker(self._follow_warm_up())
+        self._follow_warm_up()
 
     async def open_session(self, path: Path, study: str | None = None) -> str | None:
         """Open or create a session, add a built-in study, and return any trouble."""
@@ -75,13 +85,10 @@ class GptuiApp(OrderedKeysApp):
         return None
 
     async def action_quit(self) -> None:
-        if self.workbench is None or await self.workbench.try_to_close():
-            self.exit()
+        await self._close_session(then=self.exit)
 
     async def action_close_session(self) -> None:
-        if self.workbench and await self.workbench.try_to_close():
-            self._place, self.workbench = self.workbench.runner.place, None
-            self.pop_screen()
+        await self._close_session(then=self._return_to_start)
 
     @work
     async def action_calculator(self) -> None:
@@ -90,13 +97,47 @@ class GptuiApp(OrderedKeysApp):
         await open_calculator(self, Analysis())
 
     def close_session_now(self) -> None:
-        if self.workbench:
-            self.workbench.close_now()
+        if workbench := self.workbench:
+            workbench.close_session()
+
+    @property
+    def rescues(self) -> list[Rescue]:
+        """What became of each session that could not be saved in its own file."""
+        latest = self.workbench.closer.rescue if self.workbench else None
+        return [*self._earlier_rescues, latest] if latest else self._earlier_rescues
+
+    async def _close_session(self, then: Callable[[], None], accept_loss: bool = False) -> None:
+        """Close the session, if there is one. If finished runs would be lost, ask first."""
+
+        async def on_answer(leave: int | None) -> None:
+            if leave:
+                await self._close_session(then, accept_loss=True)
+
+        workbench = self.workbench
+        if workbench is None or await asyncio.to_thread(workbench.close_session, accept_loss):
+            then()
+        elif workbench.closer.rescue and not isinstance(self.screen, LossWarning):
+            workbench.board.choose()
+            # As a callback of the app, so that the answer does not depend on who asked.
+            self.call_later(self.push_screen, LossWarning(workbench.closer.rescue.cause), on_answer)
+
+    def _return_to_start(self) -> None:
+        if (workbench := self.workbench) is None:
+            return
+        self._earlier_rescues = self.rescues
+        self._place, self.workbench = workbench.runner.place, None
+        while workbench in self.screen_stack:  # An action may have opened a screen meanwhile.
+            self.pop_screen()
+        if rescue := workbench.closer.rescue:
+            self.notify(
+                rescue.describe(), severity="warning", timeout=RESCUE_NOTICE_SECONDS, markup=False
+            )
 
     def _show_session(self, session: Session, start: bool = False) -> None:
         self.workbench = Workbench(session, self._place, start)
         self.push_screen(self.workbench)
 
+    @work
     async def _follow_warm_up(self) -> None:
         while self._warm_up.ident is None or self._warm_up.is_alive():
             await asyncio.sleep(0.2)
@@ -107,14 +148,27 @@ class GptuiApp(OrderedKeysApp):
 def run_app(session: Session | None, place: Place | None) -> int:
     """Return the exit status. However the app ends, the finished runs are saved."""
     app = GptuiApp(session, place)
+    keyboard = sys.stdin.fileno()
+    keyboard_modes = termios.tcgetattr(keyboard)
 
     def stop(signal_number: int) -> None:
         app.close_session_now()
         app.call_later(app.exit, return_code=exit_status(signal_number))
 
-    with on_stop_signals(stop):
+    def rescue_notices() -> str:
+        return "".join(f"gptui: {rescue.describe()}\n" for rescue in app.rescues)
+
+    def restore_terminal() -> str:
+        with suppress(termios.error):
+            termios.tcsetattr(keyboard, termios.TCSANOW, keyboard_modes)
+        return RESET_TERMINAL + rescue_notices()
+
+    with on_stop_signals(stop, last_words=restore_terminal):
         try:
             app.run()
         finally:
             app.close_session_now()
-    return app.return_code or 0
+            with suppress(OSError):  # The terminal may have hung up.
+                print(rescue_notices(), end="", file=sys.stderr, flush=True)
+    is_all_saved = all(rescue.is_whole for rescue in app.rescues)
+    return app.return_code or (0 if is_all_saved else 1)

@@ -64,10 +64,16 @@ class Choice(Question[int]):
     """Asks for one of some labels, and answers with its position."""
 
     def __init__(
-        self, title: str, labels: Sequence[str], highlighted: int, keys: Sequence[str] = ()
+        self,
+        title: str,
+        labels: Sequence[str],
+        highlighted: int,
+        keys: Sequence[str] = (),
+        hint: str = "",
     ) -> None:
         super().__init__(title)
         self._labels, self._highlighted, self._keys = labels, highlighted, keys
+        self._hint = hint
 
     def on_key(self, event: Key) -> None:
         if event.key in self._keys:
@@ -76,6 +82,8 @@ class Choice(Question[int]):
 
     def compose(self) -> ComposeResult:
         with self.frame():
+            if self._hint:
+                yield Static(self._hint, markup=False)
             options = Menu(*map(Content, self._labels))
             options.highlighted = self._highlighted
             yield options
@@ -83,6 +91,14 @@ class Choice(Question[int]):
     @on(OptionList.OptionSelected)
     def _answer(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)
+
+
+class LossWarning(Choice):
+    """Asks whether to leave a session that cannot be saved anywhere. The answer 1 is to leave."""
+
+    def __init__(self, cause: str) -> None:
+        labels = ["n  Stay, to make room or to save it elsewhere with s", "y  Leave, and lose them"]
+        super().__init__("Finished runs cannot be saved", labels, 0, "ny", hint=f"{cause}.\n")
 
 
 class Menu(OptionList):

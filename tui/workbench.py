@@ -1,11 +1,8 @@
 """The screen of an open session. `tui.actions` says what its keys do."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import closing, suppress
 from functools import partial
 from inspect import isawaitable
-from threading import Lock
 from typing import ClassVar
 
 from textual import getters, work
@@ -16,16 +13,15 @@ from textual.widgets import Footer
 
 from gpengine import InputError
 from sessions import Session
-from sessions.running.custody import rescue
 from sessions.running.places import Place
 from sessions.running.runner import Runner
 from tui.actions import ACTIONS, available, running, viewing
 from tui.actions.bench import Action, Bench
 from tui.board import Board
+from tui.closing import SessionCloser
 from tui.help import Help
 from tui.ordered_keys import OrderedKeysApp
 from tui.paths import note_recent
-from tui.signals import NOT_YET
 from tui.views import VIEWS, Pane
 
 ROOM_FOR_MORE_KEYS = 180
@@ -62,8 +58,7 @@ class Workbench(Screen[None]):
         self.board = Board(session, self.runner)
         self._bench = Bench(self.app, session, self.runner, self.board, paused=False)
         self._bench.paused = self._bench.has_runs_to_do and not start
-        self._warned_of_loss = self._is_let_go = False
-        self._one_closer = Lock()
+        self.closer = SessionCloser(session, self.runner)
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -103,31 +98,12 @@ class Workbench(Screen[None]):
         close = partial(self.run_action, "app.close_session")
         yield SystemCommand("Close (w)", "Go back to the start screen", close)
 
-    async def try_to_close(self) -> bool:
-        """Stop and save. If saving fails, give the user one chance to save elsewhere."""
-        try:
-            await asyncio.to_thread(self.runner.pause)
-            self.session.database.require_in_place()
-        except InputError as error:
-            if not self._warned_of_loss:
-                self._warned_of_loss = True
-                warning = f"{error}. Press s to save it elsewhere, or leave anyway."
-                self.notify(warning, severity="error", markup=False)
-                self.board.choose()
-                return False
-        self._is_let_go = True
-        await asyncio.to_thread(self.close_now)
-        return True
-
-    def close_now(self) -> None:
-        with self._one_closer, closing(self.session):
-            with suppress(InputError):
-                self.runner.close()
-            if not self._is_let_go:
-                self._is_let_go = True
-                with NOT_YET:
-                    if copy := rescue(self.session):
-                        note_recent(copy)
+    def close_session(self, accept_loss: bool = True) -> bool:
+        """Stop, save and let go of the file. Return whether it did. Any thread may call this."""
+        self.closer.close(accept_loss)
+        if self.closer.is_closed:
+            self.session.close()
+        return self.closer.is_closed
 
     def action_move(self, rows: int) -> None:
         self.board.move(rows)

@@ -7,6 +7,7 @@ import sys
 import termios
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 
 class Terminal:
@@ -30,6 +31,13 @@ class Terminal:
 
     def press(self, keys):
         os.write(self.keyboard, keys.encode())
+
+    @contextmanager
+    def stalled(self):
+        """Take no more output, like a link that has stalled."""
+        with Path(f"/proc/{self.process.pid}/fd/1").open("w") as device:
+            termios.tcflow(device, termios.TCOOFF)
+            yield
 
 
 @contextmanager

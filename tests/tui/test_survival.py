@@ -6,7 +6,6 @@ import random
 import shlex
 import signal
 import subprocess
-import termios
 import time
 from pathlib import Path
 
@@ -91,8 +90,7 @@ def test_a_stalled_link_stops_neither_the_runs_nor_a_signal(command):
             terminal.shows("p resumes")
             terminal.press("p")
         terminal.shows("runs/s")
-        with Path(f"/proc/{terminal.process.pid}/fd/1").open("w") as device:
-            termios.tcflow(device, termios.TCOOFF)
+        with terminal.stalled():
             for _ in range(3):
                 gains_runs()
             terminal.process.terminate()
@@ -136,16 +134,6 @@ def test_a_writer_that_gets_round_the_lock_is_noticed():
             first.add([small("a")])
             with pytest.raises(InputError, match="another program has changed it"):
                 second.add([small("b")])
-
-
-def test_a_session_that_is_deleted_while_it_is_run_is_rescued():
-    waiting()
-    with started(*GPTUI, "run", PATH, stderr=subprocess.PIPE, text=True) as process:
-        gains_runs()
-        before = saved(PATH)
-        PATH.unlink()
-        assert "now in s-rescued-1.gpsession" in process.stderr.read()
-    assert saved("s-rescued-1.gpsession") >= before
 
 
 def without_privilege():

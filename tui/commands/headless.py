@@ -3,21 +3,21 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
 from sessions import Session
-from sessions.running.custody import rescue
 from sessions.running.places import Place
 from sessions.running.progress import Progress
 from sessions.running.runner import RunError, Runner
 from sessions.storage.database import SessionError
-from tui.commands.options import fail
+from tui.closing import SessionCloser
+from tui.commands.options import BAD_INPUT, fail
 from tui.progress_text import COMPILING, describe_pace
-from tui.signals import NOT_YET, exit_status, on_stop_signals
+from tui.signals import exit_status, on_stop_signals
 
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 10
@@ -28,17 +28,23 @@ def run_with_progress(session: Session, place: Place) -> None:
     signals: list[int] = []
     session.claim()
     runner = Runner(session, place)
+    closer = SessionCloser(session, runner)
 
     def stop(number: int) -> None:
         signals.append(number)
-        with suppress(SessionError):
-            runner.pause()
+        closer.close()
+
+    def last_words() -> str:
+        return f"gptui: {closer.rescue.describe()}\n" if closer.rescue else ""
 
     try:
-        with on_stop_signals(stop), closing(place), runner, _progress_display() as show:
+        with on_stop_signals(stop, last_words), closing(place), closing(closer):
             runner.start()
-            while not runner.wait(REDRAW_SECONDS) and not signals:
-                show(runner.progress())
+            with _progress_display() as show:
+                while not runner.wait(REDRAW_SECONDS) and not signals:
+                    show(runner.progress())
+        if closer.rescue:
+            return  # It is reported below, however the block ended.
         if signals:
             stopped = f"stopped with {_describe(runner.progress())}; run again to resume"
             fail(stopped, exit_status(signals[0]))
@@ -46,11 +52,12 @@ def run_with_progress(session: Session, place: Place) -> None:
     except RunError as error:
         fail(str(error), status=1)
     except SessionError as error:
-        with NOT_YET:
-            copy = rescue(session)
-        if copy:
-            fail(f"{error}. All that it held is now in {copy}; run that to resume")
-        fail(f"{error}. Its saved runs are kept: run it again, or copy it elsewhere and run that")
+        if not closer.rescue:
+            advice = "run it again, or copy it elsewhere and run that"
+            fail(f"{error}. Its saved runs are kept: {advice}")
+    finally:
+        if closer.rescue:
+            fail(closer.rescue.describe(), exit_status(signals[0]) if signals else BAD_INPUT)
 
 
 @contextmanager
