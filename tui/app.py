@@ -6,6 +6,7 @@ import termios
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from textual import work
@@ -150,6 +151,7 @@ def run_app(session: Session | None, place: Place | None) -> int:
     app = GptuiApp(session, place)
     keyboard = sys.stdin.fileno()
     keyboard_modes = termios.tcgetattr(keyboard)
+    has_ended = Event()
 
     def stop(signal_number: int) -> None:
         app.close_session_now()
@@ -159,6 +161,8 @@ def run_app(session: Session | None, place: Place | None) -> int:
         return "".join(f"gptui: {rescue.describe()}\n" for rescue in app.rescues)
 
     def restore_terminal() -> str:
+        if has_ended.is_set():
+            return ""
         with suppress(termios.error):
             termios.tcsetattr(keyboard, termios.TCSANOW, keyboard_modes)
         return RESET_TERMINAL + rescue_notices()
@@ -170,5 +174,6 @@ def run_app(session: Session | None, place: Place | None) -> int:
             app.close_session_now()
             with suppress(OSError):  # The terminal may have hung up.
                 print(rescue_notices(), end="", file=sys.stderr, flush=True)
+            has_ended.set()
     is_all_saved = all(rescue.is_whole for rescue in app.rescues)
     return app.return_code or (0 if is_all_saved else 1)

@@ -9,9 +9,8 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from sessions.running.places import Threads
+from tests.tui.terminal import PATIENCE_SECONDS
 from tui.app import GptuiApp
-
-PATIENCE_SECONDS = 120
 
 
 class User:
@@ -55,6 +54,13 @@ class User:
     async def sees(self, *texts):
         """Wait for them all. A sentence may be wrapped over lines."""
         await self.until(lambda: all(it in " ".join(self.screen.split()) for it in texts), texts)
+
+    async def sees_the_whole_page(self):
+        """A page that is slow to work out is drawn in parts."""
+        board = self.app.workbench.board
+        await board.drawn()
+        await self.until(lambda: not board.page.is_partial, "the whole page")
+        await self.pilot.pause()
 
     async def fill(self, **fields):
         for key, text in fields.items():

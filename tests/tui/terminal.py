@@ -9,6 +9,8 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+PATIENCE_SECONDS = 300  # Enough to compile the engine on a busy machine.
+
 
 class Terminal:
     def __init__(self, process, keyboard):
@@ -25,9 +27,10 @@ class Terminal:
 
     def shows(self, text, since=0):
         with self.grown:
-            assert self.grown.wait_for(lambda: self.output.find(text.encode(), since) >= 0, 120), (
-                text
+            has_come = self.grown.wait_for(
+                lambda: self.output.find(text.encode(), since) >= 0, PATIENCE_SECONDS
             )
+        assert has_come, text
 
     def press(self, keys):
         os.write(self.keyboard, keys.encode())

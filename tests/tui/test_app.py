@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from textual.events import Paste
 
 from gpengine import Experiment, Problem, Stage
 from gpengine.stats import computational_effort, effort_ratio, success_proportion
@@ -28,13 +29,14 @@ async def test_the_whole_job_by_keyboard():
         await user.press("enter")
         await user.sees("staged", "runs/s", "left", "P(50)", "of 500")
         await user.sees("all 1,000 runs done")
-        await user.pilot.pause()
+        await user.sees_the_whole_page()
         live = user.screen
         await user.press("3")
         await user.sees("Verdict", "staged", "●")
-        await user.pilot.pause()
+        await user.sees_the_whole_page()
         compared = user.screen
-        await user.pilot.press("q")
+        user.send("q")
+        await user.until(lambda: user.app.return_code is not None)
     assert user.app.return_code == 0
 
     with Session.read("parity.gpsession") as session:
@@ -50,11 +52,11 @@ async def test_the_whole_job_by_keyboard():
         await user.sees("Recent sessions 1 parity.gpsession")
         await user.press("enter")
         await user.sees("all 1,000 runs done", "P(50)")
-        await user.pilot.pause()
+        await user.sees_the_whole_page()
         assert user.screen.splitlines()[1:12] == live.splitlines()[1:12]
         await user.press("3")
         await user.sees("Verdict")
-        await user.pilot.pause()
+        await user.sees_the_whole_page()
         assert user.screen.splitlines()[1:-1] == compared.splitlines()[1:-1]
 
 
@@ -187,7 +189,9 @@ async def test_a_failed_save_is_shown_and_save_as_recovers():
 
 async def test_a_name_that_is_too_long_is_refused_in_its_prompt():
     async with using() as user:
-        await user.press("n", *"x" * 260, "enter")
+        await user.press("n")
+        user.app.post_message(Paste("x" * 260))
+        await user.press("enter")
         await user.sees("New session", "File name too long")
 
 

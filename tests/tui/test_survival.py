@@ -150,7 +150,9 @@ def test_a_read_only_session_opens_for_viewing():
         terminal.shows("P(10)")
         terminal.press("p")
         terminal.shows("read-only")
-        terminal.press("s\x05\x15copy\r")
+        terminal.press("s")
+        terminal.shows("Runs are saved to it")
+        terminal.press("\x05\x15copy\r")
         terminal.shows("copy.gpsession")
         assert has_writer("copy.gpsession")
     assert list(Path("shelf").iterdir()) == [path]

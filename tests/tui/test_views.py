@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from textual.command import CommandList
 
 from sessions import Session, editing
 from tests.helpers import finished_session, small
@@ -12,6 +13,7 @@ from tests.sessions.made_up import session_with
 from tests.tui.driving import using
 from tui.actions import ACTIONS
 from tui.help import PANES
+from tui.paths import last_theme
 from tui.views import VIEWS
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -39,9 +41,7 @@ async def visit_every_pane(user):
     for number, panes in enumerate(VIEWS.values(), start=1):
         await user.press(str(number))
         for pane in panes:
-            while user.app.workbench.board.page.is_partial:
-                await user.pilot.pause(0.05)
-            await user.pilot.pause()
+            await user.sees_the_whole_page()
             yield pane.name
             await user.press(*["l"] * (len(panes) > 1))
 
@@ -156,6 +156,7 @@ async def test_rename_note_move_cancel_delete_and_undo_while_running():
         await user.sees("paused")
         await user.press("p", "1")
         await user.sees("runs/s")
+        await user.until(lambda: all(each.saved for each in session.experiments.values()))
         await user.press("R", *"b", "enter")
         await user.sees("is taken")
         await user.press("ctrl+u", *"[/b]", "enter", "N", *"$x$ [b]", "enter", "J", "C")
@@ -243,11 +244,12 @@ async def test_the_palette_and_a_theme_that_is_remembered():
         await user.sees("all 1,100 runs done")
         await user.press("colon", *"heat")
         await user.sees("Go to Compare: Heat map")
-        await user.pilot.pause(0.5)
+        found = user.app.screen.query_one(CommandList)
+        await user.until(lambda: found.highlighted == 0 and "Heat" in str(found.options[0].prompt))
         await user.press("enter")
         await user.sees("[Heat map]")
         await user.press("T")
-        await user.pilot.pause()
+        await user.until(lambda: last_theme() == "textual-light")
     async with using() as user:
         assert user.app.theme == "textual-light"
 
