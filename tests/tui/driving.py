@@ -8,6 +8,7 @@ from unittest.mock import patch
 from textual.events import Key
 from textual.keys import _character_to_key
 
+from sessions.running.engine import ENGINE
 from sessions.running.places import Threads
 from tests.tui.terminal import PATIENCE_SECONDS
 from tui.app import GptuiApp
@@ -48,6 +49,8 @@ class User:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             self.check_for_errors()
+            if ENGINE.is_compiling:  # With a cold cache on a busy machine, that takes minutes.
+                deadline = time.monotonic() + PATIENCE_SECONDS
             assert time.monotonic() < deadline, f"{description} never came:\n{self.screen}"
             await asyncio.sleep(0.02)
 
