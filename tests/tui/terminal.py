@@ -7,6 +7,9 @@ import sys
 import termios
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
+
+PATIENCE_SECONDS = 300  # Enough to compile the engine on a busy machine.
 
 
 class Terminal:
@@ -24,12 +27,20 @@ class Terminal:
 
     def shows(self, text, since=0):
         with self.grown:
-            assert self.grown.wait_for(lambda: self.output.find(text.encode(), since) >= 0, 120), (
-                text
+            has_come = self.grown.wait_for(
+                lambda: self.output.find(text.encode(), since) >= 0, PATIENCE_SECONDS
             )
+        assert has_come, text
 
     def press(self, keys):
         os.write(self.keyboard, keys.encode())
+
+    @contextmanager
+    def stalled(self):
+        """Take no more output, like a link that has stalled."""
+        with Path(f"/proc/{self.process.pid}/fd/1").open("w") as device:
+            termios.tcflow(device, termios.TCOOFF)
+            yield
 
 
 @contextmanager
