@@ -8,10 +8,24 @@ POPULATION = 1_000_000
 GENERATIONS = 100_000
 RUNS = 1_000_000
 EXPERIMENTS = 10_000
+
 INPUT_FILE_BYTES = 256 * 2**20
+INPUT_FILE_LINES = 25_000_000  # The longest log fits, with a blank line after each row.
+LINE_LENGTH = 2**22  # The widest trail fits.
+LINE_VALUES = 20_000  # The widest table fits, with as many columns again that are ignored.
+RESULT_ROWS = 10_000_000
+
+STUDY_TOKENS = 2_000_000  # Keys, values, punctuation, comments and line breaks.
+STUDY_TABLES = 250_000  # And lists.
+STUDY_VALUES = 1_000_000  # With the defaults and sweeps written out.
+NESTING = 12
+TEXT_LENGTH = 4_096  # Of a quoted value or a form's field. The longest path fits.
+NUMBER_LENGTH = 100
 
 BOOLEAN_OUTPUTS = 62
 DATA_COLUMNS = 10_000
+DATA_CELLS = 50_000_000
+EQUAL_NAMES = 200
 TRAIL_CELLS = 4_000_000
 NAME_LENGTH = 200
 NOTE_LENGTH = 2_000
@@ -25,5 +39,13 @@ ANT_STEPS = 1_000_000
 
 
 def check(count: int, limit: int, things: str) -> None:
+    """Refuse a count that is past its limit."""
     if count > limit:
-        raise InputError(f"has {count:,} {things}; the limit is {limit:,}")
+        shown = f"{count:,}" if count < 10**18 else "over 10^18"  # It may have any length.
+        raise InputError(f"has {shown} {things}; the limit is {limit:,}")
+
+
+def check_so_far(count: int, limit: int, things: str) -> None:
+    """Refuse as soon as a running count passes its limit, when the total is not yet known."""
+    if count > limit:
+        raise InputError(f"has more than the limit of {limit:,} {things}")

@@ -1,5 +1,6 @@
 """How settings are validated, and how a fault in one is put into words."""
 
+import reprlib
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -105,7 +106,7 @@ def _fault(detail: ErrorDetails) -> Fault:
     if kind in _WORDING:
         message = _WORDING[kind](detail["input"], rule)
     elif expected := _EXPECTED.get(kind.split("_")[0]):
-        message = f"must be {expected}, not {detail['input']!r}"
+        message = f"must be {expected}, not {reprlib.repr(detail['input'])}"
     else:
         message = detail["msg"]
     return Fault(".".join(path), message)

@@ -1,7 +1,6 @@
 """Study files: TOML that lists experiments, with shared defaults and sweeps."""
 
 import os
-import tomllib
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,8 +12,10 @@ from gpengine.experiment import DEFAULT_SEED, Experiment, Seed
 from gpengine.settings import SettingError, Settings
 from sessions.built_in_studies import BUILT_IN
 from sessions.reading.problems import with_data
-from sessions.reading.text import naming, read_text
+from sessions.reading.text import naming
+from sessions.reading.toml import read_toml
 from sessions.sweep import Member, Sweep, paired_baseline
+from sessions.versions import check_data_version, split_data_version, with_plugin_versions
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,9 @@ def load_study(source: str | PathLike[str]) -> Study:
     if not path.is_file():
         path = BUILT_IN.get(str(source), path)
     with naming(source):
-        return _build_study(_read_toml(path), path.parent)
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    if not os.path.lexists(path):
-        raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}")
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"is not valid TOML: {error}") from None
+        if not os.path.lexists(path):
+            raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}")
+        return _build_study(read_toml(path), path.parent)
 
 
 def _build_study(document: dict[str, Any], folder: Path) -> Study:
@@ -55,9 +49,17 @@ def _build_study(document: dict[str, Any], folder: Path) -> Study:
     file = _StudyFile.checked(document)
     if not file.experiment:
         raise InputError("has no [[experiment]]")
+    limits.check(len(file.experiment), limits.EXPERIMENTS, "experiments")
     _check_keys(file.defaults, "[defaults]")
+    sweeps = _sweeps_in(file)
+    members = [member for sweep in sweeps.values() for member in sweep.members]
+    return Study(tuple(_build_experiment(member, sweeps, folder) for member in members), file.seed)
 
+
+def _sweeps_in(file: _StudyFile) -> dict[str, Sweep]:
+    """Each entry by its name. Their size is checked before any member is made."""
     sweeps: dict[str, Sweep] = {}
+    experiments = values = 0
     for position, table in enumerate(file.experiment, start=1):
         name = (file.defaults | table).get("name")
         _check_keys(table, f'experiment "{name}"' if name else f"experiment {position}")
@@ -65,11 +67,11 @@ def _build_study(document: dict[str, Any], folder: Path) -> Study:
             raise InputError(f"experiment {position}: name: must be given, as text in quotes")
         if name in sweeps:
             raise InputError(f'experiment "{name}": name: is used twice')
-        sweeps[name] = Sweep(file.defaults | table)
-    if (count := sum(sweep.count for sweep in sweeps.values())) > limits.EXPERIMENTS:
-        raise InputError(f"has {count:,} experiments; the limit is {limits.EXPERIMENTS:,}")
-    members = [member for sweep in sweeps.values() for member in sweep.members]
-    return Study(tuple(_build_experiment(member, sweeps, folder) for member in members), file.seed)
+        sweep = sweeps[name] = Sweep(file.defaults | table)
+        experiments, values = experiments + sweep.count, values + sweep.total_values
+        limits.check_so_far(experiments, limits.EXPERIMENTS, "experiments")
+        limits.check_so_far(values, limits.STUDY_VALUES, "values, with defaults and sweeps")
+    return sweeps
 
 
 def _check_keys(table: dict[str, Any], where: str) -> None:
@@ -84,8 +86,13 @@ def _check_keys(table: dict[str, Any], where: str) -> None:
 def _build_experiment(member: Member, sweeps: dict[str, Sweep], folder: Path) -> Experiment:
     try:
         settings = member.settings | {"baseline": paired_baseline(member, sweeps)}
-        if "problem" in settings:
-            settings["problem"] = with_data(settings["problem"], folder)
-        return Experiment.checked(settings)
+        problem, version = split_data_version(settings.get("problem"))
+        if problem is not None:
+            settings["problem"] = with_data(problem, folder)
+        settings["plugins"] = with_plugin_versions(settings.get("plugins"))
+        experiment = Experiment.checked(settings)
+        if version is not None:
+            check_data_version(experiment, version)
+        return experiment
     except SettingError as error:
         raise InputError(f'experiment "{member.name}": {error}') from None

@@ -5,11 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from math import prod
 from typing import Any, NamedTuple
 
+from gpengine import limits
 from gpengine.errors import InputError
+from gpengine.experiment import tidy_name
+
+MOST_KEYS = 50  # No more would fit into a member's name.
 
 
 class Member(NamedTuple):
@@ -26,7 +30,9 @@ class Sweep:
         self._settings = {key: value for key, value in table.items() if key != "sweep"}
         if not isinstance(lists := table.get("sweep", {}), dict):
             raise self._error("must be a table, such as { tournament = [3, 7] }")
-        self._lists = dict(_dotted(lists))
+        self._lists = dict(islice(_dotted(lists), MOST_KEYS + 1))
+        if len(self._lists) > MOST_KEYS:
+            raise self._error(f"has more than the limit of {MOST_KEYS} keys")
         for key, values in self._lists.items():
             if key in ("name", "baseline"):
                 raise self._error(f'"{key}" cannot be swept')
@@ -39,6 +45,13 @@ class Sweep:
     @property
     def count(self) -> int:
         return prod(map(len, self._lists.values()))
+
+    @property
+    def total_values(self) -> int:
+        """How many values the settings of all its members have together."""
+        count = self.count
+        swept = (_size(each) * (count // len(each)) for each in self._lists.values())
+        return count * _size(self._settings) + sum(swept)
 
     @cached_property
     def members(self) -> list[Member]:
@@ -57,9 +70,6 @@ class Sweep:
         return self._indexes[shared].get(tuple(other.labels[key] for key in shared), [])
 
     def _member(self, values: dict[str, Any]) -> Member:
-        settings = deepcopy(self._settings)
-        for key in sorted(values, key=len):  # A whole setting before its parts.
-            self._assign(settings, key, deepcopy(values[key]))
         labels = {key: value_label(value) for key, value in values.items()}
         endings = Counter(key_ending(key) for key in labels)
         parts = [
@@ -67,19 +77,23 @@ class Sweep:
             for key, label in labels.items()
         ]
         name = f"{self._name}[{','.join(parts)}]" if parts else self._name
+        if parts and len(tidy_name(name)) > limits.NAME_LENGTH:
+            raise self._error(
+                f"makes a name of {len(name):,} characters; the limit is {limits.NAME_LENGTH}"
+            )
+        settings = deepcopy(self._settings)
+        for key in sorted(values, key=len):  # A whole setting before its parts.
+            self._assign(settings, key, deepcopy(values[key]))
         return Member(name, labels, settings | {"name": name})
 
     def _assign(self, settings: dict[str, Any], key: str, value: Any) -> None:
-        *path, last = key.split(".")
+        path = key.split(".")[:-1]
         if path == ["problem"] and not isinstance(problem := settings.get("problem"), dict):
             settings["problem"] = {"name": problem} if problem else {}
         if path[:1] == ["plugins"] and path[1:] and isinstance(settings.get("plugins", {}), dict):
             settings.setdefault("plugins", {}).setdefault(path[1], {})
         try:
-            place: Any = settings
-            for part in path:
-                place = place[int(part) if isinstance(place, list) else part]
-            place[int(last) if isinstance(place, list) else last] = value
+            assign(settings, key, value)
         except LookupError, TypeError, ValueError:
             raise self._error(f'"{key}" is not among the settings of this experiment') from None
 
@@ -101,6 +115,21 @@ def paired_baseline(member: Member, sweeps: Mapping[str, Sweep]) -> Any:
         baseline = matches[0].name
     # A baseline given in [defaults], or to a whole sweep, reaches the baseline itself too.
     return None if baseline == member.name else baseline
+
+
+def assign(settings: dict[str, Any], key: str, value: Any) -> None:
+    """Set the value at a dotted key, such as `stages.0.cases`."""
+    *path, last = key.split(".")
+    place: Any = settings
+    for part in path:
+        place = place[int(part) if isinstance(place, list) else part]
+    place[int(last) if isinstance(place, list) else last] = value
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return max(1, sum(map(_size, value))) if isinstance(value, list) else 1
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

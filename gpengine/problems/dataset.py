@@ -56,6 +56,7 @@ class Dataset(Attachment):
             raise InputError("needs at least one row, with a value for each input and the target")
         limits.check(len(table), limits.DATA_ROWS, "rows")
         limits.check(len(inputs), limits.DATA_COLUMNS, "inputs")
+        limits.check(table.size, limits.DATA_CELLS, "cells")
         if not np.isfinite(table).all():
             raise InputError("has a value that is not finite")
         *names, output = _program_names([*inputs, target])
@@ -123,7 +124,9 @@ def _program_names(names: Iterable[str]) -> list[str]:
         printable = "".join(letter if letter.isprintable() else " " for letter in name)
         word = re.sub(r"[\s(),]+", "_", printable).strip("_")[: limits.NAME_LENGTH] or "x"
         word = f"_{word}" if _RESERVED.fullmatch(word) else word
+        repeats = 0
         while word in words:
-            word += "_"
+            word, repeats = f"{word}_", repeats + 1
+            limits.check_so_far(repeats + 1, limits.EQUAL_NAMES, "columns with one name")
         words[word] = None
     return list(words)

@@ -1,10 +1,11 @@
 """DEAP's logbook, as it is printed. Chapters repeat each statistic, in the order of their names."""
 
 import re
+from collections.abc import Iterable, Iterator
 
-from gpengine import InputError
-from sessions.importing.log import Log
-from sessions.reading.text import LineError
+from gpengine import InputError, limits
+from sessions.importing.log import SPARE_LINES, Log
+from sessions.reading.text import LineError, check_rows, filled_lines, words_of
 
 STATISTICS = {
     "min": "least_fitness",
@@ -13,7 +14,7 @@ STATISTICS = {
     "mean": "mean_fitness",
 }
 _HEADER = re.compile(r"^ *gen[ \t]+n?evals[ \t]", re.IGNORECASE | re.MULTILINE)
-_ONE_IN_BRACKETS = re.compile(r"[\[(] *([^\s,]+?),? *[\])]")
+_ONE_IN_BRACKETS = re.compile(r"[\[(] *([^\s,\[(]+?),? *[\])]")
 
 
 def looks_like_deap(text: str) -> bool:
@@ -21,23 +22,27 @@ def looks_like_deap(text: str) -> bool:
 
 
 def read_deap(text: str) -> Log:
-    lines = [(n, it) for n, it in enumerate(text.lower().splitlines(), start=1) if it.strip()]
-    first = next(place for place, (_, line) in enumerate(lines) if _HEADER.match(line))
-    header = lines[first][1].split()
-    has_chapters = first >= 2 and not lines[first - 1][1].strip("- \t")
-    chapters = lines[first - 2][1].split() if has_chapters else ["fitness"]
-    rows = []
-    for number, line in lines[first:]:
-        words = _ONE_IN_BRACKETS.sub(r"\1", line).split()
+    check_rows(text, limits.RESULT_ROWS, SPARE_LINES)
+    lines = ((number, line.lower()) for number, line in filled_lines(text))
+    top: list[str] = []  # Up to the first header, which is near the start.
+    while not (top and _HEADER.match(top[-1])):
+        number, line = next(lines)
+        top.append(line)
+    header = words_of(number, line)
+    has_chapters = len(top) >= 3 and not top[-2].strip("- \t")
+    chapters = top[-3].split() if has_chapters else ["fitness"]
+    return Log.of_words(_rows(lines, header), _places(header, chapters))
+
+
+def _rows(lines: Iterable[tuple[int, str]], header: list[str]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in lines:
+        words = words_of(number, _ONE_IN_BRACKETS.sub(r"\1", line))
         if _HEADER.match(line) and words != header:
             raise LineError(number, "has other columns than the first header")
         if words[0].isdecimal():  # The rest is a header, or whatever else the program printed.
             if len(words) != len(header):
                 raise LineError(number, f"has {len(words)} values, not {len(header)}")
-            rows.append((number, words))
-    if not rows:
-        raise InputError("has no rows of data")
-    return Log.of_words(rows, _places(header, chapters))
+            yield number, words
 
 
 def _places(header: list[str], chapters: list[str]) -> dict[str, int]:

@@ -1,10 +1,11 @@
 """ECJ's short statistics: the generation, any sizes and times, and then three fitnesses."""
 
 import re
+from collections.abc import Iterator
 
-from gpengine import InputError
-from sessions.importing.log import Log
-from sessions.reading.text import LineError
+from gpengine import limits
+from sessions.importing.log import SPARE_LINES, Log
+from sessions.reading.text import LineError, check_rows, filled_lines, words_of
 
 PLACES = {"generation": 0, "mean_fitness": -3, "best_fitness": -2, "best_so_far": -1}
 
@@ -16,15 +17,20 @@ def looks_like_ecj(text: str) -> bool:
 
 
 def read_ecj(text: str) -> Log:
-    numbered = enumerate(map(str.split, text.splitlines()), start=1)
-    rows = [(line, words) for line, words in numbered if words and words[0].isdecimal()]
-    if not rows:
-        raise InputError("has no rows of data")
-    for line, words in rows:
-        if len(words) != (width := max(len(rows[0][1]), len(PLACES))):
-            raise LineError(line, f"has {len(words)} values, not {width}")
-    log = Log.of_words(rows, PLACES)
+    check_rows(text, limits.RESULT_ROWS, SPARE_LINES)
+    log = Log.of_words(_rows(text), PLACES)
     is_in_order = ~(log.columns.pop("best_so_far") < log.columns["best_fitness"])
     log.require(is_in_order, "is not as ECJ writes it: the best so far is below the generation's")
     log.is_higher_better = True
     return log
+
+
+def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    width = 0
+    for number, line in filled_lines(text):
+        words = words_of(number, line)
+        if words[0].isdecimal():
+            width = width or max(len(words), len(PLACES))
+            if len(words) != width:
+                raise LineError(number, f"has {len(words)} values, not {width}")
+            yield number, words

@@ -56,7 +56,7 @@ def runs_in(log: Log, terms: Terms) -> Iterator[Run]:
                 1 + next((n for n, it in enumerate(rows) if columns["success"][it]), len(rows)) :
             ]
         last_rows.append(rows[-1])
-    outcomes = _records(OUTCOME, columns)[last_rows]
+    outcomes = _records(OUTCOME, {key: values[last_rows] for key, values in columns.items()})
     outcomes["solved"] = columns["success"][last_rows]
     entries = _records(HISTORY, columns)
     for ((experiment, label), rows), outcome in zip(groups.items(), outcomes, strict=True):
@@ -134,7 +134,10 @@ def _add_costs(log: Log, terms: Terms) -> None:
 
 def _check_gaps(log: Log) -> None:
     """An experiment has a value in each row of a column, or in none."""
-    _, owners = np.unique(log.experiments or np.zeros(len(log.lines)), return_inverse=True)
+    # An array of the names would give each row the room of the longest.
+    numbers = {name: number for number, name in enumerate(set(log.experiments))}
+    owners = np.zeros(len(log.lines), np.int64)
+    owners[: len(log.experiments)] = [numbers[name] for name in log.experiments]
     for key, values in log.columns.items():
         is_given = ~np.isnan(values)
         has_any = np.bincount(owners, is_given) > 0
@@ -143,11 +146,12 @@ def _check_gaps(log: Log) -> None:
 
 def _rows_of_runs(log: Log) -> Groups:
     generation = log.columns["generation"]
-    labels = log.runs or np.cumsum(np.diff(generation, prepend=np.inf) <= 0).astype(str).tolist()
+    labels = log.runs or np.cumsum(np.diff(generation, prepend=np.inf) <= 0)
     experiments = log.experiments or [""] * len(labels)
     groups = defaultdict(list)
-    for row in np.argsort(generation, kind="stable").tolist():
-        groups[experiments[row], labels[row]].append(row)
+    for row in map(int, np.argsort(generation, kind="stable")):
+        groups[experiments[row], str(labels[row])].append(row)
+        limits.check_so_far(len(groups), limits.RUNS, "runs")
     return dict(sorted(groups.items(), key=lambda group: min(group[1])))
 
 

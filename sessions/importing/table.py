@@ -1,18 +1,18 @@
 """A CSV file of results, with a row for each run or for each generation of each run."""
 
-from array import array
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from gpengine import InputError
+from gpengine import InputError, limits
 from gpengine.experiment import tidy_name
 from gpengine.records import Records
 from sessions.importing.log import UNNUMBERED, Log
 from sessions.reading.sheet import Sheet, key_of
 from sessions.reading.text import LineError
 
-MOST_ROWS = 10_000_000
+MOST_LABELS = {"experiment": limits.EXPERIMENTS, "run": limits.RUNS}
 # Each column's other names.
 HEADINGS = {
     "experiment": "",
@@ -37,23 +37,29 @@ HEADINGS = {
 
 
 def read_table(text: str) -> Log:
-    sheet = Sheet(text, MOST_ROWS)
+    sheet = Sheet(text, limits.RESULT_ROWS)
     places = _places(sheet)
     texts: dict[str, list[str]] = {key: [] for key in ("experiment", "run") if key in places}
     numeric = {key: place for key, place in places.items() if key not in texts}
-    values, lines, wanted = array("d"), array("q"), list(numeric.values())
-    for row in sheet.rows():
-        line, cells = row
-        lines.append(line)
-        for key, column in texts.items():
-            if not (label := _label(cells[places[key]], key == "run")):
-                raise LineError(line, f'column "{key}" has a missing value')
-            column.append(label)
-        values.extend(sheet.numbers_or_gaps(row, wanted))
-    columns = dict(zip(numeric, np.frombuffer(values).reshape(len(lines), -1).T, strict=True))
-    log = Log(np.array(lines), columns, texts.get("experiment", ()), texts.get("run", ()))
-    if not (log.runs or _counts_generations(columns["generation"])):
-        log.runs = [f"{UNNUMBERED}{number + 1}" for number in range(len(lines))]
+    sheet.check_cells(len(numeric))
+
+    def rows() -> Iterator[tuple[int, list[float]]]:
+        wanted = list(numeric.values())
+        seen: dict[str, dict[str, str]] = {key: {} for key in texts}  # One copy of each label.
+        for row in sheet.rows():
+            line, cells = row
+            for key, column in texts.items():
+                if not (label := _label(cells[places[key]], key == "run")):
+                    raise LineError(line, f'column "{key}" has a missing value')
+                column.append(seen[key].setdefault(label, label))
+                limits.check_so_far(len(seen[key]), MOST_LABELS[key], f"{key}s")
+            yield line, sheet.numbers_or_gaps(row, wanted)
+
+    log = Log.of_numbers(rows(), list(numeric))
+    log.experiments, log.runs = texts.get("experiment", ()), texts.get("run", ())
+    if not (log.runs or _counts_generations(log.columns["generation"])):
+        limits.check(len(log.lines), limits.RUNS, "runs")
+        log.runs = [f"{UNNUMBERED}{number + 1}" for number in range(len(log.lines))]
     return log
 
 

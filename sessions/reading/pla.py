@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from gpengine import InputError, limits
 from gpengine.problems.dataset import Dataset, check_table_size
 from sessions.reading.cover import Cover
-from sessions.reading.text import LineError
+from sessions.reading.text import LineError, check_rows, filled_lines, words_of
 
 # By type: the signs that mean something in an output, and its value where none does.
 TYPES = {
@@ -20,6 +20,8 @@ TYPES = {
 }
 UNSUPPORTED = ("mv", "kiss", "symbolic", "symbolic-output", "pair", "phase")
 WORD_BITS = 32
+MOST_ROWS = 2**limits.BOOLEAN_INPUTS
+MOST_KEYWORDS = 100
 _SYNONYMS = str.maketrans("234", "-~1", " \t|\xa0")
 
 
@@ -69,7 +71,7 @@ def read_plu(text: str) -> Dataset:
     cover, inputs, outputs = _empty_cover(file)
     limits.check(len(file.rows) * WORD_BITS, 2**limits.BOOLEAN_INPUTS, "cases")
     for line, row in file.rows:
-        if len(words := row.split()) != inputs + outputs:
+        if len(words := words_of(line, row)) != inputs + outputs:
             raise LineError(line, f"has {len(words)} values, not {inputs + outputs}")
         for case in _cases(line, words, min(2**inputs, WORD_BITS)):
             cover.add(line, case[:inputs], case[inputs:])
@@ -100,11 +102,12 @@ def _empty_cover(file: _File) -> tuple[Cover, int, int]:
 
 
 def _parse(text: str) -> _File:
+    check_rows(text, MOST_ROWS, spare_lines=MOST_ROWS)  # Each row may have a comment.
     file = _File()
-    for line, whole in enumerate(text.splitlines(), start=1):
+    for line, whole in filled_lines(text):
         content = whole.partition("#")[0].strip()
         if content.startswith("."):
-            keyword, *words = content.split()
+            keyword, *words = words_of(line, content)
             if (keyword := keyword[1:].lower()) in ("e", "end"):
                 break
             if keyword in UNSUPPORTED:
@@ -112,7 +115,8 @@ def _parse(text: str) -> _File:
             if keyword in file.keywords:
                 raise LineError(line, f"has a second .{keyword}")
             file.keywords[keyword] = line, words
+            limits.check_so_far(len(file.keywords), MOST_KEYWORDS, "keywords")
         elif content and (file.keywords or not content[0].isalpha()):  # Or else it is a title.
             file.rows.append((line, content))
-            limits.check(len(file.rows), 2**limits.BOOLEAN_INPUTS, "rows or more")
+            limits.check_so_far(len(file.rows), MOST_ROWS, "rows")
     return file

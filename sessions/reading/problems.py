@@ -4,6 +4,7 @@ from functools import lru_cache
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 from pydantic import Field, field_validator
 
@@ -33,6 +34,10 @@ class ProblemFile(Settings):
     @classmethod
     def _one_or_several(cls, names: Any) -> Any:
         return [names] if isinstance(names, str) else names
+
+
+# A sweep over many files would outrun the cache of `_read`, and give each member its own copy.
+_IN_USE = WeakValueDictionary[tuple[Path, ProblemFile, object], Dataset]()
 
 
 def with_data(problem: Any, folder: Path = Path()) -> Any:
@@ -68,8 +73,12 @@ def _state_of(path: Path) -> object:
 @lru_cache(maxsize=4)
 def _read(path: Path, terms: ProblemFile, state: object) -> Dataset:
     """The file's state is part of the cache's key, so that a sweep reads it once."""
-    origin = terms.model_dump(mode="json", exclude_defaults=True) | {"file": path.name}
-    return _parse(read_text(path), suffix_of(path), terms).read_from(origin)
+    data = _IN_USE.get((path, terms, state))
+    if data is None:
+        origin = terms.model_dump(mode="json", exclude_defaults=True) | {"file": path.name}
+        data = _parse(read_text(path), suffix_of(path), terms).read_from(origin)
+        _IN_USE[path, terms, state] = data
+    return data
 
 
 def _parse(text: str, suffix: str, terms: ProblemFile) -> Dataset:

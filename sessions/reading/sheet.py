@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from math import isfinite, nan
 
 lazy from clevercsv import Detector
@@ -13,7 +13,13 @@ lazy from clevercsv import Detector
 from gpengine import InputError, limits
 from gpengine.errors import suggestion
 from sessions.reading.numbers import MISSING, decimal_sign, is_a_value, read_number
-from sessions.reading.text import LineError
+from sessions.reading.text import (
+    LineError,
+    check_line,
+    check_rows,
+    count_filled_lines,
+    filled_lines,
+)
 
 SAMPLE_LINES, SAMPLE_LETTERS = 60, 20_000
 # A file's decimal sign, by its delimiter, where none of its numbers can tell.
@@ -26,10 +32,9 @@ class Sheet:
     """Titles above the header, blank rows and an unnamed first column are left out."""
 
     def __init__(self, text: str, most_rows: int = limits.DATA_ROWS) -> None:
-        self._lines, self._most_rows = text.splitlines(keepends=True), most_rows
-        if len(self._lines) > most_rows + SAMPLE_LINES:
-            limits.check(sum(not it.isspace() for it in self._lines) - 1, most_rows, "rows")
-        self._delimiter = _delimiter_of(self._lines)
+        check_rows(text, most_rows, SAMPLE_LINES)
+        self._text, self._most_rows = text, most_rows
+        self._delimiter = _delimiter_of(text)
         self._has_commas = "," in text and (self._delimiter != "," or '"' in text)
         sample = list(islice(self._filled_rows(), SAMPLE_LINES))
         if not sample:
@@ -39,6 +44,9 @@ class Sheet:
         named = header or [f"x{number + 1}" for number in range(self._width)]
         self._left = next(place for place, name in enumerate(named) if name.strip())
         self.columns = [" ".join(name.split()) for name in named[self._left :]]
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.columns):
+            self._places.setdefault(key_of(name), []).append(place)
 
     def rows(self) -> Iterator[Row]:
         count = 0
@@ -47,14 +55,21 @@ class Sheet:
                 continue
             if len(cells) < self._width or any(it.strip() for it in cells[self._width :]):
                 raise LineError(line, f"has {len(_trimmed(cells))} values, not {self._width}")
-            limits.check(count := count + 1, self._most_rows, "rows or more")
+            count += 1
+            limits.check_so_far(count, self._most_rows, "rows")
             yield line, cells[self._left : self._width]
         if not count:
             raise InputError("has no rows of data")
 
+    def check_cells(self, columns: int) -> None:
+        """Refuse too many cells in so many of its columns, without reading them."""
+        lines = count_filled_lines(self._text, self._most_rows)
+        above = sum(1 for _ in takewhile(lambda it: it[0] < self._first_line, self._filled_rows()))
+        limits.check((lines - above) * columns, limits.DATA_CELLS, "cells")
+
     def find(self, name: str) -> int:
-        exact = [place for place, each in enumerate(self.columns) if each == name]
-        loose = [place for place, each in enumerate(self.columns) if key_of(each) == key_of(name)]
+        loose = self._places.get(key_of(name), [])
+        exact = [place for place in loose if self.columns[place] == name]
         if len(found := exact or loose) > 1:
             raise InputError(f'has {len(found)} columns called "{name}"')
         if not found:
@@ -97,21 +112,32 @@ class Sheet:
         return decimal_sign(((line, it) for line, cells in self.rows() for it in cells), usual)
 
     def _filled_rows(self) -> Iterator[Row]:
-        reader = csv.reader(self._lines, delimiter=self._delimiter, skipinitialspace=True)
+        number = row_length = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal number, row_length
+            for number, line in filled_lines(self._text):
+                row_length += len(line)  # Quotes can hold a row open over any number of lines.
+                check_line(number, row_length, limits.LINE_LENGTH, "characters in its row")
+                yield line + "\n"
+
         try:
-            for cells in reader:
+            for cells in csv.reader(lines(), delimiter=self._delimiter, skipinitialspace=True):
+                row_length = 0
+                check_line(number, len(cells), limits.LINE_VALUES, "values")
                 if "".join(cells).strip() and not _is_comment(cells):
-                    yield reader.line_num, cells
+                    yield number, cells
         except csv.Error as error:
-            raise LineError(reader.line_num, str(error)) from None
+            raise LineError(number, str(error)) from None
 
 
 def key_of(heading: str) -> str:
     return re.sub(r"[\s_.-]+", "", heading.casefold())
 
 
-def _delimiter_of(lines: list[str]) -> str:
-    sample = "".join(islice((each for each in lines if not each.isspace()), SAMPLE_LINES))
+def _delimiter_of(text: str) -> str:
+    lines = islice(filled_lines(text), SAMPLE_LINES)
+    sample = "".join(f"{line[:SAMPLE_LETTERS]}\n" for _, line in lines)
     dialect = Detector().detect(sample[:SAMPLE_LETTERS], delimiters=[",", ";", "\t", "|"])
     found = dialect.delimiter if dialect else ""
     return found or max(

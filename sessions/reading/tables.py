@@ -20,7 +20,7 @@ _SIGNS: dict[float | None, str] = {0: "0", 1: "1"}
 
 
 def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
-    cells = (row[each] for _, row in sheet.rows() for each in columns)
+    cells = (cell for _, row in sheet.rows() for cell in {row[each] for each in columns})
     return all(_sign(cell) or read_number(cell.replace(",", "."), ".") is None for cell in cells)
 
 
@@ -37,6 +37,7 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
     target = (targets or named)[0]
     order = [*(each for each in columns if each != target), target]
     limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
+    sheet.check_cells(len(order))
     values = array("d")
     for row in sheet.rows():
         values.extend(sheet.finite_numbers(row, order))
@@ -45,6 +46,8 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
 
 
 def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    most_columns = limits.BOOLEAN_INPUTS + limits.BOOLEAN_OUTPUTS
+    limits.check(len(columns), most_columns, "Boolean inputs and outputs")
     targets = targets or _called_target(sheet, columns) or _outputs(sheet, columns)
     inputs = [each for each in columns if each not in targets]
     cover = Cover(*([sheet.columns[each] for each in part] for part in (inputs, targets)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpengine import InputError, limits
 from gpengine.problems.dataset import Dataset
-from sessions.reading.text import LineError
+from sessions.reading.text import LineError, filled_lines
 
 _SIZE = re.compile(r"\s*([0-9]{1,9})[ \t]+([0-9]{1,9})[ \t]*\n")
 
@@ -19,20 +19,26 @@ def looks_like_trail(text: str) -> bool:
 def read_trail(text: str) -> Dataset:
     size = _SIZE.match(text)
     start = size.end() if size else len(text) - len(text.lstrip("\n"))
-    rows = [row.rstrip().upper() for row in text[start:].rstrip().splitlines()]
+    grid, lines_above = text[start:].rstrip(), text.count("\n", 0, start)
     if size:
         width, height = int(size[1]), int(size[2])
     else:
-        width, height = len(rows[0]) if rows else 0, len(rows)
+        _, first_row = next(filled_lines(grid), (0, ""))
+        width, height = len(first_row.rstrip()), grid.count("\n") + 1
     limits.check(width * height, limits.TRAIL_CELLS, "cells")
-    cells = np.zeros((height, width), np.uint8)
-    first_line = len(text[:start].splitlines()) + 1
-    for number, row in enumerate(rows):
+    cells, misfit = (
+        np.zeros((height, width), np.uint8),
+        f"does not fit a grid of {width} by {height}",
+    )
+    for filled, (number, line) in enumerate(filled_lines(grid), start=1):
+        row = line.rstrip().upper()
+        if number > filled and not size:  # A row was blank.
+            raise LineError(lines_above + filled, misfit)
         if stranger := re.search("[^#. S]", row):
-            raise LineError(first_line + number, f"has {stranger[0]!r}; a cell is #, . or S")
-        if number >= height or len(row) > width or (len(row) < width and not size):
-            raise LineError(first_line + number, f"does not fit a grid of {width} by {height}")
-        cells[number, : len(row)] = list(row.encode())
+            raise LineError(lines_above + number, f"has {stranger[0]!r}; a cell is #, . or S")
+        if number > height or len(row) > width or (len(row) < width and not size):
+            raise LineError(lines_above + number, misfit)
+        cells[number - 1, : len(row)] = list(row.encode())
     if len(starts := np.argwhere(cells == ord("S"))) > 1:
         raise InputError("has more than one S")
     # The grid is a torus, so it can be turned until the start is at the top left.

@@ -119,7 +119,7 @@ def test_swept_keys_that_end_alike_are_named_in_full():
         ),
         (
             HEAD + entry("a", "[experiment.sweep]", *(f"{k} = {[*range(999)]}" for k in "xyz")),
-            "has 997,002,999 experiments; the limit is 10,000",
+            "has more than the limit of 10,000 experiments",
         ),
     ],
     ids=lambda value: value[-30:],

@@ -2,6 +2,8 @@
 
 import re
 
+from gpengine import limits
+
 
 def plain_number(text: str) -> str:
     """Without its thousands commas. Anything else is left for validation to judge."""
@@ -15,6 +17,7 @@ def list_items(text: str) -> list[str]:
 
 def whole_number(text: str, least: int, most: int) -> int:
     number = plain_number(text)
-    if not (number.isdecimal() and least <= int(number) <= most):
-        raise ValueError(f'"{text}" is not a whole number from {least:,} to {most:,}.')
+    is_whole = number.isdecimal() and len(number) <= limits.NUMBER_LENGTH
+    if not (is_whole and least <= int(number) <= most):
+        raise ValueError(f'"{text[:40]}" is not a whole number from {least:,} to {most:,}.')
     return int(number)
