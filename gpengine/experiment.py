@@ -1,6 +1,7 @@
 """An experiment as data: the one schema behind the form, study files and the session."""
 
 import hashlib
+import reprlib
 import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
@@ -17,6 +18,7 @@ from pydantic import (
 
 from gpengine import limits
 from gpengine.attachment import Attachment
+from gpengine.changed_defaults import with_old_defaults
 from gpengine.conflicts import conflicts
 from gpengine.errors import InputError
 from gpengine.goal import Problem
@@ -27,6 +29,7 @@ from gpengine.plugins.resolving import as_tables, with_pieces
 from gpengine.primitives import Constants, Primitive
 from gpengine.problems.boolean import BooleanProblem
 from gpengine.problems.regression import RegressionProblem
+from gpengine.provenance import NO_PROVENANCE, Provenance
 from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
 from gpengine.stage import Main, Stage, Subproblem
 
@@ -159,11 +162,18 @@ class Experiment(Settings):
         tuple[Piece, ...], PlainValidator(lambda pieces: pieces), PlainSerializer(as_tables)
     ] = ()
     exact_seed: Seed | None = None  # In place of the one that its name gives.
+    provenance: Provenance = NO_PROVENANCE
 
     @model_validator(mode="before")
     @classmethod
     def _find_pieces(cls, given: Any, info: ValidationInfo) -> Any:
         return with_pieces(given, info.context) if isinstance(given, dict) else given
+
+    @field_validator("provenance")
+    @classmethod
+    def _goes_with_the_seed(cls, provenance: Provenance, info: ValidationInfo) -> Provenance:
+        """A copy with fresh runs owes nothing to the looks that were taken at the old ones."""
+        return NO_PROVENANCE if info.data.get("exact_seed") is None else provenance
 
     @field_validator("name", "baseline")
     @classmethod
@@ -203,8 +213,14 @@ class Experiment(Settings):
         if isinstance(adfs, bool):
             return adfs or ()
         if not isinstance(adfs, list | tuple):
-            raise InputError(f"must be true, false or a list such as [4, 4], not {adfs!r}")
+            given = reprlib.repr(adfs)
+            raise InputError(f"must be true, false or a list such as [4, 4], not {given}")
         return _ADF_ARITIES.validate_python(adfs)
+
+    @model_validator(mode="after")
+    def _keep_old_defaults(self, info: ValidationInfo) -> Experiment:
+        is_read_back = info.context is not None  # The context is a session's attachments.
+        return with_old_defaults(self) if is_read_back else self
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

@@ -1,5 +1,6 @@
 """The problem that a run has to solve, as a setting."""
 
+from enum import StrEnum
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,7 +11,7 @@ from gpengine.problems import find_problem
 from gpengine.problems.ant import STEPS, AntProblem
 from gpengine.problems.dataset import Dataset, define
 from gpengine.problems.definition import Definition, UnknownProblem
-from gpengine.problems.regression import RegressionProblem, TableProblem
+from gpengine.problems.regression import R_SQUARED, TOLERANCE, RegressionProblem, TableProblem
 from gpengine.settings import Count, Real, SettingError, Settings
 
 
@@ -21,6 +22,13 @@ def _known(name: str) -> str:
 
 
 ProblemName = Annotated[str, AfterValidator(_known)]
+
+
+class SuccessRule(StrEnum):
+    """When a user's regression table is solved, unless a threshold is set."""
+
+    R_SQUARED = "r2"
+    HITS = "hits"
 
 
 class Problem(Settings):
@@ -45,7 +53,14 @@ class Problem(Settings):
         None,
         ge=0,
         description="A regression run is solved when its mean absolute error on the training "
-        "points is at most this. Otherwise every point must be within 0.01.",
+        f"points is at most this. Otherwise a table of your own needs an R² of {R_SQUARED}, and "
+        f"a built-in problem every point within {TOLERANCE}.",
+    )
+    solved: SuccessRule = Field(
+        SuccessRule.R_SQUARED,
+        description="When a regression table of your own is solved, unless it has a threshold. "
+        f"r2 is a training R² of {R_SQUARED} or more. hits is every row within {TOLERANCE}, "
+        "which depends on the target's unit.",
     )
     data: Dataset | None = None
     imported: str = ""  # For another system's runs: how their success was judged.
@@ -71,6 +86,8 @@ class Problem(Settings):
             raise SettingError("steps", "only the ant takes steps")
         if self.threshold is not None and not isinstance(self.definition, RegressionProblem):
             raise SettingError("threshold", "only regression has a threshold")
+        if self.first_changed("solved") and not self.has_choice_of_rule:
+            raise SettingError("solved", "is only for your own regression table, with no threshold")
         if self.test_share and not isinstance(self.definition, TableProblem):
             raise SettingError("test_share", "only a regression table of your own can be split")
         if self.test_share and not (self.definition.cases and self.definition.test_cases):
@@ -97,12 +114,31 @@ class Problem(Settings):
     def is_whole(self) -> bool:
         return self.cases == self.definition.cases
 
-    def __str__(self) -> str:
+    @property
+    def has_choice_of_rule(self) -> bool:
+        """Whether `solved` applies."""
+        return self.threshold is None and isinstance(self.definition, TableProblem)
+
+    @property
+    def is_solved_by_r_squared(self) -> bool:
+        return self.has_choice_of_rule and self.solved is SuccessRule.R_SQUARED
+
+    @property
+    def without_rule(self) -> str:
+        """The goal in words, apart from what counts as solved."""
         qualifiers = {
             f"first {self.first_cases} cases of ": not self.is_whole,
             self.name: True,
             f" in {self.steps:,} steps": self.steps != STEPS,
             f" with {100 * self.test_share:.10g}% held out": self.test_share,
-            f" to a mean error of {self.threshold}": self.threshold is not None,
         }
         return "".join(text for text, applies in qualifiers.items() if applies)
+
+    def __str__(self) -> str:
+        if self.threshold is not None:
+            return f"{self.without_rule} to a mean error of {self.threshold}"
+        if self.is_solved_by_r_squared:
+            return f"{self.without_rule} to a training R² of {R_SQUARED}"
+        if self.has_choice_of_rule:
+            return f"{self.without_rule} to within {TOLERANCE} on every row"
+        return self.without_rule

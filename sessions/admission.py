@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gpengine import limits
+from gpengine.changed_defaults import with_defaults_of
 from gpengine.errors import InputError, suggestion
 from gpengine.experiment import Experiment
 from gpengine.memory import workers_that_fit
 from gpengine.plugins.declaration import Kind
 from gpengine.records import ENGINE_VERSION
 from gpengine.settings import SettingError
+from sessions.analysis.race import Race
 from sessions.stored import Experiments, StoredExperiment
 
 
@@ -28,9 +30,12 @@ def check_additions(
 ) -> list[Experiment]:
     """Refuse unless each addition is new, or is a present experiment but for its runs.
 
-    Return them under the names that they have in the session.
+    Return them under the names, and with the defaults, that they have in the session.
     """
-    additions = _follow_renames(present, additions, study_seed)
+    additions = [
+        _as_stored(present[each.name], each) if each.name in present else each
+        for each in _follow_renames(present, additions, study_seed)
+    ]
     names = present.keys() | {experiment.name for experiment in additions}
     if len(names) > limits.EXPERIMENTS:
         too_many = SettingError("name", f"a session holds {limits.EXPERIMENTS:,} at most")
@@ -40,7 +45,8 @@ def check_additions(
         try:
             if experiment.name in seen:
                 raise SettingError("name", "is used twice")
-            if (seed := experiment.seed(study_seed)) in seen:
+            seed = experiment.seed(study_seed)
+            if seed in seen and not experiment.provenance.shares_seed:
                 raise SettingError("exact_seed", "is used twice, so the runs would be the same")
             seen |= {experiment.name, seed}
             if experiment.name in present and not present[experiment.name].never_started:
@@ -50,6 +56,12 @@ def check_additions(
         except SettingError as error:
             raise RefusalError(experiment.name, error) from None
     return additions
+
+
+def _as_stored(stored: StoredExperiment, experiment: Experiment) -> Experiment:
+    """The experiment, with what only its session knows of it."""
+    experiment = with_defaults_of(stored.settings, experiment)
+    return experiment.model_copy(update={"provenance": stored.settings.provenance})
 
 
 def _follow_renames(
@@ -81,7 +93,7 @@ def deleted_twin(
             filing = experiment.model_dump(include={"name", "exact_seed"})
             twin = replace(stored, settings=stored.settings.model_copy(update=filing))
             with suppress(SettingError):
-                _check_unchanged(twin, experiment, study_seed)
+                _check_unchanged(twin, _as_stored(twin, experiment), study_seed)
                 return twin
     return None
 
@@ -104,10 +116,19 @@ def require_plugins(experiment: Experiment) -> None:
             piece.require_loaded()
 
 
+def past_races(experiment: Experiment) -> dict[str, Race]:
+    """By baseline, the finished races that give an exported experiment its margins."""
+    return {
+        each.baseline: Race.checked({"analysis": {"margin": each.margin}, "is_over": True})
+        for each in experiment.provenance.margins
+    }
+
+
 def _check_new(experiment: Experiment, names: set[str]) -> None:
-    if (baseline := experiment.baseline) and baseline not in names:
-        hint = suggestion(baseline, names)
-        raise SettingError("baseline", f'there is no experiment "{baseline}"{hint}')
+    for baseline in (experiment.baseline, *past_races(experiment)):
+        if baseline and baseline not in names:
+            hint = suggestion(baseline, names)
+            raise SettingError("baseline", f'there is no experiment "{baseline}"{hint}')
     if experiment.problem.imported:
         raise SettingError("problem", "is that of imported runs, so gptui cannot run it")
     workers_that_fit(experiment)

@@ -11,7 +11,7 @@ from gpengine.experiment import DEFAULT_SEED, Experiment
 from gpengine.records import ENGINE_VERSION, Records
 from gpengine.stats import Outcomes
 from gpengine.stats.options import Cost
-from sessions.admission import check_additions, check_engine, deleted_twin
+from sessions.admission import check_additions, check_engine, deleted_twin, past_races
 from sessions.analysis.curves import Curves
 from sessions.analysis.race import Race
 from sessions.storage.database import Database
@@ -74,11 +74,14 @@ class Session(SessionFile):
         """
         with self._writing():
             changes, keys = [], count(max(self._stored, default=0) + 1)
+            races: dict[tuple[str, str], Race] = {}
             for experiment in check_additions(self.experiments, list(experiments), seed):
                 stored = self.experiments.get(experiment.name)
                 stored = stored or deleted_twin(self.experiments, experiment, seed)
                 if stored is None:
                     changes.append(_new(next(keys), experiment, seed))
+                    for baseline, race in past_races(experiment).items():
+                        races[baseline, experiment.name] = race
                 elif stored.never_started:
                     changes.append(
                         replace(_new(stored.key, experiment, seed), position=stored.position)
@@ -88,6 +91,8 @@ class Session(SessionFile):
                 elif stored.deleted:
                     changes.append(replace(stored, deleted=0))
             self._save_experiments(changes)
+            for (baseline, candidate), race in races.items():
+                self._save_race(self.experiments[baseline], self.experiments[candidate], race)
 
     def edit(self, change: Callable[..., Sequence[StoredExperiment]], *arguments: object) -> None:
         """Make one of the changes in `sessions.editing`. Pause any runner to alter its work."""
@@ -114,16 +119,23 @@ class Session(SessionFile):
             pair = self.experiments.pair(baseline, candidate)
             for stored in pair:
                 check_engine(stored)
-            self._store.put_race(keys := (pair[0].key, pair[1].key), race)
-            self._races[keys] = race
-            self._publish([])
+            self._save_race(*pair, race)
+
+    def _save_race(
+        self, baseline: StoredExperiment, candidate: StoredExperiment, race: Race
+    ) -> None:
+        keys = baseline.key, candidate.key
+        self._store.put_race(keys, race)
+        self._races[keys] = race
+        self._publish([])
 
 
 def _new(key: int, experiment: Experiment, study_seed: int) -> StoredExperiment:
-    seed = experiment.seed(study_seed)
-    return StoredExperiment(key, experiment, seed, ENGINE_VERSION, extended=False, position=key)
+    seed, extended = experiment.seed(study_seed), experiment.provenance.extended
+    return StoredExperiment(key, experiment, seed, ENGINE_VERSION, extended=extended, position=key)
 
 
 def _extended(stored: StoredExperiment, runs: int) -> StoredExperiment:
     settings = stored.settings.model_copy(update={"runs": runs})
-    return replace(stored, settings=settings, extended=stored.saved > 0, cancelled=False)
+    extended = stored.extended or stored.saved > 0
+    return replace(stored, settings=settings, extended=extended, cancelled=False)

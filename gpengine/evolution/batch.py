@@ -28,8 +28,10 @@ from gpengine.evolution.state import (
 )
 from gpengine.evolution.trees import EVENT_NODES
 from gpengine.experiment import Experiment
+from gpengine.goal import Problem
 from gpengine.memory import DEFAULT_ROOM, Room, check_arena_fits
 from gpengine.plugins.faults import blaming
+from gpengine.problems.regression import R_SQUARED
 from gpengine.records import FinishedRuns
 
 
@@ -93,12 +95,12 @@ def _allocate_state(experiment: Experiment, cancellation: Cancellation, room: Ro
     nodes_per_event = len(grammar.draft) + 2 * experiment.max_depth
     nodes_per_event += EVENT_NODES if experiment.variation else 0
     capacity = room.arena_nodes(experiment) + len(language.terminals) + nodes_per_event
-    phases, threshold = phase_table(language), experiment.problem.threshold
+    phases = phase_table(language)
     population = Population.allocate(experiment, cancellation.flag, experiment.population)
     return RunState(
         last_generation=experiment.generations,
         patience=experiment.give_up_after or experiment.generations + 1,
-        threshold=NO_THRESHOLD if threshold is None else float(threshold),
+        threshold=_threshold(experiment.problem),
         goal_cases=experiment.problem.cases,
         nodes_per_event=nodes_per_event,
         initialiser=HalfAndHalf.allocate(experiment, grammar),
@@ -116,3 +118,9 @@ def _allocate_state(experiment: Experiment, cancellation: Cancellation, room: Ro
         random=Random.allocate(),
         progress=np.zeros(1, PROGRESS),
     )
+
+
+def _threshold(problem: Problem) -> float:
+    if problem.is_solved_by_r_squared:
+        return 1 - R_SQUARED
+    return NO_THRESHOLD if problem.threshold is None else float(problem.threshold)

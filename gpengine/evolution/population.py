@@ -45,11 +45,15 @@ class Population(NamedTuple):
     cases_noted: Records
     goal_error: Records  # On all cases of the phase's problem.
     goal_hits: Records
+    # Like `error` and `goal_error`, in units of the target's variance. Empty unless R² decides.
+    squared_error: Records
+    goal_squared_error: Records
     cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
     def allocate(cls, experiment: Experiment, cancelled: Records, size: int) -> Population:
         language = experiment.language
+        squares = size if experiment.problem.is_solved_by_r_squared else 0
         return cls(
             phase=np.zeros(1, PHASE),
             roots=np.zeros((size, language.most_branches), np.uint32),
@@ -62,6 +66,8 @@ class Population(NamedTuple):
             cases_noted=np.zeros(size, np.int64),
             goal_error=np.zeros(size),
             goal_hits=np.zeros(size, np.int64),
+            squared_error=np.zeros(squares),
+            goal_squared_error=np.zeros(squares),
             cancelled=cancelled,
         )
 
@@ -78,6 +84,13 @@ class Population(NamedTuple):
         self.cases_noted[start:stop].fill(0)
         self.goal_error[start:stop].fill(0)
         self.goal_hits[start:stop].fill(self.phase[0].cases)
+        if self.keeps_squared_errors():
+            self.squared_error[start:stop].fill(0)
+            self.goal_squared_error[start:stop].fill(0)
+
+    @kernel
+    def keeps_squared_errors(self) -> bool:
+        return len(self.squared_error) > 0
 
     @kernel
     def keeps_case_errors(self) -> bool:

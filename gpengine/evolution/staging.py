@@ -127,6 +127,9 @@ def _look_for_solution(state: RunState, cohort: Span) -> None:
 
 @kernel
 def _solves_the_goal(state: RunState, individual: int) -> bool:
+    population = state.population
     if state.threshold == NO_THRESHOLD:
-        return state.population.goal_hits[individual] == state.goal_cases
-    return state.population.goal_error[individual] / state.goal_cases <= state.threshold
+        return population.goal_hits[individual] == state.goal_cases
+    is_squared = population.keeps_squared_errors()
+    sums = population.goal_squared_error if is_squared else population.goal_error
+    return sums[individual] / state.goal_cases <= state.threshold

@@ -51,7 +51,9 @@ PROGRESS = np.dtype(
 class RunState(NamedTuple):
     last_generation: int
     patience: int  # Generations with no gain, after which the run is given up.
-    threshold: float  # The mean error that counts as right, or NO_THRESHOLD.
+    # The mean error that counts as right, or NO_THRESHOLD. Where the population keeps squared
+    # errors it is the mean of those, which is 1 - R².
+    threshold: float
     goal_cases: int
     nodes_per_event: int  # The most that creating an individual, or breeding once, can add.
     initialiser: HalfAndHalf

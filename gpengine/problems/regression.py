@@ -1,5 +1,6 @@
 """What all symbolic-regression problems share: their functions, and how points are sampled."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from gpengine.problems.definition import Definition
 
 # A case is a hit when the program is this near.
 TOLERANCE = 0.01
+# A user's table is solved at this coefficient of determination.
+R_SQUARED = 0.999
 
 Reals = NDArray[Any]
 
@@ -34,6 +37,21 @@ OPERATIONS = {
 
 def operators(names: str) -> tuple[Primitive, ...]:
     return tuple(each for each in OPERATIONS if each.name in names.split())
+
+
+def target_spread(targets: Reals) -> float:
+    """The standard deviation that R² measures errors against.
+
+    Equal targets have none, so their size stands in, as in the uncentred R².
+    """
+    largest = float(np.abs(targets).max())
+    if targets.min() == targets.max():
+        spread = largest
+    else:
+        # Scaling by a power of two is exact, and keeps the squares from overflow and underflow.
+        _, exponent = math.frexp(largest)
+        spread = math.ldexp(np.ldexp(targets, -exponent).std(), exponent)
+    return max(spread, math.ulp(0))  # Errors are divided by it.
 
 
 class Uniform(NamedTuple):

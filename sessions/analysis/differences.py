@@ -6,7 +6,7 @@ from typing import Any
 from gpengine import Experiment
 
 # These say how an experiment is filed and sampled, not what its runs do.
-BOOKKEEPING = {"name", "baseline", "runs", "exact_seed"}
+BOOKKEEPING = {"name", "baseline", "runs", "exact_seed", "provenance"}
 
 
 def differing_keys(experiments: Sequence[Experiment]) -> list[str]:

@@ -119,7 +119,7 @@ def regression_cases(problem, seed, run):
     """The training cases and the test cases."""
     definition = problem.definition
     cases = [
-        (dict(zip(definition.inputs, point, strict=True)), {"main": target})
+        (dict(zip(definition.inputs, point, strict=True)), {definition.outputs[0]: target})
         for *point, target in definition.table(seed, run).T.tolist()
     ]
     return cases[: problem.cases], cases[definition.cases :]

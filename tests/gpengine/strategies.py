@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from gpengine import Experiment, Problem
 from gpengine.memory import Room
+from gpengine.problems.dataset import Dataset
 from gpengine.settings import SettingError
 
 # Each with the simpler problems that can lead up to it.
@@ -22,6 +23,7 @@ BOOLEAN = {
 }
 REGRESSION = ["quartic", "nguyen-8", "nguyen-10", "keijzer-6"]
 ANT = ["santa-fe-ant"]
+TABLE = ["table"]
 
 seeds = st.integers(0, 2**63 - 1)
 rooms = st.builds(
@@ -52,6 +54,21 @@ def subsets(cases, allocations):
         ).map(lambda stage: stage | {"cases": count})
 
     return (st.integers(1, min(cases, 4)) | st.integers(1, cases)).flatmap(of_size)
+
+
+@st.composite
+def tables(draw):
+    """A target that a small tree fits, with noise that puts its R² on either side of the bar."""
+    scale = draw(st.sampled_from([1, 1, 1e-5, 1e-200, 1e200, 1e-315]))
+    slope = draw(st.sampled_from([1, 2, 2, 0]))
+    level = draw(st.sampled_from([0, 0, 30]))
+    noise = draw(st.sampled_from([0, 0.02, 0.03, 0.04, 0.06]))
+    random = draw(st.randoms(use_true_random=True))
+    xs = [random.gauss(level, 1) for _ in range(draw(st.integers(4, 30)))]
+    rows = [(x * scale, slope * random.gauss(x, noise) * scale) for x in xs]
+    rule = draw(st.sampled_from([{}, {}, {}, {"solved": "hits"}, {"threshold": 0.03 * scale}]))
+    split = {"test_share": draw(st.sampled_from([0, 0.4]))}
+    return Dataset.points(["x"], "y", rows).as_problem("table") | rule | split
 
 
 @st.composite
@@ -87,22 +104,26 @@ def breeding_settings(draw, selections, population):
 
 @st.composite
 def experiments(draw, problems=BOOLEAN, selections=("tournament",), population=16, generations=8):
-    problem = Problem(name=draw(st.sampled_from(list(problems))))
+    name = draw(st.sampled_from(list(problems)))
+    goal = draw(tables()) if name in TABLE else {"name": name}
+    problem = Problem(**goal)
     settings = {"population": draw(st.integers(1, population)), "generations": generations}
     if problem.name in ANT:
         problem = Problem(name=problem.name, steps=draw(st.sampled_from([1, 40, 600])))
     else:
         first_cases = draw(st.none() | st.integers(1, problem.cases))
-        problem = Problem(name=problem.name, first_cases=first_cases)
+        problem = Problem(**goal, first_cases=first_cases)
         arities = st.lists(st.integers(1, 3) | st.integers(1, 7), max_size=3)
         settings |= {"adfs": draw(st.booleans() | arities), "nested_adfs": draw(st.booleans())}
-    if problem.name in REGRESSION:
+    if name in REGRESSION + TABLE:
         settings["constants"] = draw(st.sampled_from([None, True, False, (2, 3)]))
     if "tournament" in selections and not draw(st.integers(0, 9)):
         settings["search"] = "random"
     else:
         settings |= draw(breeding_settings(selections, settings["population"]))
     functions = st.sampled_from([each.name for each in problem.definition.all_functions])
+    if name in TABLE:  # Few others lead to a solution in so short a run.
+        functions = st.sampled_from(["+", "-", "/"])
     settings |= {
         "name": "drawn",
         "problem": problem,

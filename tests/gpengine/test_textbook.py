@@ -8,20 +8,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gpengine import Experiment
 from gpengine.costs import adjusted_range, individuals_range
 from gpengine.evolution.batch import Batch
+from gpengine.memory import Room
+from gpengine.problems.dataset import Dataset
 from tests.gpengine.elementary import ELEMENTARY
 from tests.gpengine.interpreter import FUNCTIONS
 from tests.gpengine.runs import best_program
-from tests.gpengine.strategies import ANT, BOOLEAN, REGRESSION, experiments, rooms, seeds
+from tests.gpengine.strategies import ANT, BOOLEAN, REGRESSION, TABLE, experiments, rooms, seeds
 from tests.gpengine.textbook_gp import TextbookRun, with_select
 
 ROULETTE = ["proportionate", "over-selection"]
-# Each line is compiled apart.
+# Each line is compiled apart, but for the table.
 COMBINATIONS = {
     "boolean": (BOOLEAN, ["tournament"]),
     "boolean lexicase": (BOOLEAN, ["lexicase"]),
     "regression": (REGRESSION, ["tournament"]),
+    "table": (TABLE, ["tournament"]),
     "regression lexicase": (REGRESSION, ["lexicase", "epsilon-lexicase"]),
     "ant": (ANT, ["tournament"]),
     "ant roulette": (ANT, ROULETTE),
@@ -67,12 +71,42 @@ def assert_same_as_textbook(experiment, seed, room):
 
 @pytest.mark.parametrize("kind", COMBINATIONS)
 def test_runs_are_those_of_textbook_gp(kind):
-    @settings(max_examples=120 if kind == "boolean" else 40)
+    @settings(max_examples=120 if kind in ("boolean", "table") else 40)
     @given(experiments(*COMBINATIONS[kind]), seeds, rooms)
     def check(experiment, seed, room):
         assert_same_as_textbook(experiment, seed, room)
 
     check()
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [
+        {"cases": 1, "generations": 4, "saturation": 0.3},
+        {"cases": 3, "pick": "random", "generations": 4},
+        {"cases": 2, "pick": "redrawn"},
+        {"cases": 1, "pick": "automatic"},
+    ],
+    ids=["first", "random", "redrawn", "automatic"],
+)
+def test_subsets_of_a_table_near_the_bar_are_judged_as_in_textbook_gp(stage):
+    """Few drawn experiments have a subset that some pass and a goal that is solved later."""
+    x, noise = np.random.default_rng(1).normal(size=(2, 40))
+    data = Dataset.points(["x"], "y", np.column_stack([x, 5 * (x + 0.03 * noise)]) * 1e-6)
+    experiment = Experiment(
+        name="near",
+        problem=data.as_problem("t") | {"test_share": 0.5},
+        functions=["+", "-"],
+        constants=False,
+        stages=[stage],
+        population=8,
+        generations=6,
+        max_depth=4,
+    )
+    in_blocks = Room(value_bytes=1)
+    for seed in range(20):
+        assert_same_as_textbook(experiment, seed, in_blocks)
+    assert set(Batch(experiment, 0, range(1, 101)).run().outcomes["solved"]) == {False, True}
 
 
 @pytest.mark.slow

@@ -5,8 +5,10 @@ It draws the same random numbers in the same order, so its runs must be identica
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from operator import add
+from statistics import mean, pvariance
 
 import numpy as np
 
@@ -32,9 +34,6 @@ class Individual:
 
     def error(self, cases=None):
         return reduce(add, self.errors if cases is None else [self.errors[each] for each in cases])
-
-    def passes(self, cases):
-        return all(self.errors[each] <= 0.01 for each in cases)
 
     @property
     def size(self):
@@ -190,7 +189,7 @@ class TextbookRun:
                 self.least_error, self.last_gain = each.error(self.cases), self.generation
             if not self.best or each.error(judged_on) < self.best.error(judged_on):
                 self.best = each
-        passing = [each for each in cohort if each.passes(self.cases)]
+        passing = [each for each in cohort if self.passes(each, self.cases)]
         is_due = is_complete and self.generation >= self.deadline
         if self.freezes:
             self.must_freeze = bool(passing) or is_due
@@ -199,7 +198,7 @@ class TextbookRun:
             self.check(passing[:1] if self.stage.pick == "automatic" else passing)
         elif passing:
             self.last_gain = self.generation
-            passed = sum(each.passes(self.cases) for each in self.population)
+            passed = sum(self.passes(each, self.cases) for each in self.population)
             is_due |= passed / len(self.population) >= self.stage.saturation
         if self.solved or self.at_goal:
             return
@@ -211,10 +210,23 @@ class TextbookRun:
             return
         self.score(self.population, is_complete)
 
+    def passes(self, individual, cases):
+        goal, errors = self.settings.problem, [individual.errors[each] for each in cases]
+        if goal.threshold is not None:
+            return individual.error(cases) / len(cases) <= goal.threshold
+        if not goal.data or goal.solved == "hits":
+            return max(errors) <= 0.01
+        if math.inf in errors:
+            return False
+        # Fractions are exact at any scale.
+        targets = [Fraction(*outputs.values()) for _, outputs in self.goal_cases]
+        variance = pvariance(targets) or targets[0] ** 2
+        return mean(Fraction(error) ** 2 for error in errors) <= variance / 1000
+
     def check(self, candidates):
         for each in candidates:
             self.adjusted += len(self.cases) < len(self.goal_cases)
-            if each.passes(range(len(self.goal_cases))):
+            if self.passes(each, range(len(self.goal_cases))):
                 self.solved, self.best = True, each
                 return
 

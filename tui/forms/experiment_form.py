@@ -4,6 +4,7 @@ import itertools
 from pathlib import Path
 
 from gpengine import Experiment, Problem
+from gpengine.goal import SuccessRule
 from gpengine.methods import BREEDING_CHANCES, Search, Selection
 from gpengine.plugins.declaration import Kind, loaded_names
 from gpengine.problems import PROBLEMS
@@ -33,7 +34,7 @@ SECTIONS = {
     "Selection": ("selection", "tournament", "elitism", "parsimony", "search", "give_up_after"),
     "Breeding": (*BREEDING_CHANCES, "max_depth", "max_size"),
     "Problem and primitives": ("functions", "constants", "nested_adfs", "first_cases", "steps"),
-    "Your own table": ("target", "ignore", "kind", "test_share", "threshold"),
+    "Your own table": ("target", "ignore", "kind", "test_share", "solved", "threshold"),
     "Repeating": ("seed",),
 }
 LABELS = {
@@ -42,6 +43,7 @@ LABELS = {
     "nested_adfs": "Nested ADFs",
     "first_cases": "Goal cases",
     "steps": "Ant's steps",
+    "solved": "Solved by",
 }
 HELP = {
     "stages": "With ; between them: first 16 for 20 (generations); 9-16 for 10 until 25%; "
@@ -58,6 +60,7 @@ PROBLEM_NAMES = [
     *("half-adder-2", "full-adder-2", "nguyen-7"),
     *(name for name in PROBLEMS if "N" not in name),
 ]
+NOT_IN_FORM = {"exact_seed", "provenance", "plugins"}
 PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
@@ -69,6 +72,7 @@ def experiment_form(
         "problem": [*PROBLEM_NAMES, *loaded_names(Kind.PROBLEM), *own_problems(present), *_files()],
         "selection": [*Selection, *loaded_names(Kind.SELECTION)],
         "search": list(Search),
+        "solved": list(SuccessRule),
         "kind": ["boolean", "regression"],
         "baseline": [*present, *find_sweeps(present)],
     }
@@ -115,7 +119,7 @@ def _field(key: str) -> FormField:
 def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
     """Settings that have their defaults are left empty, so that the others stand out."""
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
-    values = experiment.model_dump(exclude_defaults=True, exclude={"exact_seed", "plugins"})
+    values = experiment.model_dump(exclude_defaults=True, exclude=NOT_IN_FORM)
     problem = values.pop("problem")
     values |= {key: problem.get(setting) for key, setting in OF_PROBLEM.items()}
     values |= plugin_texts(experiment)

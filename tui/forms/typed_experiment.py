@@ -1,9 +1,10 @@
 """From the texts in the form to the experiments that they stand for."""
 
+import re
 from functools import reduce
 from typing import Any, NamedTuple
 
-from gpengine import Experiment
+from gpengine import Experiment, InputError, limits
 from gpengine.experiment import DEFAULT_SEED, Seed, tidy_name
 from gpengine.problems.dataset import Dataset
 from gpengine.settings import Fault, SettingError, Settings
@@ -12,15 +13,15 @@ from sessions.analysis.differences import varying_values
 from sessions.analysis.pooling import find_sweeps
 from sessions.reading.problems import with_data
 from sessions.stored import Experiments
-from sessions.sweep import Sweep, paired_baseline
+from sessions.sweep import Member, Sweep, paired_baseline
 from tui.forms.form import Texts, filled
 from tui.forms.plugin_fields import JOINT, plugin_fields
-from tui.forms.typed_sweeps import MOST_MEMBERS, alternatives, swept_stages
+from tui.forms.typed_sweeps import alternatives, check_members, swept_stages
 from tui.forms.typed_text import list_items
 
 OF_FILE = ("target", "ignore", "kind")
 OF_PROBLEM = {"problem": "name"} | {
-    key: key for key in ("first_cases", "steps", "test_share", "threshold", *OF_FILE)
+    key: key for key in ("first_cases", "steps", "test_share", "solved", "threshold", *OF_FILE)
 }
 AS_TYPED = ("problem", "target", "ignore")  # They may name a file or its columns.
 LISTS = ("adfs", "functions", "constants")
@@ -34,7 +35,7 @@ WHEN_EMPTY = {
     "target": "target or y",
     "ignore": "none",
     "kind": "as it looks",
-    "threshold": "each within 0.01",
+    "threshold": "none",
 }
 
 
@@ -48,13 +49,11 @@ class Submission(NamedTuple):
 
 
 def read_submission(texts: Texts, present: Experiments) -> Submission:
+    for key, text in texts.items():
+        _check_length(key, text)
     seed = Seeded.checked(filled({"seed": texts["seed"]})).seed
-    table = _as_table(texts)
-    if (sweep := Sweep(table)).count > MOST_MEMBERS:
-        raise SettingError(
-            "name", f"sweeps {sweep.count:,}; past {MOST_MEMBERS:,}, use a study file"
-        )
-    if any(tidy_name(member.name) in present for member in sweep.members):
+    members = _members(_as_table(texts))
+    if any(tidy_name(member.name) in present for member in members):
         raise SettingError("name", "is taken in this session")
     experiments = [
         Experiment.model_validate(
@@ -62,13 +61,13 @@ def read_submission(texts: Texts, present: Experiments) -> Submission:
             | {"baseline": paired_baseline(member, {})}
             | {"problem": _with_data(member.settings["problem"], present)}
         )
-        for member in sweep.members
+        for member in members
     ]
     if tidy_name(texts["baseline"]) == tidy_name(texts["name"]):
         raise SettingError("baseline", "must be another experiment, or one member of the sweep")
     baseline = tidy_name(texts["baseline"])
-    if baseline not in present and (members := find_sweeps(present).get(baseline)):
-        experiments = [_paired(each, [it.settings for it in members]) for each in experiments]
+    if baseline not in present and (swept := find_sweeps(present).get(baseline)):
+        experiments = [_paired(each, [it.settings for it in swept]) for each in experiments]
     former_names = {stored.seed: name for name, stored in present.items()}
     for experiment in experiments:
         if renamed := former_names.get(experiment.seed(seed)):
@@ -77,6 +76,23 @@ def read_submission(texts: Texts, present: Experiments) -> Submission:
         return Submission(check_additions(present, experiments, seed), seed)
     except RefusalError as refusal:
         raise SettingError(*refusal.fault) from None
+
+
+def _check_length(key: str, text: str) -> None:
+    longest_number = max(map(len, re.findall(r"\d+", text)), default=0)
+    try:
+        limits.check(len(text), limits.TEXT_LENGTH, "characters")
+        limits.check(longest_number, limits.NUMBER_LENGTH, "digits in a number")
+    except InputError as error:
+        raise SettingError(key, str(error)) from None
+
+
+def _members(table: dict[str, Any]) -> list[Member]:
+    check_members("name", table["sweep"].values())
+    try:
+        return Sweep(table).members
+    except InputError as error:
+        raise SettingError("name", str(error)) from None
 
 
 def _as_table(texts: Texts) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from gpengine.evolution.scoring.arithmetic import Arithmetic
 from gpengine.evolution.scoring.node_values import NodeValues, score_columns
 from gpengine.experiment import Experiment
 from gpengine.memory import LANES, Room
-from gpengine.problems.regression import TOLERANCE, RegressionProblem
+from gpengine.problems.regression import R_SQUARED, TOLERANCE, RegressionProblem, target_spread
 from gpengine.records import Records
 
 
@@ -24,6 +24,7 @@ class RegressionScorer(NamedTuple):
     arithmetic: Arithmetic
     calls: AdfCalls
     tables: Records  # The points of the next few runs, each at its number modulo how many.
+    spreads: Records  # Of each table's training targets, where R² decides.
     current_table: Records
     test_columns: Span
 
@@ -32,11 +33,13 @@ class RegressionScorer(NamedTuple):
         problem = _problem_of(experiment)
         rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
         values = NodeValues.allocate(experiment, nodes, room, np.float64)
+        tables = max(1, room.sample_bytes // (8 * rows * columns))
         return cls(
             values=values,
             arithmetic=Arithmetic.allocate(experiment),
             calls=AdfCalls.allocate(experiment, values.rows.shape[1]),
-            tables=np.empty((max(1, room.sample_bytes // (8 * rows * columns)), rows, columns)),
+            tables=np.empty((tables, rows, columns)),
+            spreads=np.empty(tables),
             current_table=np.zeros(1, np.int64),
             test_columns=Span(problem.cases, columns),
         )
@@ -46,8 +49,12 @@ class RegressionScorer(NamedTuple):
 
     def prepare_runs(self, experiment: Experiment, seed: int, runs: range) -> int:
         problem, runs = _problem_of(experiment), runs[: len(self.tables)]
+        needs_spread, cases = experiment.problem.is_solved_by_r_squared, experiment.problem.cases
         for run in runs:
-            self.tables[run % len(self.tables)] = problem.table(seed, run)
+            place = run % len(self.tables)
+            self.tables[place] = problem.table(seed, run)
+            if needs_spread:
+                self.spreads[place] = target_spread(self.tables[place, -1, :cases])
         return len(runs)
 
     @kernel
@@ -131,6 +138,30 @@ class RegressionScorer(NamedTuple):
                         population.note_case_error(individual, error)
         population.error[individual] = on_stage
         population.passed[individual] &= misses == 0
+        if is_training and population.keeps_squared_errors():
+            self.add_squared_errors(population, individual, cases, block)
+
+    @kernel
+    def add_squared_errors(
+        self, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        """A subset is measured against the goal's variance: its own could be next to nothing."""
+        phase, table = population.phase[0], self.current_table[0]
+        output = self.values.rows[population.roots[individual, phase.adfs]]
+        target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table]
+        on_stage = population.squared_error[individual]
+        on_goal = population.goal_squared_error[individual]
+        for i in range(len(target)):
+            # Most programs are soon past what all the goal's cases allow, and so fail both tests.
+            if not on_stage <= (1 - R_SQUARED) * phase.cases:
+                on_stage = on_goal = np.inf
+                break
+            square = ((output[i] - target[i]) / spread) ** 2
+            on_goal += square
+            if cases.has_case(block.start + i):
+                on_stage += square
+        population.squared_error[individual] = on_stage
+        population.goal_squared_error[individual] = on_goal
 
 
 @kernel
