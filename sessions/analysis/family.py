@@ -12,13 +12,19 @@ class Families:
     def __init__(self, experiments: Experiments) -> None:
         # Deleting the losers does not undo having tried them.
         tried = [*experiments.values(), *(each for each in experiments.deleted if each.saved)]
-        self._tried = len(tried)
-        self._declared = Counter(stored.settings.baseline for stored in tried)
-        self._oldest = experiments.oldest if experiments else None
+        self.tried = len(tried)
+        self.candidates = Counter(stored.settings.baseline for stored in tried)  # By baseline.
+        # Nor does leaving them out of an exported study.
+        for stored in (*experiments.values(), *experiments.deleted):
+            self.tried += stored.settings.provenance.left_out
+            self.candidates[stored.name] += stored.settings.provenance.left_out_candidates
+        self.oldest = experiments.oldest if experiments else None
+        if self.oldest and self.oldest.settings.provenance.left_out_oldest:
+            self.oldest = None
 
     def size(self, baseline: StoredExperiment, candidate: StoredExperiment) -> int:
         if candidate.settings.baseline == baseline.name:
-            return self._declared[baseline.name]
-        if baseline.name in self._declared or baseline is self._oldest:
-            return self._tried - 1  # Any candidate could have been picked.
-        return comb(self._tried, 2)  # And so could any baseline.
+            return self.candidates[baseline.name]
+        if self.candidates[baseline.name] or baseline is self.oldest:
+            return self.tried - 1  # Any candidate could have been picked.
+        return comb(self.tried, 2)  # And so could any baseline.

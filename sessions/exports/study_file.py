@@ -1,43 +1,121 @@
-"""A study file that gives the same experiments, and the same runs."""
+"""A study file that gives the same experiments, runs and verdicts."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import tomlkit
+from tomlkit.items import AoT, Table
 
-from gpengine import InputError
+from gpengine import Experiment, InputError
+from gpengine.changed_defaults import values_in_force
 from gpengine.experiment import DEFAULT_SEED
 from gpengine.plugins.declaration import Kind
-from sessions.stored import StoredExperiment
+from gpengine.plugins.resolving import VERSION
+from gpengine.provenance import NO_PROVENANCE, Margin, Provenance
+from sessions.analysis.family import Families
+from sessions.stored import Experiments, StoredExperiment
+from sessions.sweep import assign
+
+PINNED_SEEDS = """\
+# Each exact_seed repeats an experiment's runs. Remove those lines to get fresh runs.
+# A provenance is what verdicts allowed for in the original session. It lapses with the seed.
+
+"""
 
 
-def study_text(experiments: Sequence[StoredExperiment]) -> str:
-    experiments = [each for each in experiments if not each.is_imported]
-    if not experiments:
-        raise InputError("imported experiments cannot be repeated by a study")
-    names = {each.name for each in experiments}
-    tables = [_table(stored, names) for stored in experiments]
-    return tomlkit.dumps({"seed": DEFAULT_SEED, "experiment": tables})
+def study_text(experiments: Experiments, names: Iterable[str]) -> str:
+    """A study that repeats the named experiments of a session."""
+    families = Families(experiments)
+    chosen = [experiments[name] for name in names if _can_be_repeated(experiments[name])]
+    if not chosen:
+        raise InputError(
+            "a study cannot repeat imported experiments, or cancelled ones with no runs"
+        )
+    chosen.sort(key=lambda each: each is not families.oldest)  # So that it is the oldest again.
+    setups = list(_repeats(chosen, experiments, families))
+    if all(map(_follows_from_default_seed, setups)):
+        tables = [_table(each.model_copy(update={"exact_seed": None})) for each in setups]
+        return tomlkit.dumps({"seed": DEFAULT_SEED, "experiment": AoT(tables)})
+    return PINNED_SEEDS + tomlkit.dumps({"experiment": AoT(list(map(_table, setups)))})
 
 
-def _table(stored: StoredExperiment, names: Collection[str]) -> dict[str, Any]:
-    settings = stored.settings.model_copy(update={"exact_seed": None})
-    table = settings.model_dump(mode="json", exclude_defaults=True)
-    if settings.seed(DEFAULT_SEED) != stored.seed:
-        table["exact_seed"] = stored.seed
-    problem = table["problem"]
-    if data := settings.problem.data:
-        del problem["data"]
-        name = problem.pop("name").rpartition("@")[0]
-        problem |= {"name": name} if settings.piece(Kind.PROBLEM) else data.origin
-    if problem.keys() == {"name"}:
-        table["problem"] = problem["name"]
-    table.pop("plugins", None)
-    if own := {it.declaration.name: dict(it.settings) for it in settings.plugins if it.settings}:
-        table["plugins"] = own
-    if settings.baseline not in names:
-        table.pop("baseline", None)
-    return table
+def _can_be_repeated(stored: StoredExperiment) -> bool:
+    return not stored.is_imported and _runs_to_repeat(stored) > 0
+
+
+def _runs_to_repeat(stored: StoredExperiment) -> int:
+    return len(stored.runs) if stored.cancelled else stored.settings.runs
+
+
+def _repeats(
+    chosen: Sequence[StoredExperiment], experiments: Experiments, families: Families
+) -> Iterator[Experiment]:
+    """Their settings, with all that the rest of the session does to their verdicts."""
+    names = {each.name for each in chosen}
+    candidates = Counter(each.settings.baseline for each in chosen)
+    margins = defaultdict(list)
+    for (baseline, candidate), race in experiments.races.items():
+        if baseline in names and race.analysis.margin:
+            margins[candidate].append(Margin(baseline=baseline, margin=race.analysis.margin))
+    seeds: set[int] = set()
+    for stored in chosen:
+        is_first, runs = stored is chosen[0], _runs_to_repeat(stored)
+        provenance = Provenance(
+            extended=stored.extended or runs < stored.settings.runs,
+            left_out=families.tried - len(chosen) if is_first else 0,
+            left_out_candidates=families.candidates[stored.name] - candidates[stored.name],
+            left_out_oldest=is_first and stored is not families.oldest,
+            shares_seed=stored.seed in seeds,
+            margins=tuple(margins[stored.name]),
+        )
+        seeds.add(stored.seed)
+        changes = {"runs": runs, "exact_seed": stored.seed, "provenance": provenance}
+        if stored.settings.baseline not in names:
+            changes["baseline"] = None
+        yield stored.settings.model_copy(update=changes)
+
+
+def _follows_from_default_seed(setup: Experiment) -> bool:
+    usual_seed = setup.model_copy(update={"exact_seed": None}).seed(DEFAULT_SEED)
+    return setup.exact_seed == usual_seed and setup.provenance == NO_PROVENANCE
+
+
+def _table(setup: Experiment) -> Table:
+    table = setup.model_dump(mode="json", exclude_defaults=True)
+    # Left out, these would mean one thing in a new session and another in an old one.
+    for key, value in values_in_force(setup).items():
+        assign(table, key, value)
+    table["problem"] = _problem(setup, table["problem"])
+    for declaration, _ in setup.plugins:
+        table["plugins"][declaration.name][VERSION] = declaration.version
+    entry = tomlkit.table()
+    entry.update({key: _inline(value) for key, value in table.items()})
+    return entry
+
+
+def _problem(setup: Experiment, table: dict[str, Any]) -> Any:
+    """Data is given by where it came from, and its version."""
+    data = setup.problem.data
+    if data is None:
+        return table["name"] if table.keys() == {"name"} else table
+    is_from_file = data.origin and not setup.piece(Kind.PROBLEM)
+    source = data.origin if is_from_file else {"name": table["name"].rpartition("@")[0]}
+    rest = {key: value for key, value in table.items() if key not in ("name", "data")}
+    return {**source, VERSION: data.version, **rest}
+
+
+def _inline(value: Any) -> Any:
+    """Keep a setting on one line, where tomlkit would start a section for it."""
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _inline(each) for key, each in value.items()})
+        return table
+    if isinstance(value, list):
+        items = tomlkit.array()
+        items.extend(map(_inline, value))
+        return items
+    return value
 
 
 def plugin_source(experiments: Sequence[StoredExperiment]) -> str:

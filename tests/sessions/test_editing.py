@@ -103,7 +103,7 @@ def test_a_saved_study_gives_the_same_runs():
         session.add([small("試験", stages=stages, adfs=True, baseline="a")], seed=9)
         session.edit(editing.rename, "a", "=1+1")
         run(session)
-        Path("study.toml").write_text(study_text(list(session.experiments.values())), "utf-8")
+        Path("study.toml").write_text(study_text(session.experiments, session.experiments), "utf-8")
         original = everything_in(session)
     with Session.read(finished_session("t", *load_study("study.toml").experiments)) as copy:
         assert everything_in(copy) == original

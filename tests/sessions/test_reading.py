@@ -207,7 +207,7 @@ def test_the_session_keeps_the_data():
     Path("sub/study.toml").write_text(study, "utf-16")
     with Session.write("s") as session:
         session.add(load_study("sub/study.toml").experiments)
-        Path("sub/again.toml").write_text(study_text(list(session.experiments.values())))
+        Path("sub/again.toml").write_text(study_text(session.experiments, ["a"]))
     assert load_study("sub/again.toml") == load_study("sub/study.toml")
     Path("sub/t.trl").unlink()
     with Session.write("s") as session:

@@ -41,7 +41,7 @@ def _exports(bench: Bench) -> Iterator[Export]:
             "s",
             "A study file, to repeat these experiments",
             "study.toml",
-            lambda it: it.write(study_text(shown)),
+            lambda it: it.write(study_text(session.experiments, scene.shown)),
         ),
     ):
         yield Export(key, label, name, (f".{name.split('.')[1]}",), partial(save_text, write))

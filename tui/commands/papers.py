@@ -120,6 +120,6 @@ def export(
         elif plugin:
             output.write(plugin_source(subject.experiments))
         elif study:
-            output.write(study_text(subject.experiments))
+            output.write(study_text(subject.session.experiments, subject.names))
         else:
             write_runs(subject.experiments, output)
