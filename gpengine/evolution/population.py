@@ -23,6 +23,8 @@ PHASE = np.dtype(
         ("first_frozen_code", "i8"),
     ]
 )
+# An individual's sums, in units of the target's variance.
+SQUARED_ERRORS = np.dtype([("on_stage", "f8"), ("on_goal", "f8")])
 
 
 class Span(NamedTuple):
@@ -45,9 +47,7 @@ class Population(NamedTuple):
     cases_noted: Records
     goal_error: Records  # On all cases of the phase's problem.
     goal_hits: Records
-    # Like `error` and `goal_error`, in units of the target's variance. Empty unless R² decides.
-    squared_error: Records
-    goal_squared_error: Records
+    squared_errors: Records  # Empty unless R² decides.
     cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
@@ -66,8 +66,7 @@ class Population(NamedTuple):
             cases_noted=np.zeros(size, np.int64),
             goal_error=np.zeros(size),
             goal_hits=np.zeros(size, np.int64),
-            squared_error=np.zeros(squares),
-            goal_squared_error=np.zeros(squares),
+            squared_errors=np.zeros(squares, SQUARED_ERRORS),
             cancelled=cancelled,
         )
 
@@ -85,12 +84,13 @@ class Population(NamedTuple):
         self.goal_error[start:stop].fill(0)
         self.goal_hits[start:stop].fill(self.phase[0].cases)
         if self.keeps_squared_errors():
-            self.squared_error[start:stop].fill(0)
-            self.goal_squared_error[start:stop].fill(0)
+            for individual in range(start, stop):
+                sums = self.squared_errors[individual]
+                sums.on_stage = sums.on_goal = 0.0
 
     @kernel
     def keeps_squared_errors(self) -> bool:
-        return len(self.squared_error) > 0
+        return len(self.squared_errors) > 0
 
     @kernel
     def keeps_case_errors(self) -> bool:

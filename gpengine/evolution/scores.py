@@ -35,10 +35,11 @@ def score_cohort(state: RunState, cohort: Span) -> None:
     progress.cases_scored += state.cases.size[0] * (cohort.stop - cohort.start)
 
     if state.threshold != NO_THRESHOLD:
-        sums = population.squared_error if population.keeps_squared_errors() else population.error
         for individual in range(cohort.start, cohort.stop):
-            mean_error = sums[individual] / state.cases.size[0]
-            population.passed[individual] = mean_error <= state.threshold
+            error = population.error[individual]
+            if population.keeps_squared_errors():
+                error = population.squared_errors[individual].on_stage
+            population.passed[individual] = error / state.cases.size[0] <= state.threshold
     state.fitness.prepare(population)
     for individual in range(cohort.start, cohort.stop):
         size = population.individual_size(state.arena, individual)

@@ -130,6 +130,7 @@ def _solves_the_goal(state: RunState, individual: int) -> bool:
     population = state.population
     if state.threshold == NO_THRESHOLD:
         return population.goal_hits[individual] == state.goal_cases
-    is_squared = population.keeps_squared_errors()
-    sums = population.goal_squared_error if is_squared else population.goal_error
-    return sums[individual] / state.goal_cases <= state.threshold
+    error = population.goal_error[individual]
+    if population.keeps_squared_errors():
+        error = population.squared_errors[individual].on_goal
+    return error / state.goal_cases <= state.threshold

@@ -149,19 +149,16 @@ class RegressionScorer(NamedTuple):
         phase, table = population.phase[0], self.current_table[0]
         output = self.values.rows[population.roots[individual, phase.adfs]]
         target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table]
-        on_stage = population.squared_error[individual]
-        on_goal = population.goal_squared_error[individual]
+        sums = population.squared_errors[individual]
         for i in range(len(target)):
             # Most programs are soon past what all the goal's cases allow, and so fail both tests.
-            if not on_stage <= (1 - R_SQUARED) * phase.cases:
-                on_stage = on_goal = np.inf
+            if not sums.on_stage <= (1 - R_SQUARED) * phase.cases:
+                sums.on_stage = sums.on_goal = np.inf
                 break
             square = ((output[i] - target[i]) / spread) ** 2
-            on_goal += square
+            sums.on_goal += square
             if cases.has_case(block.start + i):
-                on_stage += square
-        population.squared_error[individual] = on_stage
-        population.goal_squared_error[individual] = on_goal
+                sums.on_stage += square
 
 
 @kernel
