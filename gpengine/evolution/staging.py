@@ -127,6 +127,10 @@ def _look_for_solution(state: RunState, cohort: Span) -> None:
 
 @kernel
 def _solves_the_goal(state: RunState, individual: int) -> bool:
+    population = state.population
     if state.threshold == NO_THRESHOLD:
-        return state.population.goal_hits[individual] == state.goal_cases
-    return state.population.goal_error[individual] / state.goal_cases <= state.threshold
+        return population.goal_hits[individual] == state.goal_cases
+    error = population.goal_error[individual]
+    if population.keeps_squared_errors():
+        error = population.squared_errors[individual].on_goal
+    return error / state.goal_cases <= state.threshold
