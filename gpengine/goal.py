@@ -1,7 +1,7 @@
 """The problem that a run has to solve, as a setting."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -64,6 +64,7 @@ class Problem(Settings):
     )
     data: Dataset | None = None
     imported: str = ""  # For another system's runs: how their success was judged.
+    error_scale: Literal["sum", "mean", "unknown"] = "sum"  # Of those runs' regression errors.
 
     @model_validator(mode="before")
     @classmethod
@@ -88,6 +89,8 @@ class Problem(Settings):
             raise SettingError("threshold", "only regression has a threshold")
         if self.first_changed("solved") and not self.has_choice_of_rule:
             raise SettingError("solved", "is only for your own regression table, with no threshold")
+        if self.first_changed("error_scale") and not self.imported:
+            raise SettingError("error_scale", "is only for imported runs")
         if self.test_share and not isinstance(self.definition, TableProblem):
             raise SettingError("test_share", "only a regression table of your own can be split")
         if self.test_share and not (self.definition.cases and self.definition.test_cases):

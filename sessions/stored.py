@@ -1,7 +1,7 @@
 """A session's experiments as it holds them at one moment."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,6 +42,7 @@ class StoredExperiment(Sample):
     saved: int = 0
     # Given this, some runs' indexes and a generation for each: their least fitness by then.
     least_errors: Callable[..., Records] | None = None
+    named_problem: Problem | None = None  # The one of gptui's that an imported experiment names.
 
     @property
     def name(self) -> str:
@@ -49,7 +50,17 @@ class StoredExperiment(Sample):
 
     @property
     def goal(self) -> str:
-        return str(self.settings.problem)
+        if self.has_unknown_error_scale:
+            return f"{self.settings.problem} with an unknown error scale"
+        return str(self.named_problem or self.settings.problem)
+
+    @property
+    def has_unknown_error_scale(self) -> bool:
+        """Its imported errors could be sums or means, so they cannot be put beside gptui's."""
+        problem = self.named_problem
+        is_regression = problem and isinstance(problem.definition, RegressionProblem)
+        is_unknown = self.settings.problem.error_scale == "unknown"
+        return bool(is_regression) and is_unknown and self.knows("best_fitness")
 
     @property
     def finished(self) -> bool:
@@ -95,8 +106,10 @@ class StoredExperiment(Sample):
     @property
     def error_scale(self) -> float:
         """What turns a stored fitness into an error: a regression's sum becomes a mean."""
-        problem = self.settings.problem
-        return 1 / problem.cases if isinstance(problem.definition, RegressionProblem) else 1.0
+        problem = self.named_problem or self.settings.problem
+        is_sum = self.settings.problem.error_scale == "sum"
+        is_regression = isinstance(problem.definition, RegressionProblem)
+        return 1 / problem.cases if is_regression and is_sum else 1.0
 
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         least, greatest = self.cost_range(cost)
@@ -133,7 +146,7 @@ class StoredExperiment(Sample):
 
     def _test_errors(self) -> Records:
         errors = self.runs["best_test_error"]
-        noise = ROUNDING_SHARE * _target_size(self.settings.problem)
+        noise = ROUNDING_SHARE * _target_size(self.named_problem or self.settings.problem)
         return np.where(self.runs["solved"] & (np.abs(errors) < noise), 0, errors)
 
     def _ends_early(self) -> bool:
@@ -149,6 +162,30 @@ def _target_size(problem: Problem) -> float:
     if not isinstance(definition, RegressionProblem):
         return 1.0
     return float(np.median(np.abs(definition.table(seed=0, run=1)[-1])))
+
+
+def with_named_problems(experiments: Collection[StoredExperiment]) -> list[StoredExperiment]:
+    """The imported experiments whose `named_problem` is out of date, with the right one."""
+    imported = [each for each in experiments if each.is_imported]
+    if not imported:
+        return []
+    ours = dict.fromkeys(each.settings.problem for each in experiments if not each.is_imported)
+    by_name = {problem.without_rule.lower(): problem for problem in reversed(ours)}
+    by_name |= {str(problem).lower(): problem for problem in ours}
+    changed = []
+    for each in imported:
+        name = each.settings.problem.name
+        if (problem := by_name.get(name) or _built_in(name)) != each.named_problem:
+            changed.append(replace(each, named_problem=problem))
+    return changed
+
+
+@lru_cache(maxsize=1024)
+def _built_in(name: str) -> Problem | None:
+    try:
+        return Problem.checked(name)
+    except InputError:
+        return None
 
 
 class Experiments(dict[str, StoredExperiment]):

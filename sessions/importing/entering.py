@@ -60,12 +60,18 @@ def read_results(files: Sequence[Path], terms: Terms) -> Results:
 
 def enter_results(session: Session, results: Results, terms: Terms) -> dict[str, int]:
     arrivals = plan_arrivals(session, results, terms)
-    session.enter([each for each in arrivals if each.labels])
+    known = {stored.key: stored.settings.problem for stored in session.experiments.values()}
+    session.enter(
+        [it for it in arrivals if it.labels or it.stored.settings.problem != known[it.stored.key]]
+    )
     return {each.stored.name: len(each.labels) for each in arrivals}
 
 
-def describe_gains(gains: Mapping[str, int]) -> str:
-    return "\n".join(f"{name}: {count(runs, 'new run')}" for name, runs in gains.items())
+def describe_gains(session: Session, gains: Mapping[str, int]) -> str:
+    lines = [f"{name}: {count(runs, 'new run')}" for name, runs in gains.items()]
+    if any(session.experiments[name].has_unknown_error_scale for name in gains):
+        lines.append("To compare errors with gptui's, import again with the error scale.")
+    return "\n".join(lines)
 
 
 def plan_arrivals(session: Session, results: Results, terms: Terms) -> list[Arrival]:
@@ -98,9 +104,16 @@ def _arrival(session: Session, name: str, runs: list[Run], terms: Terms) -> Arri
     last = max(settings.generations, stored.settings.generations)
     if not terms.stopped_early and any(len(run.history) for run in fresh):
         _check_finished(name, np.concatenate([stored.runs, outcomes]), last)
-    settings = stored.settings.model_copy(update={"runs": numbers.stop - 1, "generations": last})
+    problem = stored.settings.problem
+    if terms.error_scale and terms.error_scale != problem.error_scale:
+        if fresh and stored.saved and problem.error_scale != "unknown":
+            message = f'"{stored.name}" has errors that are a {problem.error_scale}'
+            raise SettingError("error_scale", f"{message}; choose another name")
+        problem = problem.model_copy(update={"error_scale": terms.error_scale})
+    changes = {"runs": numbers.stop - 1, "generations": last, "problem": problem}
+    settings = stored.settings.model_copy(update=changes)
     return Arrival(
-        replace(stored, settings=settings, extended=stored.saved > 0),
+        replace(stored, settings=settings, extended=stored.saved > 0 if fresh else stored.extended),
         (pack_runs(name, each) for each in [finished]),  # Packed only when they are saved.
         dict(zip((run.label for run in fresh), numbers, strict=True)),
     )
@@ -114,7 +127,11 @@ def _settings(name: str, runs: list[Run], terms: Terms) -> Experiment:
     return Experiment.checked(
         {
             "name": name,
-            "problem": {"name": problem, "imported": terms.rule},
+            "problem": {
+                "name": problem,
+                "imported": terms.rule,
+                "error_scale": terms.error_scale or "unknown",
+            },
             "population": runs[0].population,
             "generations": last if terms.generations is None else terms.generations,
             "baseline": None if tidy_name(terms.baseline or "") == name else terms.baseline,
@@ -129,8 +146,8 @@ def _check_alike(stored: StoredExperiment, settings: Experiment, terms: Terms) -
         raise SettingError("population", f'"{stored.name}" has {stored.settings.population:,}')
     if (rule := stored.settings.problem.imported) != terms.rule:
         raise SettingError("solved", f'"{stored.name}" is {rule}; choose another name')
-    if terms.problem and stored.settings.problem != settings.problem:
-        raise SettingError("problem", f'"{stored.name}" has {stored.goal}')
+    if terms.problem and stored.settings.problem.name != settings.problem.name:
+        raise SettingError("problem", f'"{stored.name}" has {stored.settings.problem.name}')
 
 
 def _check_finished(name: str, outcomes: Records, last: int) -> None:

@@ -35,6 +35,12 @@ class Terms(Settings):
         description="The problem's name. Errors are compared only between experiments with the "
         "same one, so give it only if they are on the same scale.",
     )
+    error_scale: Literal["sum", "mean"] | None = Field(
+        None,
+        description="For regression: whether the file's errors are sums of absolute errors over "
+        "the training points, as gptui exports them, or means. Without it they are not compared "
+        "with gptui's.",
+    )
     generations: Annotated[int, NUMBER] | None = Field(
         None,
         ge=0,

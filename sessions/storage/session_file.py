@@ -17,7 +17,7 @@ from sessions.storage.least_errors import LeastErrors
 from sessions.storage.lock import InUseError, LockError
 from sessions.storage.run_table import RunTable
 from sessions.storage.store import Damage, Races, Store
-from sessions.stored import Experiments, StoredExperiment
+from sessions.stored import Experiments, StoredExperiment, with_named_problems
 
 
 class Arrival(NamedTuple):
@@ -209,6 +209,7 @@ class SessionFile:
             self._stored[stored.key] = replace(
                 stored, runs=table.counted(), saved=table.saved, least_errors=self._least_errors
             )
+        self._stored |= {each.key: each for each in with_named_problems(self._stored.values())}
         experiments = Experiments.of(self._stored.values(), self._races)
         experiments.comparisons = self.experiments.comparisons
         self.experiments = experiments

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from gpengine import InputError
-from sessions import Session, compare, import_results
+from sessions import Session, compare, import_results, read_problem
 from sessions.plots import PLOTS
 from tests.helpers import finished_session, small
 from tui.cli import commands
@@ -179,3 +179,42 @@ def test_every_command_works_or_says_why_not(text):
         assert result.exit_code in (0, 2), command
     assert "was imported" in gptui("decide", "s", "small", "it", status=2)
     assert "tournament" not in gptui("methods", "s", "it", "--baseline", "it")
+
+
+def with_errors_of(stored, scale):
+    rows = stored.runs[["run", "solved", "generation", "best_fitness"]].tolist()
+    lines = (f"{run},{int(solved)},{last},{error * scale!r}" for run, solved, last, error in rows)
+    return "run,success,generation,best_fitness\n" + "\n".join(lines)
+
+
+@pytest.mark.parametrize(("error_scale", "factor"), [("sum", 1), ("mean", 1 / 20)])
+def test_imported_regression_errors_are_compared_as_means(error_scale, factor):
+    session = finished_session(small("ours", problem="quartic", runs=40))
+    ours = session.experiments["ours"]
+    terms = {"session": session, "problem": "quartic", "population": ours.settings.population}
+    text = with_errors_of(ours, factor)
+
+    imported(text, **terms)
+    assert compare(session, "ours", "theirs", "final_error").verdict.finding == "none"
+
+    imported(text, error_scale=error_scale, **terms)
+    theirs = session.experiments["theirs"]
+    assert theirs.outcomes().final_error == pytest.approx(ours.runs["best_fitness"] / 20)
+    assert compare(session, "ours", "theirs", "final_error").verdict.finding == "inconclusive"
+    assert (theirs.saved, theirs.extended) == (40, False)
+
+
+def test_an_imported_sum_finds_a_table_that_is_added_later():
+    Path("data.csv").write_text("x,y\n1,2\n2,5\n3,3\n4,9\n")
+    ours = small("ours", problem=read_problem("data.csv"))
+    session = imported(RUNS, problem=ours.problem.name, error_scale="sum")
+    session.add([ours])
+    theirs = session.experiments["theirs"]
+    assert theirs.goal == session.experiments["ours"].goal
+    assert theirs.outcomes().final_error.tolist() == [0, 2.5 / 4, 0]
+
+
+def test_new_runs_cannot_have_another_error_scale():
+    session = imported(RUNS, problem="quartic", error_scale="sum")
+    with pytest.raises(InputError, match="errors that are a sum"):
+        imported(RUNS + "4,0,50,1\n", session=session, problem="quartic", error_scale="mean")

@@ -71,7 +71,7 @@ async def _import(bench: Bench) -> None:
     if answer := await bench.ask(form):
         gains = await bench.attempt(enter_results, bench.session, answer.results, answer.terms)
         bench.board.choose(selected=next(iter(gains)), filter="")
-        bench.say(describe_gains(gains))
+        bench.say(describe_gains(bench.session, gains))
 
 
 def _files(typed: str) -> tuple[Path, ...]:

@@ -55,6 +55,10 @@ def import_runs(
         Literal["adjusted", "raw"] | None,
         typer.Option(help="With >=: whether fitness is Koza's 1/(1 + error)."),
     ] = None,
+    error_scale: Annotated[
+        Literal["sum", "mean"] | None,
+        typer.Option(help="For regression: how the absolute errors of the points are combined."),
+    ] = None,
     generations: Annotated[
         int | None, typer.Option(help="The last that a run could reach.")
     ] = None,
@@ -67,6 +71,7 @@ def import_runs(
     """Add runs from another system to a session."""
     options = given(population=population, solved=solved, name=name, problem=problem)
     options |= given(fitness=fitness, generations=generations, baseline=baseline)
+    options |= given(error_scale=error_scale)
     with reporting_bad_input():
         try:
             terms = Terms.checked(
@@ -76,7 +81,7 @@ def import_runs(
             if not session.exists():  # A refused import leaves no file.
                 plan_arrivals(Session.in_memory(), results, terms)
             with Session.write(session) as opened:
-                print(describe_gains(enter_results(opened, results, terms)))
+                print(describe_gains(opened, enter_results(opened, results, terms)))
         except SettingError as error:
             key, message = error.fault
             fail(f"{message} (--{key.replace('_', '-')})" if key else message)
