@@ -189,7 +189,7 @@ def with_errors_of(stored, scale):
 
 @pytest.mark.parametrize(("error_scale", "factor"), [("sum", 1), ("mean", 1 / 20)])
 def test_imported_regression_errors_are_compared_as_means(error_scale, factor):
-    session = finished_session(small("ours", problem="quartic", runs=40))
+    session = Session.write(finished_session("ours", small("ours", problem="quartic", runs=40)))
     ours = session.experiments["ours"]
     terms = {"session": session, "problem": "quartic", "population": ours.settings.population}
     text = with_errors_of(ours, factor)

@@ -286,7 +286,7 @@ sweep = { "plugins.gate.inverts" = [false, true] }
     with Session.read(finished_session("s", *load_study("study.toml").experiments)) as session:
         solved = {name: each.runs["solved"].sum() for name, each in session.experiments.items()}
         assert solved == {"g[inverts=false]": 3, "g[inverts=true]": 0}
-        Path("again.toml").write_text(study_text(list(session.experiments.values())))
+        Path("again.toml").write_text(study_text(session.experiments, list(session.experiments)))
     assert load_study("again.toml") == load_study("study.toml")
 
 

@@ -139,10 +139,12 @@ async def test_choosing_baseline_measure_cost_and_generations():
         await user.press(*"4 5", "enter")
         await user.sees("P(4) P(5) E", "0% 50.0%")
         await user.press("3")
-        await user.sees("[/b] needs 3.11x less effort than a", "better")
+        await user.sees("[/b] needs 2.94x less success effort than a", "better")
         await user.press("c")
-        await user.sees("less adjusted effort")
-        await user.press("m", "m")
+        await user.sees("less adjusted success effort")
+        await user.press("m")
+        await user.sees("needs 3.11x less adjusted effort")
+        await user.press("m")
         await user.sees("[/b] succeeds 2.50x more often than a")
         await user.press("b")
         await user.sees("own baseline")
@@ -241,9 +243,14 @@ async def test_a_copy_goes_through_the_form_unchanged(settings):
         fields = {field.id for field in user.app.screen.query("Input")}
         of_plugins = {"plugins", "variation", "variation_chance", "fitness", "staging"}
         settings = {*Experiment.model_fields, *Problem.model_fields, *ProblemFile.model_fields}
-        assert fields == settings - of_plugins - {"exact_seed", "data", "imported", "file"} | {
-            "seed"
-        }
+        assert fields == settings - of_plugins - {
+            "exact_seed",
+            "data",
+            "imported",
+            "file",
+            "provenance",
+            "error_scale",
+        } | {"seed"}
         await user.press("enter")
         await user.sees("all 4 runs done")
         original, copy = (each.settings for each in user.app.workbench.session.experiments.values())
@@ -276,13 +283,13 @@ async def test_the_analyses_by_keyboard():
         await user.press("3", "enter")
         await user.sees("s[tournament=3] against a", "Effort saved")
         await user.press("escape", "L", "enter")
-        await user.sees("Effort ratio within 1.2x", "Detect a ratio of 1.5")
+        await user.sees("Success-effort ratio within 1.2x", "Detect a ratio of 1.5")
         await user.press("escape", "t")
         await user.sees("Trend in tournament", "s (pooled)")
         await user.press("escape", "u")
         await user.fill(margin="1.1", cap="2000")
         await user.press("enter")
-        await user.sees("more effort than a", "runs added after a result", "runs done")
+        await user.sees("more success effort than a", "runs added after a result", "runs done")
         await user.press("f")
         await user.sees("Its baseline a (fresh)", "runs done")
         await user.press("v")

@@ -63,7 +63,7 @@ def test_run_report_compare_and_export(monkeypatch):
     expected = direct["effort"]["estimate"] / staged["effort"]["estimate"]
     assert result["effort_ratio"]["estimate"] == pytest.approx(expected)
     assert (result["measure"], result["provisional"], result["family_size"]) == (
-        "effort_ratio",
+        "success_effort_ratio",
         0,
         1,
     )
