@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from gpengine.problems.regression import TOLERANCE
+from gpengine.problems.regression.definition import TOLERANCE
 
 INFIX = {"and": "({}&{})", "or": "({}|{})", "nand": "({}&{}^ones)", "nor": "(({}|{})^ones)"}
 

@@ -15,8 +15,8 @@ from gpengine.stats.measures import Measure
 from gpengine.stats.proportion import wilson
 from sessions import Session, analyse_sweep, compare, load_study, run
 from sessions.analysis.comparison import baseline_pairs
-from sessions.wording.figures import amount, p_value, proportion, ratio, with_limits
-from tests.gpengine.test_reference_counts import ECJ
+from sessions.formats.numbers import amount, p_value, proportion, ratio, with_limits
+from tests.gpengine.run.test_reference_counts import ECJ
 
 UNITS = [Analysis(cost="individuals"), Analysis(cost="adjusted")]
 # Where 500 runs cannot tell: the runs of a baseline, and of each of its staged experiments.

@@ -10,7 +10,7 @@ from contextlib import closing
 import psutil
 
 from sessions import Session
-from sessions.running.places import open_place
+from sessions.backends.choice import open_backend
 from sessions.running.runner import Runner
 from tests.helpers import everything_in, finished_session, small, wait_until
 from tests.processes import GPTUI, dask_cluster, saved, started
@@ -62,7 +62,7 @@ def signals():
 
 def cluster():
     batches = []
-    with dask_cluster(2) as (address, scheduler, _), closing(open_place(None, address)) as place:
+    with dask_cluster(2) as (address, scheduler, _), closing(open_backend(None, address)) as place:
         prepare = place.prepare
         place.prepare = lambda *task: batches.append(1) or prepare(*task)
         with Session.write("cluster") as session, Runner(session, place) as runner:

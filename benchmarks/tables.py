@@ -9,20 +9,20 @@ from pathlib import Path
 from gpengine import Experiment
 from gpengine.stats import Analysis
 from sessions import Aims, Session, compare, import_results, merge, plan
-from sessions.exports.comparison import comparison_document
 from sessions.exports.generations import write_generations
 from sessions.exports.ioh_log import ioh_files
-from sessions.exports.measures import measures_document
-from sessions.exports.reliability import resampling_document
-from sessions.exports.report import report_document
 from sessions.exports.runs import write_runs
-from sessions.exports.sweep import sweep_document
+from sessions.reports.comparison import comparison_document
+from sessions.reports.measures import measures_document
+from sessions.reports.reliability import resampling_document
+from sessions.reports.summary import report_document
+from sessions.reports.sweep import sweep_document
 from sessions.running.runner import Runner
 from tests.helpers import finished_session
 from tests.processes import GPTUI, peak_megabytes
 from tui.views.compare import forest_page
 from tui.views.live import live_page
-from tui.views.page import Choices, Scene
+from tui.views.page import ViewOptions, ViewState
 
 # A small population keeps the runs quick. It does not make the statistics any cheaper.
 SHARED = {"problem": "even-3-parity", "population": 40}
@@ -42,7 +42,7 @@ def experiments(runs=500):
 
 def page(view, session):
     with Runner(session) as runner:
-        made = view(Scene(session, runner.progress(), Choices()))
+        made = view(ViewState(session, runner.progress(), ViewOptions()))
     return [made.cells(row) for row in range(made.rows)]
 
 

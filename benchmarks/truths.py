@@ -1,5 +1,7 @@
 """The true distributions that the simulation studies draw experiments from."""
 
+from math import ceil, floor
+
 import numpy as np
 from scipy.stats import lognorm, norm
 
@@ -98,8 +100,13 @@ class RandomSearch:
             self.population,
             greatest_cost=self.population * (self.generations + 1),
             final_error=self.scale * final,
-            error_history=lambda chosen, generations: self.scale * least[chosen, generations],
+            error_history=lambda chosen, cost: self.errors_at(least[chosen], cost),
         )
+
+    def errors_at(self, least, cost):
+        generations = min(cost / self.population, self.generations + 1)
+        padded = np.column_stack([np.full(len(least), np.inf), least])
+        return self.scale * padded[:, [floor(generations), ceil(generations)]].T
 
 
 def real_runs():

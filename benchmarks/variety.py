@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gpengine import Experiment
 from sessions import Session, load_plugin
-from sessions.running.places import Threads
+from sessions.backends.threads import ThreadBackend
 from sessions.running.runner import Runner
 from tests.helpers import wait_until
 
@@ -38,7 +38,7 @@ CHANGES = [
 
 
 def rate(settings, path):
-    with Session.write(path) as session, Runner(session, Threads(1)) as runner:
+    with Session.write(path) as session, Runner(session, ThreadBackend(1)) as runner:
         session.add([Experiment(name="it", runs=10**6, **settings)])
         runner.start()
         marks = []

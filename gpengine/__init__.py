@@ -1,8 +1,8 @@
 """Experiments as data, problems, evolution and statistics. No files and no screen."""
 
 from gpengine.errors import InputError
-lazy from gpengine.experiment import Experiment
-lazy from gpengine.goal import Problem
-lazy from gpengine.stage import Stage
+lazy from gpengine.problems.problem import Problem
+lazy from gpengine.settings.experiment import Experiment
+lazy from gpengine.stages.stage import Stage
 
 __all__ = ["Experiment", "InputError", "Problem", "Stage"]

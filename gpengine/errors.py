@@ -1,4 +1,4 @@
-"""The error for bad input, and help with wording it."""
+"""The errors that a user can put right, and help with wording them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Something that the user can put right. The message names the cause."""
+
+
+class MisuseError(Exception):
+    """The engine refuses what a plug-in has done. The arguments are its kind, and the fault."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -5,9 +5,12 @@ from gpengine.errors import InputError
 BOOLEAN_INPUTS = 20
 DATA_ROWS = 1_000_000
 POPULATION = 1_000_000
-GENERATIONS = 100_000
+GENERATIONS = 100_000_000
+WHOLE_HISTORY = 100_000  # A run that may have more generations keeps a sample of them.
+EVALUATIONS = 10**12
 RUNS = 1_000_000
 EXPERIMENTS = 10_000
+WORKERS = 4_096
 
 INPUT_FILE_BYTES = 256 * 2**20
 INPUT_FILE_LINES = 25_000_000  # The longest log fits, with a blank line after each row.

@@ -28,9 +28,13 @@ OUTCOME = np.dtype(
     align=True,
 )
 
+# The fields of an outcome that only some runs have, and that are NaN for the rest. A session file
+# keeps them in this order, so add any new one at the end.
+MEASURES = ("best_test_error",)
+
 # One generation, measured on all cases of the goal, or of a simplified stage's problem. `stage`
 # is the one in force when it ends.
-HISTORY = np.dtype(
+GENERATION_MEASURES = np.dtype(
     [
         ("best_fitness", "<f8"),
         ("mean_fitness", "<f8"),
@@ -41,6 +45,9 @@ HISTORY = np.dtype(
         ("stage", "<i4"),
     ]
 )
+# Where a row of a history stands: its generation, and the run's cost by the end of that.
+POSITION = np.dtype([("generation", "<i8"), ("individuals", "<i8")])
+HISTORY = np.dtype(GENERATION_MEASURES.descr + POSITION.descr)
 
 # A program is the codes of its primitives in prefix order, one tree after another. A constant's
 # code is followed by its value.
@@ -55,6 +62,18 @@ def unknown(dtype: np.dtype[Any], count: int) -> Records:
         if field.startswith(("best_", "mean_", "fitness_")):
             records[field] = np.nan if dtype[field].kind == "f" else -1
     return records
+
+
+def even_costs(generations: int, population: int, total: int) -> Records:
+    """A run's cost by the end of each generation, where only its total is known.
+
+    >>> even_costs(3, 100, 250).tolist(), even_costs(3, 100, 700).tolist()
+    ([100, 200, 250], [100, 400, 700])
+    """
+    if total <= generations * population:  # The last may have ended early.
+        return np.minimum(np.arange(1, generations + 1) * population, total)
+    extra = np.linspace(total, population, generations)[::-1]
+    return extra.round().astype(np.int64)
 
 
 def is_known(values: Any) -> Any:

@@ -3,16 +3,16 @@
 lazy from sessions.analysis.comparison import compare
 lazy from sessions.analysis.confirmation import confirm
 lazy from sessions.analysis.plan import Aims, plan
-lazy from sessions.analysis.race import Race
 lazy from sessions.analysis.sweep_analysis import analyse_sweep
-lazy from sessions.importing.entering import import_results
-lazy from sessions.merging import merge
+lazy from sessions.experiments.race import Race
+lazy from sessions.importing import import_results
+lazy from sessions.integrity.verification import verify
+lazy from sessions.merging.merge import merge
 lazy from sessions.plugins import load_plugin
-lazy from sessions.reading.problems import read_problem
+lazy from sessions.readers.problems.problem_file import read_problem
 lazy from sessions.running.runner import run
 lazy from sessions.session import Session
-lazy from sessions.study import load_study
-lazy from sessions.verification import verify
+lazy from sessions.studies.study_file import load_study
 
 __all__ = [
     "Aims",

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gpengine import Experiment, InputError, limits
-from gpengine.fingerprint import maths_fingerprint
-from gpengine.settings import SettingError
-from sessions.stored import Experiments, StoredExperiment
+from gpengine.machine.fingerprint import maths_fingerprint
+from gpengine.schema.settings import SettingError
+from sessions.experiments.stored import Experiments, StoredExperiment
 
 Changes = list[StoredExperiment]
 

@@ -8,14 +8,14 @@ from pathlib import Path
 lazy from gpengine import Experiment, InputError
 lazy from gpengine.plugins.declaration import LATEST, Declaration
 lazy from gpengine.plugins.loading import load_file
-lazy from sessions.reading.text import naming, read_text
+lazy from sessions.readers.text import naming, read_text
 lazy from sessions.session import Session
 
 ENTRY_POINT_GROUP = "gptui.plugins"
 
 
 def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
-    """Run a Python file, so that experiments can use the pieces that it declares."""
+    """Run a Python file, so that experiments can use the plug-ins that it declares."""
     with naming(file):
         source = read_text(Path(file))
     return load_file(Path(file), source)
@@ -36,10 +36,10 @@ def retry_with_latest(session: Session) -> None:
     """Move the experiments that failed before their first run to the versions loaded last."""
     retries = []
     for stored in session.experiments.values():
-        pieces = stored.settings.plugins
-        if stored.never_started and any(LATEST.get(it.name, it) != it for it, _ in pieces):
+        plugins = stored.settings.plugins
+        if stored.never_started and any(LATEST.get(it.name, it) != it for it, _ in plugins):
             table = stored.settings.model_dump()
-            settings = {declaration.name: dict(values) for declaration, values in pieces}
+            settings = {declaration.name: dict(values) for declaration, values in plugins}
             retries.append(
                 Experiment.checked(table | {"plugins": settings, "exact_seed": stored.seed})
             )

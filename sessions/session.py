@@ -7,17 +7,18 @@ from itertools import count, islice
 
 from gpengine import limits
 from gpengine.errors import InputError
-from gpengine.experiment import DEFAULT_SEED, Experiment
 from gpengine.records import ENGINE_VERSION, Records
+from gpengine.settings.common import DEFAULT_SEED
+from gpengine.settings.experiment import Experiment
 from gpengine.stats import Outcomes
 from gpengine.stats.options import Cost
-from sessions.admission import check_additions, check_engine, deleted_twin, past_races
-from sessions.analysis.curves import Curves
-from sessions.analysis.race import Race
+from sessions.experiments.additions import check_additions, check_engine, deleted_twin, past_races
+from sessions.experiments.curves import Curves
+from sessions.experiments.race import Race
+from sessions.experiments.stored import StoredExperiment
 from sessions.storage.database import Database
-from sessions.storage.details import PackedRuns, RunDetails
+from sessions.storage.packing import PackedRuns, RunDetails
 from sessions.storage.session_file import SessionFile
-from sessions.stored import StoredExperiment
 
 HISTORIES_AT_ONCE = 200
 GENERATIONS_AT_ONCE = 20_000
@@ -53,7 +54,7 @@ class Session(SessionFile):
         if curves.runs < len(stored.runs):
             curves = deepcopy(curves)  # Another thread may be reading it.
             histories = islice(self.histories(stored, curves.runs), most_new)
-            at_once = max(GENERATIONS_AT_ONCE // (stored.settings.generations + 1), 1)
+            at_once = max(GENERATIONS_AT_ONCE // len(curves.goal.generations), 1)
             while some := list(islice(histories, at_once)):
                 curves.add(some)
             self._curves[stored.key] = curves

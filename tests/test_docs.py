@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sessions import Session, load_plugin, load_study, run
-from sessions.admission import check_additions
+from sessions.experiments.additions import check_additions
 from tests.helpers import small
 
 ROOT = Path(__file__).parents[1]
@@ -48,7 +48,7 @@ def test_plugins():
         assert len(code.splitlines()) < 30
         Path(f"{number}.py").write_text(code)
         load_plugin(f"{number}.py")
-    pieces = {"selection": "my-tournament", "fitness": "shared", "staging": "grow-and-shrink"}
+    plugins = {"selection": "my-tournament", "fitness": "shared", "staging": "grow-and-shrink"}
     with Session.in_memory() as session:
         session.add(
             [
@@ -57,7 +57,7 @@ def test_plugins():
                     problem="nguyen-1",
                     functions=["+", "*", "leaky"],
                     variation="brood",
-                    **pieces,
+                    **plugins,
                 ),
                 small("tables", problem="comparator", functions=["vote", "not", "and"]),
             ]

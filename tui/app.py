@@ -1,4 +1,4 @@
-"""The app: a start screen, and a workbench for the session that is open."""
+"""The app: a start screen, and a screen for the session that is open."""
 
 import asyncio
 import sys
@@ -14,19 +14,19 @@ from textual.app import SystemCommand
 from textual.reactive import var
 from textual.screen import Screen
 
-from tui.dialogs import LossWarning
-from tui.ordered_keys import OrderedKeysApp
-from tui.paths import last_theme, note_theme
-from tui.signals import exit_status, on_stop_signals
-from tui.start import StartScreen
+from tui.dialogs.questions import LossWarning
+from tui.framework.ordered_keys import OrderedKeysApp
+from tui.screens.start import StartScreen
+from tui.system.paths import last_theme, note_theme
+from tui.system.signals import exit_status, on_stop_signals
 from tui.warm_up import WarmUp
 lazy from gpengine import InputError
 lazy from gpengine.stats import Analysis
 lazy from sessions import Session, load_study
-lazy from sessions.running.custody import Rescue
-lazy from sessions.running.places import Place
+lazy from sessions.backends.base import Backend
+lazy from sessions.running.rescue import Rescue
 lazy from tui.actions.analyses import open_calculator
-lazy from tui.workbench import Workbench
+lazy from tui.screens.session import SessionScreen
 
 RESCUE_NOTICE_SECONDS = 30
 # Leaves the alternate screen, shows the cursor, and ends reports of keys, mouse, focus and pastes.
@@ -39,13 +39,13 @@ class GptuiApp(OrderedKeysApp):
 
     engine_notice = var("")
 
-    def __init__(self, session: Session | None = None, place: Place | None = None) -> None:
+    def __init__(self, session: Session | None = None, backend: Backend | None = None) -> None:
         super().__init__()
         self.animation_level = "none"  # Every frame has to cross the link.
         self._first_session = session
-        self._place = place
+        self._backend = backend
         self._warm_up = WarmUp()
-        self.workbench: Workbench | None = None
+        self.session_screen: SessionScreen | None = None
         self._earlier_rescues: list[Rescue] = []
         if last_theme() in self.available_themes:
             self.theme = last_theme()
@@ -54,7 +54,7 @@ class GptuiApp(OrderedKeysApp):
         return StartScreen(self.open_session)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
-        if isinstance(screen, StartScreen) or screen is self.workbench:
+        if isinstance(screen, StartScreen) or screen is self.session_screen:
             yield from screen.commands()
         yield SystemCommand("Quit (q)", "Every finished run is saved", self.action_quit)
 
@@ -98,13 +98,13 @@ class GptuiApp(OrderedKeysApp):
         await open_calculator(self, Analysis())
 
     def close_session_now(self) -> None:
-        if workbench := self.workbench:
-            workbench.close_session()
+        if session_screen := self.session_screen:
+            session_screen.close_session()
 
     @property
     def rescues(self) -> list[Rescue]:
         """What became of each session that could not be saved in its own file."""
-        latest = self.workbench.closer.rescue if self.workbench else None
+        latest = self.session_screen.closer.rescue if self.session_screen else None
         return [*self._earlier_rescues, latest] if latest else self._earlier_rescues
 
     async def _close_session(self, then: Callable[[], None], accept_loss: bool = False) -> None:
@@ -114,29 +114,33 @@ class GptuiApp(OrderedKeysApp):
             if leave:
                 await self._close_session(then, accept_loss=True)
 
-        workbench = self.workbench
-        if workbench is None or await asyncio.to_thread(workbench.close_session, accept_loss):
+        session_screen = self.session_screen
+        if session_screen is None or await asyncio.to_thread(
+            session_screen.close_session, accept_loss
+        ):
             then()
-        elif workbench.closer.rescue and not isinstance(self.screen, LossWarning):
-            workbench.board.choose()
+        elif session_screen.closer.rescue and not isinstance(self.screen, LossWarning):
+            session_screen.dashboard.choose()
             # As a callback of the app, so that the answer does not depend on who asked.
-            self.call_later(self.push_screen, LossWarning(workbench.closer.rescue.cause), on_answer)
+            self.call_later(
+                self.push_screen, LossWarning(session_screen.closer.rescue.cause), on_answer
+            )
 
     def _return_to_start(self) -> None:
-        if (workbench := self.workbench) is None:
+        if (session_screen := self.session_screen) is None:
             return
         self._earlier_rescues = self.rescues
-        self._place, self.workbench = workbench.runner.place, None
-        while workbench in self.screen_stack:  # An action may have opened a screen meanwhile.
+        self._backend, self.session_screen = session_screen.runner.backend, None
+        while session_screen in self.screen_stack:  # An action may have opened a screen meanwhile.
             self.pop_screen()
-        if rescue := workbench.closer.rescue:
+        if rescue := session_screen.closer.rescue:
             self.notify(
                 rescue.describe(), severity="warning", timeout=RESCUE_NOTICE_SECONDS, markup=False
             )
 
     def _show_session(self, session: Session, start: bool = False) -> None:
-        self.workbench = Workbench(session, self._place, start)
-        self.push_screen(self.workbench)
+        self.session_screen = SessionScreen(session, self._backend, start)
+        self.push_screen(self.session_screen)
 
     @work
     async def _follow_warm_up(self) -> None:
@@ -146,9 +150,9 @@ class GptuiApp(OrderedKeysApp):
         self.engine_notice = ""
 
 
-def run_app(session: Session | None, place: Place | None) -> int:
+def run_app(session: Session | None, backend: Backend | None) -> int:
     """Return the exit status. However the app ends, the finished runs are saved."""
-    app = GptuiApp(session, place)
+    app = GptuiApp(session, backend)
     keyboard = sys.stdin.fileno()
     keyboard_modes = termios.tcgetattr(keyboard)
     has_ended = Event()

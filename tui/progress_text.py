@@ -1,7 +1,7 @@
 """The runner's progress in words, for the app and the command line alike."""
 
+from sessions.formats.numbers import amount, count, duration
 from sessions.running.progress import Progress
-from sessions.wording.figures import amount, count, duration
 
 COMPILING = "compiling the engine (first use only)"
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from threading import Event, Thread
 
-lazy from sessions.running.engine import ENGINE
+lazy from sessions.backends.engine import ENGINE
 lazy from tui.progress_text import COMPILING
 
 
@@ -15,7 +15,7 @@ class WarmUp(Thread):
 
     def run(self) -> None:
         try:
-            import_module("tui.workbench")
+            import_module("tui.screens.session")
         finally:
             self.imported.set()
         ENGINE.warm_up()

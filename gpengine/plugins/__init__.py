@@ -1,1 +1,1 @@
-"""Users' own pieces. They import `api`; the rest is how a piece reaches an experiment."""
+"""Users' own plug-ins. They import `api`; the rest is how a plug-in reaches an experiment."""

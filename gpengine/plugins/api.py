@@ -4,11 +4,11 @@ from collections import namedtuple
 from collections.abc import Callable
 from typing import Any
 
-from gpengine.evolution.kernel import add_method, kernel, record
-from gpengine.evolution.scoring.own_functions import CALLS
+from gpengine.compiler.kernel import kernel, record
 from gpengine.plugins.declaration import Kind
 from gpengine.plugins.loading import declare
 from gpengine.problems.dataset import Dataset
+from gpengine.problems.regression.plugin_functions import CALLS
 
 __all__ = [
     "Dataset",
@@ -27,58 +27,62 @@ MOST_BOOLEAN_ARGUMENTS = 6
 
 
 def selection(name: str) -> Decorator:
-    return _piece(Kind.SELECTION, name, "select", range(2, 3))
+    return _plugin(Kind.SELECTION, name, "select", range(2, 3))
 
 
 def fitness(name: str) -> Decorator:
-    return _piece(Kind.FITNESS, name, "rate", range(3, 4))
+    return _plugin(Kind.FITNESS, name, "rate", range(3, 4))
 
 
 def variation(name: str) -> Decorator:
-    return _piece(Kind.VARIATION, name, "vary", range(3, 4))
+    return _plugin(Kind.VARIATION, name, "vary", range(3, 4))
 
 
 def staging(name: str) -> Decorator:
-    return _piece(Kind.STAGING, name, "choose_cases", range(1, 2))
+    return _plugin(Kind.STAGING, name, "choose_cases", range(1, 2))
 
 
 def regression_function(name: str) -> Decorator:
-    return _piece(Kind.REGRESSION_FUNCTION, name, "apply", range(1, len(CALLS) + 1))
+    return _plugin(Kind.REGRESSION_FUNCTION, name, "apply", range(1, len(CALLS) + 1))
 
 
 def boolean_function(name: str) -> Decorator:
-    return _piece(Kind.BOOLEAN_FUNCTION, name, "apply", range(1, MOST_BOOLEAN_ARGUMENTS + 1))
+    return _plugin(Kind.BOOLEAN_FUNCTION, name, "apply", range(1, MOST_BOOLEAN_ARGUMENTS + 1))
 
 
 def problem(name: str) -> Decorator:
-    return _piece(Kind.PROBLEM, name, "define", range(1))
+    return _plugin(Kind.PROBLEM, name, "define", range(1))
 
 
-def _piece(kind: Kind, name: str, method: str, arities: range) -> Decorator:
-    def decorate(piece: Any) -> Any:
-        declare(piece, kind, name, method)
-        piece = piece if piece._fields else _with_a_field(piece)
-        if (arity := piece.declared["arity"]) not in arities:
+def _plugin(kind: Kind, name: str, method: str, arities: range) -> Decorator:
+    def decorate(plugin: Any) -> Any:
+        declare(plugin, kind, name, method)
+        plugin = plugin if plugin._fields else _with_a_field(plugin)
+        if (arity := plugin.declared["arity"]) not in arities:
             allowed = " to ".join(map(str, sorted({arities[0], arities[-1]})))
             raise TypeError(f"{method} takes {allowed} arguments after self, not {arity}")
         if kind is Kind.REGRESSION_FUNCTION:
-            add_method(piece, f"apply_to_{arity}", piece.apply)
-            add_method(piece, "apply_to_any", CALLS[arity])
+            _add_kernel(plugin, f"apply_to_{arity}", plugin.apply)
+            _add_kernel(plugin, "apply_to_any", CALLS[arity])
         elif kind not in (Kind.BOOLEAN_FUNCTION, Kind.PROBLEM):  # These two become tables.
-            add_method(piece, method, getattr(piece, method))
+            _add_kernel(plugin, method, getattr(plugin, method))
         if kind in (Kind.SELECTION, Kind.FITNESS):
-            add_method(piece, "prepare", getattr(piece, "prepare", _prepare_nothing))
-        return record(piece)
+            _add_kernel(plugin, "prepare", getattr(plugin, "prepare", _prepare_nothing))
+        return record(plugin)
 
     return decorate
 
 
-def _with_a_field(piece: Any) -> Any:
+def _add_kernel(plugin: type, name: str, method: Callable[..., Any]) -> None:
+    setattr(plugin, name, kernel(method))
+
+
+def _with_a_field(plugin: Any) -> Any:
     """Numba cannot call the methods of an empty tuple."""
     base = namedtuple("base", "unused", defaults=[0])
-    own = {key: value for key, value in vars(piece).items() if key not in vars(base)}
+    own = {key: value for key, value in vars(plugin).items() if key not in vars(base)}
     return type(
-        piece.__name__, (base,), own | {"__module__": piece.__module__, "__doc__": piece.__doc__}
+        plugin.__name__, (base,), own | {"__module__": plugin.__module__, "__doc__": plugin.__doc__}
     )
 
 

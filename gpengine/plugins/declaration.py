@@ -1,4 +1,4 @@
-"""What is known of a plug-in's piece without running it, and which pieces have been loaded."""
+"""What is known of a plug-in without running it, and which plug-ins have been loaded."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -45,8 +45,8 @@ RECORDS: dict[Declaration, Any] = {}
 LATEST: dict[str, Declaration] = {}
 
 
-class Piece(NamedTuple):
-    """One version of a plug-in's piece, with the settings that an experiment gives it."""
+class Plugin(NamedTuple):
+    """One version of a plug-in, with the settings that an experiment gives it."""
 
     declaration: Declaration
     settings: tuple[tuple[str, Number], ...]

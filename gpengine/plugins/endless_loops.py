@@ -8,8 +8,9 @@ from itertools import count
 from sys import monitoring
 from types import CodeType
 
+from gpengine.compiler.checks import ENDLESS
+
 BUDGET = 10**8  # Of loop turns and calls together.
-ENDLESS = "it went past its budget of loop turns, and may never end"
 
 _turns: ContextVar[Iterator[int] | None] = ContextVar("turns", default=None)
 

@@ -1,4 +1,4 @@
-"""Putting a plug-in's failure into one sentence that points at its own line."""
+"""Turns a plug-in's failure into one sentence that points at its own line."""
 
 import re
 import traceback
@@ -7,21 +7,17 @@ from contextlib import contextmanager
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from gpengine.errors import InputError, suggestion
-from gpengine.plugins.declaration import Piece
+from gpengine.compiler.checks import RECURSES
+from gpengine.errors import InputError, MisuseError, suggestion
+from gpengine.plugins.declaration import Plugin
 from gpengine.plugins.endless_loops import limiting_turns
 from gpengine.plugins.sources import MAIN, PATH_PATTERN, PREFIX, module_name, split_files
 
-RECURSES = "compiled code cannot call itself; use a loop"
 _ALLOCATES = "compiled code cannot make arrays or lists; make them in an `allocate` method"
 
 
 class PluginError(InputError):
     pass
-
-
-class MisuseError(Exception):
-    """The engine refuses what a piece has done. The arguments are its kind, and the fault."""
 
 
 class Line(NamedTuple):
@@ -30,18 +26,18 @@ class Line(NamedTuple):
 
 
 @contextmanager
-def blaming(pieces: Sequence[Piece]) -> Iterator[None]:
-    """Run code that may call these pieces, and turn its failure into a PluginError."""
+def reporting_plugin_errors(plugins: Sequence[Plugin]) -> Iterator[None]:
+    """Run code that may call these plug-ins, and turn its failure into a PluginError."""
     try:
         with limiting_turns():
             yield
     except (Exception, SystemExit) as error:
-        for declaration, _ in pieces:
+        for declaration, _ in plugins:
             file, source = declaration.origin["file"], declaration.source
             if line := line_of(error, module_name(source)):
                 raise fault_at(file, split_files(source), line, error) from None
         kind = error.args[0] if isinstance(error, MisuseError) else None
-        suspects = [each for each, _ in pieces if kind in (None, each.kind)]
+        suspects = [each for each, _ in plugins if kind in (None, each.kind)]
         if not suspects or isinstance(error, InputError | MemoryError):
             raise
         origin, files = suspects[0].origin, split_files(suspects[0].source)

@@ -1,4 +1,4 @@
-"""Running a plug-in's source, and noting the pieces that it declares."""
+"""Runs a user's file, and notes the plug-ins that it declares."""
 
 import re
 from contextlib import suppress
@@ -8,18 +8,23 @@ from types import ModuleType
 from typing import Any, get_type_hints
 
 from gpengine.errors import InputError
-from gpengine.methods import Selection
 from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind
 from gpengine.plugins.endless_loops import limiting_turns
 from gpengine.plugins.faults import Line, PluginError, fault_at, line_of
 from gpengine.plugins.importing import PluginPackage
 from gpengine.plugins.sources import MAIN, join_files, path_in, split_files
 from gpengine.plugins.user_modules import UserModules
-from gpengine.problems import find_problem
-from gpengine.problems.boolean import TRUTH_TABLES
-from gpengine.problems.regression import OPERATIONS
+from gpengine.problems.boolean.definition import TRUTH_TABLES
+from gpengine.problems.built_in import find_problem
+from gpengine.problems.regression.definition import OPERATIONS
+from gpengine.search.selection.base import Selection
 
-_TAKEN = {*Selection, *(each.name for each in (*TRUTH_TABLES, *OPERATIONS)), "none", "constant"}
+_TAKEN = {
+    *Selection.implementations(),
+    *(each.name for each in (*TRUTH_TABLES, *OPERATIONS)),
+    "none",
+    "constant",
+}
 _MODULES: dict[str, ModuleType] = {}  # By their source, with its modules.
 
 
@@ -32,14 +37,14 @@ def load_file(path: Path, text: str) -> list[Declaration]:
 
 
 def load_source(file: str, source: str) -> list[Declaration]:
-    """Load a version from its whole source. From now on, the names of its pieces mean these."""
+    """Load a version from its whole source. From now on, the names of its plug-ins mean these."""
     if source not in _MODULES:
         _run(file, source, disk=None)
     records = [each for each in vars(_MODULES[source]).values() if _is_piece(each)]
     declared = {_declaration(each, file, source): each for each in records}
     names = [each.name for each in declared]
     if not names or len(set(names)) < len(records):
-        raise PluginError(f"{file} must declare at least one piece, and each under its own name")
+        raise PluginError(f"{file} must declare at least one plug-in, and each under its own name")
     RECORDS.update(declared)
     LATEST.update({each.name: each for each in declared})
     return list(declared)
@@ -63,15 +68,15 @@ def _run(file: str, source: str, disk: UserModules | None) -> str:
 
 
 def declare(record: Any, kind: Kind, name: str, method: str) -> None:
-    """Check a class, and mark it as a piece."""
+    """Check a class, and mark it as a plug-in."""
     if not (isinstance(record, type) and hasattr(record, "_field_defaults")):
-        raise TypeError("a piece is a class made from NamedTuple")
+        raise TypeError("a plug-in is a class made from NamedTuple")
     if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name)):
         raise ValueError("a name is lower-case letters, digits and single hyphens")
     if name in _TAKEN or _is_a_problem(name):
         raise ValueError(f'"{name}" is built in; choose another name')
     if method not in vars(record):
-        raise TypeError(f"this piece needs a method called {method}")
+        raise TypeError(f"this plug-in needs a method called {method}")
     function = vars(record)[method]
     if kind is not Kind.PROBLEM and "random" in function.__code__.co_names:
         raise TypeError("use the `random` that the method is given, or its runs will not repeat")

@@ -1,4 +1,4 @@
-"""From the names in an experiment's settings to the pieces that they stand for, and back."""
+"""From the names in an experiment's settings to the plug-ins that they stand for, and back."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -8,38 +8,40 @@ from pydantic import ConfigDict, SerializationInfo, TypeAdapter, ValidationError
 
 from gpengine.attachment import Attachment
 from gpengine.errors import InputError, suggestion
-from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind, Piece
-from gpengine.plugins.faults import blaming
+from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind, Plugin
+from gpengine.plugins.faults import reporting_plugin_errors
 from gpengine.problems.dataset import Dataset
-from gpengine.settings import NUMBER, SettingError, faults
+from gpengine.schema.settings import NUMBER, SettingError, faults
 
 VERSION = "version"
 ROLES = (Kind.FITNESS, Kind.SELECTION, Kind.VARIATION, Kind.STAGING)  # Each is also a setting.
 
 
-def with_pieces(
+def with_plugins(
     given: dict[str, Any], attachments: Mapping[str, Attachment] | None
 ) -> dict[str, Any]:
     """A name means the latest version that was loaded, unless the settings have its version."""
     tables = given.get("plugins") or {}
     if not isinstance(tables, dict) or not all(isinstance(it, dict) for it in tables.values()):
-        raise SettingError("plugins", "must be a table, such as { my-piece = { size = 3 } }")
+        raise SettingError("plugins", "must be a table, such as { my-operator = { size = 3 } }")
     tables = {name: {} for name in _names_in(given) if name in LATEST} | tables
-    pieces = {name: _piece(name, tables[name], attachments) for name in sorted(tables)}
-    given = given | {"plugins": tuple(pieces.values())}
+    plugins = {name: _plugin(name, tables[name], attachments) for name in sorted(tables)}
+    given = given | {"plugins": tuple(plugins.values())}
     problem = _as_table(given.get("problem"))
-    if (piece := pieces.get(str(problem.get("name")))) and piece.declaration.kind is Kind.PROBLEM:
-        given["problem"] = problem | _defined(piece).as_problem(piece.declaration.name)
+    if (
+        plugin := plugins.get(str(problem.get("name")))
+    ) and plugin.declaration.kind is Kind.PROBLEM:
+        given["problem"] = problem | _defined(plugin).as_problem(plugin.declaration.name)
     if given.get("staging") and not given.get("stages"):
         given["stages"] = [{"pick": "automatic"}]
     return given
 
 
-def as_tables(pieces: tuple[Piece, ...], info: SerializationInfo) -> dict[str, Any]:
+def as_tables(plugins: tuple[Plugin, ...], info: SerializationInfo) -> dict[str, Any]:
     return {
         declaration.name: dict(settings)
         | {VERSION: declaration.digest if info.mode_is_json() else declaration}
-        for declaration, settings in pieces
+        for declaration, settings in plugins
     }
 
 
@@ -54,7 +56,9 @@ def _names_in(given: dict[str, Any]) -> Iterator[str]:
     yield str(_as_table(given.get("problem")).get("name"))
 
 
-def _piece(name: str, table: dict[str, Any], attachments: Mapping[str, Attachment] | None) -> Piece:
+def _plugin(
+    name: str, table: dict[str, Any], attachments: Mapping[str, Attachment] | None
+) -> Plugin:
     if VERSION not in table and name not in LATEST:
         raise SettingError(f"plugins.{name}", "is not loaded; name its file with --plugin")
     declaration = Declaration.find(table.get(VERSION, LATEST.get(name)), attachments)
@@ -68,7 +72,7 @@ def _piece(name: str, table: dict[str, Any], attachments: Mapping[str, Attachmen
             )
         except ValidationError as error:
             raise SettingError(f"plugins.{name}.{key}", faults(error)[0].message) from None
-    return Piece(declaration, tuple(settings.items()))
+    return Plugin(declaration, tuple(settings.items()))
 
 
 @cache
@@ -83,10 +87,10 @@ def _validator(declaration: Declaration, key: str, record: Any) -> TypeAdapter[A
 
 
 @cache
-def _defined(piece: Piece) -> Dataset:
+def _defined(plugin: Plugin) -> Dataset:
     try:
-        with blaming([piece]):
-            if not isinstance(data := piece.record().define(), Dataset):
+        with reporting_plugin_errors([plugin]):
+            if not isinstance(data := plugin.record().define(), Dataset):
                 raise TypeError("define must return a Dataset")
             return data
     except InputError as error:

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from gpengine import limits
 from gpengine.attachment import Attachment
 from gpengine.errors import InputError
-from gpengine.primitives import Constants
-from gpengine.problems.ant import AntProblem
-from gpengine.problems.boolean import AND, NAND, NOR, OR, BooleanProblem
+from gpengine.problems.ant.definition import AntProblem
+from gpengine.problems.boolean.definition import AND, NAND, NOR, OR, BooleanProblem
 from gpengine.problems.definition import Definition
-from gpengine.problems.formulas import KOZA
-from gpengine.problems.regression import TableProblem, operators
+from gpengine.problems.primitives import Constants
+from gpengine.problems.regression.benchmarks import KOZA
+from gpengine.problems.regression.definition import TableProblem, operators
 
 TRUTH_TABLE, POINTS, TRAIL = "truth table", "regression table", "trail"
 _RESERVED = re.compile(r"constant|(arg|adf|part)\d.*|[-+]?\.?\d.*")

@@ -1,19 +1,30 @@
+"""What every problem has: its inputs, functions and cases, and what can be done with it."""
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from gpengine.primitives import Primitive
+from gpengine.problems.primitives import Constants, Primitive
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Definition(ABC):
-    """What every problem tells the engine. Each kind of problem has a scorer of its own."""
-
     all_functions: ClassVar[tuple[Primitive, ...]]  # Those that an experiment may choose from.
+    kind: ClassVar[str]  # It names the evaluator, and the plug-in functions that suit it.
+
+    # What a kind of problem can do. Code asks these, and never what class a problem is.
+    has_cases: ClassVar[bool] = True  # Separate ones, which can be scored in subsets.
+    has_values: ClassVar[bool] = True  # Its nodes have values, which can be passed to an ADF.
+    has_real_numbers: ClassVar[bool] = False  # So constants, and errors that are not whole.
+    has_steps: ClassVar[bool] = False
+    has_rows: ClassVar[bool] = False  # It is a user's table, which can be split.
+    can_freeze: ClassVar[bool] = False  # A stage's solution can become a function.
 
     inputs: tuple[str, ...]
     functions: tuple[Primitive, ...]
     outputs: tuple[str, ...] = ("main",)
+    constants: Constants | None = None
+    family: str | None = None  # A smaller member of the family can be an early stage.
 
     @property
     @abstractmethod
@@ -23,16 +34,21 @@ class Definition(ABC):
     def test_cases(self) -> int:
         return 0
 
-    @abstractmethod
     def worst_error(self, cases: int) -> float | None:
         """The greatest error on so many cases, if there is one."""
+        return None
+
+    def typical_target(self) -> float:
+        """The size of the values that programs should give, to judge rounding error by."""
+        return 1.0
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class UnknownProblem(Definition):
-    """That of runs which were done by another system."""
+    """The problem of runs that were done by another system."""
 
     all_functions = ()
+    kind = "unknown"
 
     inputs: tuple[str, ...] = ("unknown",)
     functions: tuple[Primitive, ...] = ()
@@ -41,5 +57,13 @@ class UnknownProblem(Definition):
     def cases(self) -> int:
         return 1
 
-    def worst_error(self, cases: int) -> None:
-        return None
+
+@dataclass(frozen=True)
+class ProblemInstance:
+    """A definition, with the choices that an experiment has made of it."""
+
+    definition: Definition
+    cases: int  # The first so many of the definition's.
+    steps: int
+    threshold: float | None  # The mean error that counts as solved. With none, every case must hit.
+    uses_squares: bool  # Whether that mean is of squared errors, over the target's variance.

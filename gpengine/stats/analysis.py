@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gpengine.settings import Count, Real, Settings
+from gpengine.schema.settings import Count, Real, Settings
 from gpengine.stats.effort import Effort, computational_effort
 from gpengine.stats.interval import CONFIDENCE, tail_of
 from gpengine.stats.options import Cost, Method

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from gpengine import limits
-from gpengine.settings import NUMBER, Count, Real, SettingError, Settings
+from gpengine.schema.settings import NUMBER, Count, Real, SettingError, Settings
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.effort import Effort, effort_of
 from gpengine.stats.effort_limits import LIMITS

@@ -32,21 +32,18 @@ def cut_back(outcomes: Outcomes, cost: float, with_errors: bool) -> CutBack:
     is_cut = outcomes.cost > cost * (1 + 1e-9)
     if not is_cut.any() or (with_errors and not _has_error_history(outcomes)):
         return CutBack(outcomes, outcomes)
-    # What a run spent after its first generation is taken to be spread evenly over the rest.
-    first = outcomes.population
-    bred_cost = np.maximum(outcomes.cost - first, 1)
-    reached = np.round((cost - first) / bred_cost * np.maximum(outcomes.generation, 1), 9)
-    before, after = (
-        np.where(is_cut, np.minimum(generation, last), outcomes.generation).astype(np.int64)
-        for generation, last in (
-            (np.floor(reached), outcomes.generation - 1),
-            (np.maximum(np.ceil(reached), 0), outcomes.generation),
-        )
-    )
-    stopped = _stopped_at(outcomes, before, cost, with_errors)
-    if np.array_equal(before, after):
+    before = after = None
+    if with_errors and outcomes.error_history and outcomes.final_error is not None:
+        errors = np.tile(outcomes.final_error, (2, 1))
+        errors[:, is_cut] = outcomes.error_history(np.flatnonzero(is_cut), cost)
+        before, after = errors
+    is_in_last = is_cut & (cost > _start_of_last_generation(outcomes) * (1 + 1e-9))
+    stopped = _stopped_at(outcomes, cost, ~is_cut, before)
+    if not is_in_last.any() and np.array_equal(np.asarray(before), np.asarray(after)):
         return CutBack(stopped, stopped)
-    return CutBack(stopped, _stopped_at(outcomes, after, cost, with_errors))
+    if after is not None:  # A run's result can be better than its history, as in steady state.
+        after = np.where(is_in_last, np.asarray(outcomes.final_error), after)
+    return CutBack(stopped, _stopped_at(outcomes, cost, ~is_cut | is_in_last, after))
 
 
 def cost_of_a_failure(outcomes: Outcomes) -> float | None:
@@ -64,22 +61,21 @@ def without_errors(outcomes: Outcomes) -> Outcomes:
 def _has_error_history(outcomes: Outcomes) -> bool:
     if outcomes.error_history is None:
         return False
-    errors = outcomes.error_history(np.arange(outcomes.runs), outcomes.generation)
-    return not np.isnan(errors).any()
+    return not np.isnan(outcomes.error_history(np.arange(outcomes.runs), np.inf)).any()
+
+
+def _start_of_last_generation(outcomes: Outcomes) -> NDArray[np.float64]:
+    """What a run spent after its first generation is taken to be spread evenly over the rest."""
+    each = (outcomes.cost - outcomes.population) / np.maximum(outcomes.generation, 1)
+    return np.where(outcomes.generation > 0, outcomes.cost - each, 0)
 
 
 def _stopped_at(
-    outcomes: Outcomes, generations: NDArray[Any], cost: float, with_errors: bool
+    outcomes: Outcomes, cost: float, is_whole: NDArray[np.bool_], errors: NDArray[Any] | None
 ) -> Outcomes:
-    """A generation below 0 means that even the first had not ended."""
-    is_whole, errors = generations == outcomes.generation, None
-    if with_errors and outcomes.error_history and outcomes.final_error is not None:
-        errors = np.where(is_whole, outcomes.final_error, np.inf)
-        cut = np.flatnonzero(~is_whole & (generations >= 0))
-        errors[cut] = outcomes.error_history(cut, generations[cut])
     return Outcomes(
         outcomes.solved & is_whole,
-        np.maximum(generations, 0),
+        outcomes.generation,
         outcomes.population,
         cost=np.minimum(outcomes.cost, cost),
         final_error=errors,

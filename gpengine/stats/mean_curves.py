@@ -1,10 +1,11 @@
 """Fitness and hits by generation, averaged over runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gpengine.records import Records, is_known
+from gpengine.sampling import sampled_generations
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
 from gpengine.stats.means import t_interval
 
@@ -32,21 +33,25 @@ class MeanCurves:
     """
 
     def __init__(self, last_generation: int) -> None:
-        self.running = np.zeros(last_generation + 1, np.int64)  # The runs that reach each.
-        self._means, self._squares = np.zeros((2, len(SERIES), last_generation + 1))
+        self.generations = sampled_generations(last_generation)
+        self.running = np.zeros(len(self.generations), np.int64)  # The runs that reach each.
+        self._means, self._squares = np.zeros((2, len(SERIES), len(self.generations)))
 
     @np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
     def add(self, *histories: Records) -> None:
+        """Generations count from each history's first row."""
         if not histories:
             return
-        lengths, generations = np.array(list(map(len, histories))), np.arange(len(self.running))
-        self.running += (generations < lengths[:, None]).sum(axis=0)
-        places = (np.cumsum(lengths) - lengths)[:, None] + np.minimum(
-            generations, lengths[:, None] - 1
+        table = _as_table(histories)
+        generations = table["generation"] - table["generation"][:, :1]
+        self.running += (self.generations <= generations[:, -1:]).sum(axis=0)
+        latest = (
+            np.array([each.searchsorted(self.generations, "right") for each in generations]) - 1
         )
-        joined = np.frombuffer(b"".join(each.tobytes() for each in histories), histories[0].dtype)
-        table = joined.take(places)
-        values = np.array([series(table) for series in SERIES.values()], np.float64)
+        values = np.array(
+            [np.take_along_axis(series(table), latest, axis=1) for series in SERIES.values()],
+            np.float64,
+        )
         # Chan's update. The first run is taken off, so that equal values have exactly no spread.
         offsets = values - values[:, :1]
         change = values[:, 0] + offsets.mean(axis=1) - self._means
@@ -56,9 +61,19 @@ class MeanCurves:
 
     def at(self, generation: int, confidence: float = CONFIDENCE) -> dict[str, Interval]:
         runs, tail = int(self.running[0]), tail_of(confidence)
-        means = self._means[:, generation].tolist()
-        variances = (self._squares[:, generation] / max(runs * (runs - 1), 1)).tolist()
+        place = self.generations.searchsorted(generation, "right") - 1
+        means = self._means[:, place].tolist()
+        variances = (self._squares[:, place] / max(runs * (runs - 1), 1)).tolist()
         return {
             name: t_interval(mean if runs else np.nan, variance, runs - 1, tail)
             for name, mean, variance in zip(SERIES, means, variances, strict=True)
         }
+
+
+def _as_table(histories: Sequence[Records]) -> Records:
+    """A row for each history. A shorter one has its last entry repeated."""
+    lengths = np.array(list(map(len, histories)))
+    within = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+    # Joining the bytes is many times quicker than concatenating records.
+    joined = np.frombuffer(b"".join(each.tobytes() for each in histories), histories[0].dtype)
+    return joined.take((np.cumsum(lengths) - lengths)[:, None] + within)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from gpengine import limits
-from gpengine.settings import Count, SettingError, Settings
+from gpengine.schema.settings import Count, SettingError, Settings
 from gpengine.stats.measures import Measure
 from gpengine.stats.outcomes import CostTotals, Outcomes, SuccessCurve
 from gpengine.stats.restarts import DEFAULT_RESTARTS, Restarts

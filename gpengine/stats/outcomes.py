@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpengine.errors import InputError
 
-# Given some runs' indexes and a generation for each, the least error of each by that generation.
-# It is NaN for a run that has no history.
-ErrorHistory = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[np.float64]]
+# Given some runs' indexes and a cost, two rows with the least error of each: in the generations
+# that had ended by then, and with the one under way too. They are NaN for a run with no history.
+ErrorHistory = Callable[[NDArray[np.int64], float], NDArray[np.float64]]
 
 
 class CostTotals(NamedTuple):
@@ -156,8 +156,13 @@ class Outcomes:
 
     def successes_by_generation(self, last_generation: int) -> NDArray[np.int64]:
         """The runs solved by each generation from 0 to the last."""
-        counts = np.bincount(self.generation[self.solved], minlength=last_generation + 1)
-        return np.cumsum(counts[: last_generation + 1])
+        return self.successes_by(np.arange(last_generation + 1))
+
+    def successes_by(self, generations: ArrayLike) -> NDArray[np.int64]:
+        """The runs solved by each of these generations."""
+        return np.searchsorted(
+            np.sort(self.generation[self.solved]), np.asarray(generations), "right"
+        )
 
     def __repr__(self) -> str:
         return f"<Outcomes: {self.successes} of {self.runs} runs solved>"
@@ -166,19 +171,19 @@ class Outcomes:
 def _selected_history(outcomes: Outcomes, runs: slice | NDArray[Any]) -> ErrorHistory | None:
     if (history := outcomes.error_history) is None:
         return None
-    return lambda chosen, generations: history(np.arange(outcomes.runs)[runs][chosen], generations)
+    return lambda chosen, cost: history(np.arange(outcomes.runs)[runs][chosen], cost)
 
 
 def _joined_history(parts: list[Outcomes]) -> ErrorHistory | None:
     """The parts have equally many runs."""
     histories = [part.error_history for part in parts if part.error_history]
 
-    def joined(chosen: NDArray[np.int64], generations: NDArray[np.int64]) -> NDArray[np.float64]:
+    def joined(chosen: NDArray[np.int64], cost: float) -> NDArray[np.float64]:
         owners, runs = np.divmod(chosen, parts[0].runs)
-        errors = np.empty(len(chosen))
+        errors = np.empty((2, len(chosen)))
         for owner in np.unique(owners):
             own = owners == owner
-            errors[own] = histories[owner](runs[own], generations[own])
+            errors[:, own] = histories[owner](runs[own], cost)
         return errors
 
     return joined if len(histories) == len(parts) else None

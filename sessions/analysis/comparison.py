@@ -12,10 +12,10 @@ from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.options import Cost
 from gpengine.stats.verdict import Finding, Verdict, judge_strata
 from sessions.analysis.family import Families
-from sessions.analysis.race import Race
-from sessions.analysis.sample import Sample
+from sessions.experiments.race import Race
+from sessions.experiments.sample import Sample
+from sessions.experiments.stored import Experiments, StoredExperiment
 from sessions.session import Session
-from sessions.stored import Experiments, StoredExperiment
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from statistics import fmean
 import numpy as np
 
 from gpengine.errors import InputError
-from gpengine.experiment import Experiment
+from gpengine.settings.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.equal_cost import MOST_OVERSPEND, cut_back
 from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import sweep_members
+from sessions.experiments.stored import Experiments, StoredExperiment
 from sessions.session import Session
-from sessions.stored import Experiments, StoredExperiment
 
 
 def ranking_measure(members: Sequence[StoredExperiment], analysis: Analysis) -> Measure:

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import comb
 
-from sessions.stored import Experiments, StoredExperiment
+from sessions.experiments.stored import Experiments, StoredExperiment
 
 
 class Families:

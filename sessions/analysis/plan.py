@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pydantic import Field, field_validator
 
 from gpengine.errors import InputError
-from gpengine.settings import Settings
+from gpengine.machine.usable_cores import usable_cores
+from gpengine.schema.settings import Settings
 from gpengine.stats import RunModel
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.planning import runs_for_precision, runs_to_detect
 from gpengine.stats.verdict import error_rate
-from gpengine.usable_cores import usable_cores
 from sessions.analysis.comparison import compare
+from sessions.experiments.stored import StoredExperiment
 from sessions.session import Session
-from sessions.stored import StoredExperiment
 
 
 class Aims(Settings):

@@ -1,14 +1,13 @@
 """Finding a session's sweeps, and pooling their members' runs."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from gpengine.errors import InputError, suggestion
 from gpengine.stats import Outcomes
 from gpengine.stats.equal_cost import without_errors
 from gpengine.stats.options import Cost
-from sessions.analysis.sample import Sample
-from sessions.stored import Experiments, StoredExperiment
+from sessions.experiments.sample import Sample
+from sessions.experiments.stored import Experiments, StoredExperiment
 
 
 class Pool(Sample):
@@ -36,16 +35,10 @@ class Pool(Sample):
         return pooled if has_one_goal else without_errors(pooled)
 
 
-def sweep_of(name: str) -> str | None:
-    """The sweep that an experiment's name makes it a member of."""
-    match = re.fullmatch(r"(.+?)\[[\w.]+=.*\]", name)
-    return match[1] if match else None
-
-
 def find_sweeps(experiments: Mapping[str, StoredExperiment]) -> dict[str, list[StoredExperiment]]:
     sweeps: dict[str, list[StoredExperiment]] = {}
-    for name, stored in experiments.items():
-        if sweep := sweep_of(name):
+    for stored in experiments.values():
+        if sweep := stored.settings.sweep:
             sweeps.setdefault(sweep, []).append(stored)
     return sweeps
 
@@ -54,7 +47,7 @@ def folded(experiments: Iterable[StoredExperiment]) -> list[StoredExperiment | P
     """Each sweep as one pool, in the place of its first member."""
     groups: dict[tuple[str, bool], list[StoredExperiment]] = {}
     for stored in experiments:
-        sweep = sweep_of(stored.name)
+        sweep = stored.settings.sweep
         groups.setdefault((sweep or stored.name, bool(sweep)), []).append(stored)
     return [
         Pool(f"{name} [{len(members)}]", members) if is_sweep else members[0]

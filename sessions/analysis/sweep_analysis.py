@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from gpengine.settings.membership import key_ending
 from gpengine.stats import Interval
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import Comparison
-from sessions.analysis.differences import are_numbers, varying_values
 from sessions.analysis.pooling import Pool, find_sweeps, sweep_members
-from sessions.analysis.sample import Sample
-from sessions.stored import Experiments, StoredExperiment
-from sessions.sweep import key_ending
+from sessions.experiments.differences import are_numbers, varying_values
+from sessions.experiments.sample import Sample
+from sessions.experiments.stored import Experiments, StoredExperiment
 
 Members = list[StoredExperiment]
 Ladder = dict[float, Members]  # Members that differ in one number alone, by that number.

@@ -8,11 +8,11 @@ from secrets import token_hex
 from typing import TextIO
 
 from gpengine import InputError
-from sessions.exports import Format
-from sessions.exports.document import Document
+from sessions.formats import Format
+from sessions.formats.document import Document
 from sessions.plots.model import Plot
 from sessions.storage.database import is_session
-lazy from sessions.plots.as_image import as_image
+lazy from sessions.plots.image.render import as_image
 
 DOCUMENT_SUFFIXES = {
     ".tex": Format.LATEX,

@@ -2,26 +2,27 @@
 
 import csv
 from collections.abc import Iterable
+from itertools import repeat
 from typing import TextIO
 
-from gpengine.records import HISTORY
-from sessions.exports.csv_format import spreadsheet_text
+from gpengine.records import GENERATION_MEASURES
+from sessions.experiments.stored import StoredExperiment
 from sessions.exports.runs import cells
+from sessions.formats.csv_format import spreadsheet_text
 from sessions.session import Session
-from sessions.stored import StoredExperiment
+
+FIELDS = [*(GENERATION_MEASURES.names or ()), "individuals"]
 
 
 def write_generations(
     session: Session, experiments: Iterable[StoredExperiment], stream: TextIO
 ) -> None:
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(["experiment", "run", "generation", "success", *(HISTORY.names or ())])
+    writer.writerow(["experiment", "run", "generation", "success", *FIELDS])
     for stored in experiments:
         name = spreadsheet_text(stored.name)
         for outcome, history in zip(stored.runs, session.histories(stored), strict=True):
-            run, solved_at = int(outcome["run"]), len(history) - 1 if outcome["solved"] else None
-            columns = (cells(history[field]) for field in HISTORY.names or ())
-            writer.writerows(
-                (name, run, generation, int(generation == solved_at), *entry)
-                for generation, entry in enumerate(zip(*columns, strict=True))
-            )
+            run, solved_at = int(outcome["run"]), outcome["generation"] if outcome["solved"] else -1
+            successes = (history["generation"] == solved_at).astype(int).tolist()
+            generations, *rest = (cells(history[field]) for field in ("generation", *FIELDS))
+            writer.writerows(zip(repeat(name), repeat(run), generations, successes, *rest))

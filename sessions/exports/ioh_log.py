@@ -12,8 +12,8 @@ import numpy as np
 
 from gpengine import InputError
 from gpengine.records import Records
+from sessions.experiments.stored import StoredExperiment
 from sessions.session import Session
-from sessions.stored import StoredExperiment
 
 FORMAT_VERSION = "0.3.15"
 
@@ -55,11 +55,8 @@ def ioh_files(
 
 def _gains(stored: StoredExperiment, outcome: Any, history: Records) -> list[tuple[int, float]]:
     """Where the least error on the goal falls, counted to the end of that generation."""
-    first = int(np.searchsorted(history["stage"], len(stored.settings.simpler_problems)))
-    # What a plug-in evaluated besides is spread evenly.
-    cost = max(stored.settings.population, outcome["individuals"] / len(history))
-    ends = (np.arange(first + 1, len(history) + 1) * cost).round().astype(int)
-    errors = history["best_fitness"][first:]
+    first = int(np.searchsorted(history["stage"], len(stored.settings.setup.simpler_problems)))
+    ends, errors = history["individuals"][first:], history["best_fitness"][first:]
     if ends[0] > 1:
         # Readers know a run by its evaluation 1. The first mean is what to expect of that.
         ends, errors = (

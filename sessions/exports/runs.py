@@ -6,8 +6,8 @@ from itertools import repeat
 from typing import Any, TextIO
 
 from gpengine.records import Records, is_known
-from sessions.exports.csv_format import spreadsheet_text
-from sessions.stored import StoredExperiment
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.csv_format import spreadsheet_text
 
 FIELDS = ["individuals", "adjusted", "goal_only", "best_fitness", "best_hits", "best_size"]
 FIELDS += ["best_test_error"]

@@ -8,14 +8,14 @@ import tomlkit
 from tomlkit.items import AoT, Table
 
 from gpengine import Experiment, InputError
-from gpengine.changed_defaults import values_in_force
-from gpengine.experiment import DEFAULT_SEED
 from gpengine.plugins.declaration import Kind
 from gpengine.plugins.resolving import VERSION
-from gpengine.provenance import NO_PROVENANCE, Margin, Provenance
+from gpengine.settings.changed_defaults import values_in_force
+from gpengine.settings.common import DEFAULT_SEED
+from gpengine.settings.provenance import NO_PROVENANCE, Margin, Provenance
 from sessions.analysis.family import Families
-from sessions.stored import Experiments, StoredExperiment
-from sessions.sweep import assign
+from sessions.experiments.stored import Experiments, StoredExperiment
+from sessions.studies.sweep import assign
 
 PINNED_SEEDS = """\
 # Each exact_seed repeats an experiment's runs. Remove those lines to get fresh runs.
@@ -82,7 +82,7 @@ def _follows_from_default_seed(setup: Experiment) -> bool:
 
 
 def _table(setup: Experiment) -> Table:
-    table = setup.model_dump(mode="json", exclude_defaults=True)
+    table = setup.given_settings(mode="json", exclude={"membership"})
     # Left out, these would mean one thing in a new session and another in an old one.
     for key, value in values_in_force(setup).items():
         assign(table, key, value)
@@ -99,7 +99,7 @@ def _problem(setup: Experiment, table: dict[str, Any]) -> Any:
     data = setup.problem.data
     if data is None:
         return table["name"] if table.keys() == {"name"} else table
-    is_from_file = data.origin and not setup.piece(Kind.PROBLEM)
+    is_from_file = data.origin and not setup.plugin_of(Kind.PROBLEM)
     source = data.origin if is_from_file else {"name": table["name"].rpartition("@")[0]}
     rest = {key: value for key, value in table.items() if key not in ("name", "data")}
     return {**source, VERSION: data.version, **rest}
@@ -120,8 +120,8 @@ def _inline(value: Any) -> Any:
 
 def plugin_source(experiments: Sequence[StoredExperiment]) -> str:
     """Each source in turn, if there are several: only one on its own is that version again."""
-    pieces = (piece.declaration for each in experiments for piece in each.settings.plugins)
-    if not (sources := {each.source: each for each in pieces}):
+    plugins = (plugin.declaration for each in experiments for plugin in each.settings.plugins)
+    if not (sources := {each.source: each for each in plugins}):
         raise InputError("no plug-in is used")
     if len(experiments) > 1 and len(sources) > 1:
         raise InputError("several plug-ins or versions are used; name one experiment")

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-lazy from sessions.plots.comparing import forest, heat_map, sweep_chart
+lazy from sessions.analysis.scope import AnalysisScope
+lazy from sessions.plots.comparisons import forest, heat_map, sweep_chart
 lazy from sessions.plots.model import Plot
 lazy from sessions.plots.progress import (
     hand_overs,
@@ -12,14 +13,13 @@ lazy from sessions.plots.progress import (
     run_history,
     success_against_cost,
 )
-lazy from sessions.plots.subject import Subject
 
 
-def _means(kind: str, subject: Subject) -> Plot:
-    return mean_curves(kind, subject.with_curves, subject.analysis)
+def _means(kind: str, scope: AnalysisScope) -> Plot:
+    return mean_curves(kind, scope.with_curves, scope.analysis)
 
 
-PLOTS: dict[str, Callable[[Subject], Plot]] = {
+PLOTS: dict[str, Callable[[AnalysisScope], Plot]] = {
     "performance": lambda it: performance_curves(it.experiments[0], it.analysis),
     "success": lambda it: success_against_cost(it.experiments, it.analysis),
     "fitness": partial(_means, "fitness"),

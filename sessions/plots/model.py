@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gpengine.stats import Interval
 from gpengine.stats.verdict import Finding
-from sessions.wording.figures import Format, brief
+from sessions.formats.numbers import Format, brief
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Chart:
     remark: str = ""
 
 
-class Judged(NamedTuple):
+class JudgedInterval(NamedTuple):
     interval: Interval
     finding: Finding
 
@@ -64,7 +64,7 @@ class HeatMap:
     scale: Scale  # Of the values. Its middle is where neither side is better.
     x_label: str
     y_label: str
-    cells: Mapping[tuple[str, str], Judged]  # By row and column.
+    cells: Mapping[tuple[str, str], JudgedInterval]  # By row and column.
     rows: Sequence[str]
     columns: Sequence[str]
 
@@ -74,7 +74,7 @@ class Forest:
     title: str
     caption: str
     scale: Scale
-    rows: Mapping[str, Judged]
+    rows: Mapping[str, JudgedInterval]
 
 
 Plot = Chart | HeatMap | Forest

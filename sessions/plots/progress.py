@@ -10,10 +10,10 @@ from gpengine.records import Records
 from gpengine.stats import Analysis, Interval, runs_needed
 from gpengine.stats.options import Cost
 from gpengine.stats.proportion import wilson
-from sessions.analysis.curves import Curves
+from sessions.experiments.curves import Curves
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import amount, count, level, percentage, ratio, with_limits
 from sessions.plots.model import Chart, Scale, Series
-from sessions.stored import StoredExperiment
-from sessions.wording.figures import amount, count, level, percentage, ratio, with_limits
 from sessions.wording.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
 
 MOST_POINTS = 400
@@ -26,9 +26,9 @@ MEANS = {
 def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
     """Koza's figure. It goes by generation, so its unit is individuals."""
     summary = _with_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
-    outcomes, effort, last = summary.outcomes, summary.effort, stored.settings.generations
+    outcomes, effort, last = summary.outcomes, summary.effort, stored.settings.last_generation
     generations = sorted({*_spread(last), effort.generation or 0})
-    solved = outcomes.successes_by_generation(last)[generations]
+    solved = outcomes.successes_by(generations)
     shares = [wilson(each, outcomes.runs, analysis.tail) for each in solved.tolist()]
     series = [_banded("P(i)", generations, shares)]
     remark, right = f"M = {outcomes.population:,}, N = {outcomes.runs:,}, ", None
@@ -88,7 +88,7 @@ def mean_curves(
     key, label, meaning = MEANS[kind]
     series = []
     for stored, curves in experiments:
-        generations = _spread(_with_runs(stored).settings.generations)
+        generations = _spread(_with_runs(stored).settings.last_generation)
         means = [curves.goal.at(each, analysis.confidence)[key] for each in generations]
         if kind == "fitness":
             means = [each.scaled(stored.error_scale) for each in means]
@@ -128,20 +128,20 @@ def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
 def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
     if not len(history):
         raise InputError(f"{stored.name} was imported without its generations")
-    generations = _spread(len(history) - 1)
-    errors = (history["best_fitness"][generations] * stored.error_scale).tolist()
-    sizes = history["mean_size"][generations].tolist()
+    shown = history[_spread(len(history) - 1)]
+    generations, sizes = shown["generation"].tolist(), shown["mean_size"].tolist()
+    errors = (shown["best_fitness"] * stored.error_scale).tolist()
     title = f"Run {run} of {stored.name}"
     caption = f"{title}: the least error and the mean number of nodes in each generation."
-    starts = np.flatnonzero(np.diff(history["stage"])) + 1
+    starts = history["generation"][np.flatnonzero(np.diff(history["stage"])) + 1]
     if len(starts):
         caption += " The line marks the last hand-over."
-    if stored.settings.simpler_problems:
+    if stored.settings.setup.simpler_problems:
         caption += " Each simplified problem's errors are on its own cases."
     return Chart(
         title,
         caption,
-        _generations(len(history) - 1),
+        _generations(generations[-1]),
         _from_zero("Least error", errors),
         [Series("Error", generations, errors), Series("Size", generations, sizes, on_right=True)],
         _from_zero("Mean size", sizes),

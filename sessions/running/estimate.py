@@ -7,8 +7,8 @@ from threading import Timer
 
 from gpengine import Experiment
 from gpengine.cancellation import Cancellation
-from gpengine.costs import individuals_range
-from sessions.running.engine import ENGINE
+from gpengine.settings.cost_ranges import individuals_range
+from sessions.backends.engine import ENGINE
 
 TRIAL_SECONDS = 0.15
 TRIAL_RUNS = 20
@@ -30,5 +30,5 @@ def _seconds_a_run(experiment: Experiment) -> float:
     timer.cancel()
     if len(seconds):
         return float(seconds.mean())
-    done = max(int(batch.state.progress["individuals"][0]), 1)
+    done = max(batch.individuals_so_far, 1)
     return (time.thread_time() - start) * individuals_range(experiment).greatest / done

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from sessions.stored import Experiments
+from sessions.experiments.stored import Experiments
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,18 @@ from contextlib import closing
 from threading import Event, RLock, Thread
 from typing import Self
 
+from sessions.backends.base import Backend
+from sessions.backends.choice import open_backend
+from sessions.backends.engine import ENGINE
+from sessions.backends.threads import ThreadBackend
 from sessions.editing import note_failures, note_maths
-from sessions.running.crew import Crew
-from sessions.running.custody import Custody
-from sessions.running.deciding import extend_undecided
-from sessions.running.engine import ENGINE
-from sessions.running.places import Place, Threads, open_place
+from sessions.running.allocation import allocate_runs
 from sessions.running.progress import Progress
+from sessions.running.session_watcher import SessionWatcher
+from sessions.running.worker_pool import WorkerPool
 from sessions.session import Session
 from sessions.storage.database import BusyError, SessionError
-from sessions.storage.details import PackedRuns
+from sessions.storage.packing import PackedRuns
 
 SAVE_SECONDS = 0.5
 
@@ -26,17 +28,17 @@ class RunError(RuntimeError):
 class Runner:
     """Any thread may call its methods. Leaving a `with` block stops the runs and saves."""
 
-    def __init__(self, session: Session, place: Place | None = None) -> None:
+    def __init__(self, session: Session, backend: Backend | None = None) -> None:
         self._session = session
-        self.place = place or Threads()
+        self.backend = backend or ThreadBackend()
         self._control = RLock()
         self._unsaved: deque[PackedRuns] = deque()
         self._save_error: str | None = None
         self._save_now, self._idle = Event(), Event()
         self._idle.set()
-        self._crew = self._new_crew()
+        self._pool = self._new_pool()
         self._workers_seen, self._failures_saved = 0, dict[str, str]()
-        self.custody = Custody(session, self._hand_over)
+        self.watcher = SessionWatcher(session, self._hand_over)
 
     def __enter__(self) -> Self:
         return self
@@ -45,29 +47,29 @@ class Runner:
         self.close()
 
     def close(self) -> None:
-        with closing(self.custody):
+        with closing(self.watcher):
             self.pause()
 
     def start(self) -> None:
         """Start or resume, and take on whatever has been added to the session."""
         with self._control:
             self._session.claim()
-            if self._crew.is_stopped or (self._crew.failures and self._idle.is_set()):
-                self._save()  # Or the new crew would do these runs again.
-                self._crew, self._save_error = self._new_crew(), None
-            extend_undecided(self._session)
+            if self._pool.is_stopped or (self._pool.failures and self._idle.is_set()):
+                self._save()  # Or the new pool would do these runs again.
+                self._pool, self._save_error = self._new_pool(), None
+            allocate_runs(self._session)
             self._session.edit(note_maths)
             if self._idle.is_set():
                 self._idle.clear()
                 Thread(target=self._keep_saving, name="gptui saver", daemon=True).start()
-            self._take_on()
+            self._submit()
 
-    def move_to(self, place: Place) -> None:
+    def move_to(self, backend: Backend) -> None:
         """Go on with other workers. The runs in progress are done again."""
         with self._control:
-            was_working = self._crew.is_working
+            was_working = self._pool.is_working
             self.pause()
-            self.place, former = place, self.place
+            self.backend, former = backend, self.backend
             former.close()
             if was_working:
                 self.start()
@@ -75,7 +77,7 @@ class Runner:
     def pause(self) -> None:
         """Return once every finished run is saved."""
         with self._control:
-            self._crew.stop()
+            self._pool.stop()
             self._save_now.set()
             self._save()
 
@@ -84,20 +86,20 @@ class Runner:
         return self._idle.wait(seconds)
 
     def progress(self) -> Progress:
-        crew, running = self._crew, not self._idle.is_set()
-        workers, rate, seconds_left = min(crew.workers, self.place.workers), None, None
-        if workers and (work := crew.work_left()) and work[0]:
+        pool, running = self._pool, not self._idle.is_set()
+        workers, rate, seconds_left = min(pool.workers, self.backend.workers), None, None
+        if workers and (work := pool.work_left()) and work[0]:
             seconds_left = work[1] / workers
             rate = work[0] / seconds_left
         return Progress(
             experiments=self._session.experiments,
-            running=running and not crew.is_stopped,
+            running=running and not pool.is_stopped,
             compiling=ENGINE.is_compiling,
             workers=workers,
-            runs_per_second=rate or self.custody.runs_per_second,
+            runs_per_second=rate or self.watcher.runs_per_second,
             seconds_left=seconds_left,
-            save_error=self._save_error or self.custody.trouble,
-            has_other_writer=self.custody.has_other_writer,
+            save_error=self._save_error or self.watcher.trouble,
+            has_other_writer=self.watcher.has_other_writer,
         )
 
     def raise_if_incomplete(self) -> None:
@@ -106,17 +108,17 @@ class Runner:
         self._session.database.require_in_place()
         if not self._session.database.is_writer:
             raise RunError("stopped, because another gptui asked for the session")
-        if failures := self._crew.failures:
+        if failures := self._pool.failures:
             lines = (f'experiment "{name}" stopped: {cause}' for name, cause in failures.items())
             raise RunError("\n".join(lines))
 
-    def _new_crew(self) -> Crew:
-        return Crew(self.place, deliver=self._unsaved.append, on_idle=self._save_now.set)
+    def _new_pool(self) -> WorkerPool:
+        return WorkerPool(self.backend, deliver=self._unsaved.append, on_idle=self._save_now.set)
 
-    def _take_on(self) -> None:
-        self._workers_seen = self.place.workers
-        self._crew.take_on(self._session)
-        self._session.edit(note_failures, failures := self._crew.failures)
+    def _submit(self) -> None:
+        self._workers_seen = self.backend.workers
+        self._pool.submit(self._session)
+        self._session.edit(note_failures, failures := self._pool.failures)
         self._failures_saved = failures
 
     def _hand_over(self) -> None:
@@ -130,26 +132,26 @@ class Runner:
             self._save_now.wait(SAVE_SECONDS)
             self._save_now.clear()
             with self._control:
-                working = self._crew.is_working
+                working = self._pool.is_working
                 try:
                     self._save()
-                    if not self._crew.is_stopped and self._has_news():
-                        self._take_on()
+                    if not self._pool.is_stopped and self._has_news():
+                        self._submit()
                         working = True
                 except BusyError:  # The runs go on, and are saved when the reader has finished.
                     working = True
                 except Exception as error:  # Whatever it is, those who wait must hear of it.
                     self._save_error = str(error)
-                    self._crew.stop()
+                    self._pool.stop()
                     working = False
                 if not working:
                     self._idle.set()
 
     def _has_news(self) -> bool:
         return (
-            extend_undecided(self._session)
-            or self._workers_seen != self.place.workers
-            or self._failures_saved != self._crew.failures
+            allocate_runs(self._session)
+            or self._workers_seen != self.backend.workers
+            or self._failures_saved != self._pool.failures
         )
 
     def _save(self) -> None:
@@ -167,7 +169,7 @@ class Runner:
 
 def run(session: Session, workers: int | None = None, scheduler: str | None = None) -> None:
     """Do all of the session's unfinished runs. By default every core is used."""
-    with closing(open_place(workers, scheduler)) as place, Runner(session, place) as runner:
+    with closing(open_backend(workers, scheduler)) as backend, Runner(session, backend) as runner:
         runner.start()
         runner.wait()
     runner.raise_if_incomplete()

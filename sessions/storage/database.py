@@ -4,19 +4,19 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 from threading import RLock
 
 from gpengine.errors import InputError
 from sessions.storage import SUFFIX
+from sessions.storage.checksums import register_functions
 from sessions.storage.lock import NO_LOCKS, WriterLock
+from sessions.storage.migrations import APPLICATION_ID, FORMAT_VERSION, migrate
 
-APPLICATION_ID = int.from_bytes(b"GPTU")
-FORMAT_VERSION = 1
 # A run's details fill over a third of the default page, which would leave much of each empty.
 PAGE_BYTES = 16384
 BUSY_SECONDS = 30
+TEMPORARY_FILE = ""  # To SQLite, which deletes it when it is closed.
 
 
 class SessionError(InputError):
@@ -36,12 +36,24 @@ class DamagedError(SessionError):
 
 
 class Database:
-    """One connection, which threads share. It writes only while it holds the file's lock."""
+    """One connection, which threads share. It writes only while it holds the file's lock.
 
-    def __init__(self, path: Path | None, *, write: bool, lock: WriterLock | None = None) -> None:
+    A file of an older format is read through a migrated copy, which replaces it at the first write.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        *,
+        write: bool,
+        lock: WriterLock | None = None,
+        version: int = FORMAT_VERSION,
+    ) -> None:
+        """`version` is the format to give a file that is new."""
         self.path, self.is_writer = path, False
         self.lock = lock or (WriterLock(path) if path else None)
         self._mutex, self._is_checked = RLock(), False
+        self._migrated: sqlite3.Connection | None = None
         with ExitStack() as undoing, self._plain_errors():
             if path:
                 _check_place(path, write)
@@ -53,15 +65,17 @@ class Database:
                 if path and not path.exists():
                     undoing.callback(path.unlink, missing_ok=True)
                     path.touch()  # SQLite would give it mode 0644, whatever the umask allows.
-            self._connection = undoing.enter_context(closing(_connect(path, write)))
+            self._connection = undoing.enter_context(closing(_connect(_uri(path, write))))
             if write and self._is_blank():
-                self._create_tables()
-            self._check_format()
+                self._connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+                migrate(self._connection, 0, version)
+            self.version = self._check_format()
             self._identity, self._changes_seen = self._file_identity(), self._changes()
             undoing.pop_all()
 
     def close(self) -> None:
         with self._mutex:
+            self._forget_migrated()
             self._connection.close()
             self.release()
 
@@ -83,6 +97,8 @@ class Database:
         """Whether another process has written since this was last asked."""
         with self._mutex, self._plain_errors():
             before, self._changes_seen = self._changes_seen, self._changes()
+            if before != self._changes_seen:
+                self._read_version()
             return before != self._changes_seen
 
     def require_in_place(self) -> None:
@@ -97,15 +113,15 @@ class Database:
             self.require_sound()
 
     def require_sound(self) -> None:
-        with self.transaction() as connection:
+        with self.transaction(as_stored=True) as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
         self._is_checked = True
 
     def has_sound_structure(self) -> bool:
         """Run SQLite's full check of pages and indexes, and compare the tables with the schema."""
-        with suppress(DamagedError), self.transaction() as connection:
-            with closing(Database(None, write=True)) as new:
+        with suppress(DamagedError), self.transaction(as_stored=True) as connection:
+            with closing(Database(None, write=True, version=self.version)) as new:
                 if _columns(connection) != _columns(new._connection):
                     return False
             return connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
@@ -116,19 +132,27 @@ class Database:
         with self._mutex, self._plain_errors():
             self.require_in_place()
             source._connection.backup(self._connection)
+            self._read_version()
 
     @contextmanager
-    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    def transaction(
+        self, *, write: bool = False, as_stored: bool = False
+    ) -> Iterator[sqlite3.Connection]:
+        """The tables are those of the latest format, unless they are wanted `as_stored`."""
         with self._mutex, self._plain_errors(), ExitStack() as ending:
             if write:
                 self.require_writable()
-            if not self._connection.in_transaction:  # Otherwise it is part of an outer one.
-                ending.enter_context(self._connection)
-                self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            # The lock can be got round, by deleting its file or through a hard link.
-            if write and self._changes() != self._changes_seen:
-                raise SessionError(f"{self.path} cannot be saved: another program has changed it")
-            yield self._connection
+            if write and not as_stored and self.version < FORMAT_VERSION:
+                self._require_unchanged()
+                self._in_latest_format().backup(self._connection)  # This is one transaction.
+                self._read_version()
+            connection = self._connection if as_stored else self._in_latest_format()
+            if not connection.in_transaction:  # Otherwise it is part of an outer one.
+                ending.enter_context(connection)
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if write:
+                self._require_unchanged()
+            yield connection
 
     def copy_to(self, path: Path) -> Database:
         """Write a copy to a new file, and return it open for writing."""
@@ -145,6 +169,7 @@ class Database:
             path.unlink()
             raise
         copy.take_note_of_changes()
+        copy._read_version()
         return copy
 
     def _changes(self) -> int:
@@ -161,8 +186,9 @@ class Database:
         [pages] = self._connection.execute("PRAGMA page_count").fetchone()
         return not pages and not (self.path and self.path.stat().st_size)
 
-    def _check_format(self) -> None:
-        with self.transaction() as connection:  # So that no writer is changing the file's size.
+    def _check_format(self) -> int:
+        """Return the file's format. The transaction keeps any writer from changing its size."""
+        with self.transaction(as_stored=True) as connection:
             application, version, page = connection.execute(
                 "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_size"
             ).fetchone()
@@ -174,20 +200,36 @@ class Database:
         # SQLite notices missing pages, but not a last page that is cut short.
         if size % page or version < 1:
             raise self._damaged()
+        return version
+
+    def _read_version(self) -> None:
+        self._forget_migrated()
+        self.version = self._check_format()
+
+    def _in_latest_format(self) -> sqlite3.Connection:
+        if self.version == FORMAT_VERSION:
+            return self._connection
+        if self._migrated is None:
+            with ExitStack() as undoing:
+                copy = undoing.enter_context(closing(_connect(TEMPORARY_FILE)))
+                self._connection.backup(copy)
+                migrate(copy, copy.execute("PRAGMA user_version").fetchone()[0])
+                undoing.pop_all()
+            self._migrated = copy
+        return self._migrated
+
+    def _forget_migrated(self) -> None:
+        if self._migrated:
+            self._migrated.close()
+        self._migrated = None
+
+    def _require_unchanged(self) -> None:
+        """The lock can be got round, by deleting its file or through a hard link."""
+        if self._changes() != self._changes_seen:
+            raise SessionError(f"{self.path} cannot be saved: another program has changed it")
 
     def _damaged(self) -> DamagedError:
         return DamagedError(f"{self.path} is damaged or cut short")
-
-    def _create_tables(self) -> None:
-        schema = files("sessions.storage").joinpath("schema.sql").read_text(encoding="utf-8")
-        self._connection.executescript(
-            f"""PRAGMA page_size = {PAGE_BYTES};
-            BEGIN IMMEDIATE;
-            PRAGMA application_id = {APPLICATION_ID};
-            PRAGMA user_version = {FORMAT_VERSION};
-            {schema}
-            COMMIT;"""
-        )
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -236,13 +278,17 @@ def _check_place(path: Path, write: bool) -> None:
         raise SessionError(f"{path.parent if write else path} does not exist")
 
 
-def _connect(path: Path | None, write: bool) -> sqlite3.Connection:
+def _uri(path: Path | None, write: bool) -> str:
     # A reader asks for write access too, to roll back what a killed writer left half done.
-    uri = f"{path.resolve().as_uri()}?mode={'rwc' if write else 'rw'}" if path else ":memory:"
+    return f"{path.resolve().as_uri()}?mode={'rwc' if write else 'rw'}" if path else ":memory:"
+
+
+def _connect(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
         uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
     connection.text_factory = _text_or_bytes
+    register_functions(connection)
     return connection
 
 

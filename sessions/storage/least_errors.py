@@ -1,27 +1,16 @@
-"""Each run's least error by any generation, kept in memory as the generations in which it fell."""
+"""Each run's least error by any cost, kept in memory as the gains in its history."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpengine import limits
 from gpengine.records import Records
-from sessions.stored import StoredExperiment
+from sessions.experiments.stored import StoredExperiment
 
 RUNS_AT_ONCE = 200
-# A moment is a run's index times this, plus a generation, so that one search finds both.
-RUN_STRIDE = limits.GENERATIONS + 1
-
-
-class _Gains(NamedTuple):
-    runs: int
-    moments: NDArray[np.int64]
-    errors: NDArray[np.float64]
-
-
-_NO_GAINS = _Gains(0, np.zeros(0, np.int64), np.zeros(0))
+# A generation in which the least error fell, with the run's cost at its start and at its end.
+GAIN = np.dtype([("run", "i8"), ("start", "f8"), ("end", "f8"), ("error", "f8")])
 
 
 class LeastErrors:
@@ -29,35 +18,41 @@ class LeastErrors:
 
     def __init__(self, read: Callable[[StoredExperiment, range], list[Records]]) -> None:
         self._read = read
-        self._gains: dict[int, _Gains] = {}
+        self._gains: dict[int, Records] = {}
 
     def __call__(
-        self, stored: StoredExperiment, runs: NDArray[np.int64], generations: NDArray[np.int64]
+        self, stored: StoredExperiment, runs: NDArray[np.int64], cost: float
     ) -> NDArray[np.float64]:
+        """As an `ErrorHistory` gives them, for the runs with these indexes."""
         gains = self._gains[stored.key] = self._caught_up(stored)
-        latest = np.searchsorted(gains.moments, runs * RUN_STRIDE + generations, "right") - 1
-        return gains.errors[latest]
+        firsts = np.flatnonzero(np.diff(gains["run"], prepend=0))
+        # Costs with a fraction are rounded, since they have been through floating-point sums.
+        is_counted = gains["end"] <= round(cost, 6), gains["start"] < round(cost, 6)
+        errors = np.where(is_counted, gains["error"], np.inf)
+        return np.minimum.reduceat(errors, firsts, axis=1)[:, runs]
 
-    def _caught_up(self, stored: StoredExperiment) -> _Gains:
-        known = self._gains.get(stored.key, _NO_GAINS)
-        unread = range(known.runs + 1, len(stored.runs) + 1)
-        if not unread:
-            return known
-        first_on_goal = len(stored.settings.language.phases) - 1
-        moments, errors = [known.moments], [known.errors]
+    def _caught_up(self, stored: StoredExperiment) -> Records:
+        parts = [self._gains.get(stored.key, np.zeros(0, GAIN))]
+        unread = range(parts[0]["run"].max(initial=0) + 1, len(stored.runs) + 1)
         for start in range(0, len(unread), RUNS_AT_ONCE):
             numbers = unread[start : start + RUNS_AT_ONCE]
-            for number, history in zip(numbers, self._read(stored, numbers), strict=True):
-                least = _least_so_far(history, first_on_goal)
-                falls = np.flatnonzero(np.append(True, least[1:] < least[:-1]))
-                moments.append((number - 1) * RUN_STRIDE + falls)
-                errors.append(least[falls])
-        return _Gains(len(stored.runs), np.concatenate(moments), np.concatenate(errors))
+            first_stage = len(stored.settings.language.phases) - 1
+            histories = zip(numbers, self._read(stored, numbers), strict=True)
+            gains = [gain for run, it in histories for gain in _gains_in(it, run, first_stage)]
+            parts.append(np.array(gains, GAIN))
+        return np.concatenate(parts) if unread else parts[0]
 
 
-def _least_so_far(history: Records, first_stage: int) -> NDArray[np.float64]:
+def _gains_in(history: Records, run: int, first_stage: int) -> Iterator[tuple[float, ...]]:
     """The stages before the last fresh population have no program for the goal."""
     if not len(history):
-        return np.array([np.nan])
+        yield run, 0, 0, np.nan
+        return
     errors = np.where(history["stage"] >= first_stage, history["best_fitness"], np.inf)
-    return np.minimum.accumulate(errors)
+    least = np.minimum.accumulate(errors)
+    yield run, 0, history["individuals"][0], least[0]
+    for row in np.flatnonzero(least[1:] < least[:-1]).tolist():
+        *_, earlier_generation, earlier_cost = history[row].item()
+        *_, generation, cost = history[row + 1].item()
+        each = (cost - earlier_cost) / (generation - earlier_generation)
+        yield run, cost - each, cost, least[row + 1]

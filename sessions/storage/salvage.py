@@ -19,14 +19,14 @@ _KEYS = {
 
 
 def salvage(damaged: Database, empty: Database) -> None:
-    """Copy every readable row into a new session's database."""
-    with empty.transaction(write=True) as connection:
+    """Copy every readable row into a new database of the same format."""
+    with empty.transaction(write=True, as_stored=True) as connection:
 
         def insert(table: str, rows: Iterable[Row]) -> None:
             for row in rows:
                 marks = ", ".join("?" * len(row))
                 # A row that does not fit its table is damaged, and the checks will miss it.
-                with suppress(DamagedError), empty.transaction():
+                with suppress(DamagedError), empty.transaction(as_stored=True):
                     connection.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
 
         # A scan stops at a damaged page, so each table is read from both ends.
@@ -43,5 +43,5 @@ def salvage(damaged: Database, empty: Database) -> None:
 
 
 def _readable(database: Database, query: str, parameters: Row = ()) -> Iterator[Row]:
-    with suppress(DamagedError), database.transaction() as connection:
+    with suppress(DamagedError), database.transaction(as_stored=True) as connection:
         yield from connection.execute(query, parameters)

@@ -11,16 +11,16 @@ from threading import RLock
 from typing import NamedTuple, Self
 
 from gpengine.records import Records
+from sessions.experiments.stored import Experiments, StoredExperiment, with_named_problems
 from sessions.storage.database import DamagedError, Database, ReadOnlyError
-from sessions.storage.details import PackedRuns
 from sessions.storage.least_errors import LeastErrors
 from sessions.storage.lock import InUseError, LockError
+from sessions.storage.packing import PackedRuns
 from sessions.storage.run_table import RunTable
 from sessions.storage.store import Damage, Races, Store
-from sessions.stored import Experiments, StoredExperiment, with_named_problems
 
 
-class Arrival(NamedTuple):
+class IncomingRuns(NamedTuple):
     stored: StoredExperiment  # With the key 0 if it is new.
     batches: Iterable[PackedRuns]
     labels: Mapping[str, int]
@@ -141,7 +141,7 @@ class SessionFile:
                 self._tables[key].enter(batch.outcomes)
             self._publish([self._stored[key] for key, _ in keyed])
 
-    def enter(self, arrivals: Sequence[Arrival]) -> None:
+    def insert_runs(self, incoming: Sequence[IncomingRuns]) -> None:
         """Save runs that were done elsewhere, with their experiments: all of them, or none.
 
         A run takes the place of any that has its number.
@@ -150,11 +150,11 @@ class SessionFile:
             keys, outcomes = count(max(self._stored, default=0) + 1), []
             changes = [
                 each.stored if each.stored.key else _keyed(each.stored, next(keys))
-                for each in arrivals
+                for each in incoming
             ]
             with self.database.transaction(write=True):
                 self._store.put_experiments(changes)
-                for stored, (_, batches, labels) in zip(changes, arrivals, strict=True):
+                for stored, (_, batches, labels) in zip(changes, incoming, strict=True):
                     self._store.put_labels(stored.key, labels)
                     for batch in batches:
                         self._store.put_runs([(stored.key, batch)], replacing=True)

@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from gpengine.experiment import Experiment
 from gpengine.records import Records
+from gpengine.representations.tree.representation import adf_arities
+from gpengine.settings.experiment import Experiment
+from gpengine.stages.phrases import describe_stages
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.contrast import AT_EQUAL_COST
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost, Method
-from sessions.analysis.differences import BOOKKEEPING
-from sessions.analysis.sample import Summary
-from sessions.wording.figures import amount, count, level, percentage, with_limits
-from sessions.wording.stage_text import describe_stages
+from sessions.experiments.differences import BOOKKEEPING
+from sessions.experiments.sample import Summary
+from sessions.formats.numbers import amount, count, level, percentage, with_limits
 
 MEASURE_NAMES = {
     Measure.EFFORT: "effort ratio",
@@ -53,7 +54,7 @@ _LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
 def describe_setup(experiment: Experiment, beside: Experiment | None = None) -> str:
     """The goal, and each setting that is not the default: last, those that `beside` has too."""
     shared = variant_parts(beside) if beside else []
-    choices = _choices(experiment, f"ADFs {list(experiment.adf_arities)}")
+    choices = _choices(experiment, f"ADFs {list(adf_arities(experiment))}")
     return ", ".join([str(experiment.problem), *sorted(choices, key=shared.__contains__)])
 
 
@@ -71,35 +72,15 @@ def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> I
     if experiment.stages:
         yield describe_stages(experiment.stages)
     for key in _LABELLED:
-        if (key in also and not experiment.problem.imported) or experiment.first_changed(key):
+        if (key in also and not experiment.problem.imported) or not experiment.has_default(key):
             label, text = key.replace("_", " "), setting_text(experiment, key)
             yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
 
 
 def setting_text(experiment: Experiment, key: str) -> str:
     """The value that is in force."""
-    value, constants = getattr(experiment, key), experiment.constant_set
-    if experiment.problem.imported and key not in KNOWN_OF_IMPORTS:
-        return "unknown"
-    match key:
-        case "plugins":
-            return " and ".join(map(str, value)) or "none"
-        case "stages":
-            return describe_stages(value) or "none"
-        case "functions":
-            return " ".join(each.name for each in experiment.function_set)
-        case "adfs":
-            return str(list(experiment.adf_arities) or "none")
-        case "constants" if constants and constants.normal:
-            return f"normal with deviation {constants.spread:g}"
-        case "constants" if constants:
-            centre, spread, _ = constants
-            return f"from {centre - spread:.10g} to {centre + spread:.10g}"
-        case "nested_adfs":
-            return "allowed" if value else "not allowed"
-    if value is None or key == "constants":
-        return "none"
-    return f"{value:,.10g}" if isinstance(value, int | float) else str(value)
+    is_unknown = experiment.problem.imported and key not in KNOWN_OF_IMPORTS
+    return "unknown" if is_unknown else experiment.text_of(key)
 
 
 def describe_measure(measure: Measure, analysis: Analysis) -> str:

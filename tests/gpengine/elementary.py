@@ -4,8 +4,12 @@ import math
 
 from numba import njit
 
-from gpengine.evolution.scoring.elementary import LARGEST_ANGLE, exponential, logarithm, sine
+from gpengine.compiler.intrinsics import register_intrinsics
+from gpengine.compiler.registration import register_new_kernels
+from gpengine.kernels.elementary import LARGEST_ANGLE, exponential, logarithm, sine
 
+register_intrinsics()
+register_new_kernels()
 _sine = njit(lambda x, quarters: sine(x, quarters))
 _log = njit(lambda x: logarithm(x))
 ELEMENTARY = {

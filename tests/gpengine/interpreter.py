@@ -8,7 +8,7 @@ import re
 from functools import cache
 from itertools import cycle
 
-from gpengine.problems.ant import SANTA_FE_TRAIL
+from gpengine.problems.ant.definition import SANTA_FE_TRAIL
 
 
 def as_ieee(function, otherwise=lambda *_: math.nan):

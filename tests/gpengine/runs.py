@@ -1,6 +1,6 @@
 """Reading what a batch returns."""
 
-from gpengine.program import Program
+from gpengine.representations.tree.program import Program
 from tests.gpengine.interpreter import parse_program
 
 

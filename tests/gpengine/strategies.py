@@ -2,9 +2,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from gpengine import Experiment, Problem
-from gpengine.memory import Room
 from gpengine.problems.dataset import Dataset
-from gpengine.settings import SettingError
+from gpengine.problems.evaluation.buffer_sizes import BufferSizes
+from gpengine.schema.settings import SettingError
 
 # Each with the simpler problems that can lead up to it.
 BOOLEAN = {
@@ -26,11 +26,12 @@ ANT = ["santa-fe-ant"]
 TABLE = ["table"]
 
 seeds = st.integers(0, 2**63 - 1)
-rooms = st.builds(
-    Room,
+buffer_sizes = st.builds(
+    BufferSizes,
     nodes_per_individual=st.sampled_from([1, 8, 128]),
     value_bytes=st.sampled_from([1, 2**26]),
     least_value_words=st.just(1),
+    history_rows=st.sampled_from([1, 2**14]),
     program_codes=st.sampled_from([1, 2**16]),
     sample_bytes=st.sampled_from([1, 2**23]),
 )

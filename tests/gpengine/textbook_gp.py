@@ -13,8 +13,8 @@ from statistics import mean, pvariance
 import numpy as np
 
 from gpengine import Problem, Stage
-from gpengine.problems.ant import AntProblem
-from gpengine.problems.regression import RegressionProblem
+from gpengine.problems.ant.definition import AntProblem
+from gpengine.problems.regression.definition import RegressionProblem
 from tests.gpengine.interpreter import (
     boolean_cases,
     case_errors,
@@ -52,6 +52,7 @@ class TextbookRun:
         self.individuals = self.goal_only = self.adjusted = self.deadline = 0
         self.stage_number, self.solved = -1, False
         self.stages = list(self.listed_stages())
+        self.problems = (each.problem for each in self.settings.setup.simpler_problems)
         self.evolve()
 
     def listed_stages(self):
@@ -112,6 +113,7 @@ class TextbookRun:
             self.frozen |= self.best.trees
             self.deadline += 1
         phase, self.best, self.must_freeze = next(self.phases), None, False
+        problem = next(self.problems, self.settings.problem)
         self.next_stage()
         self.table = self.goal_cases
         if self.freezes:  # Its inputs and outputs go by other names.
@@ -123,7 +125,7 @@ class TextbookRun:
                     else inputs,
                     dict(zip(names, outputs.values(), strict=True)),
                 )
-                for inputs, outputs in boolean_cases(phase.problem)
+                for inputs, outputs in boolean_cases(problem)
             ]
         self.breeder = Breeder(self.settings, phase.branches, self.dice)
         self.admit(self.breeder.random_population(phase.individuals))

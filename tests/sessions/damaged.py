@@ -6,12 +6,12 @@ from pathlib import Path
 
 from gpengine import InputError
 from sessions import Race, Session, editing, run
-from sessions.damage import every_experiment
+from sessions.integrity.damage import every_experiment
 from sessions.storage.database import PAGE_BYTES
 from tests.helpers import small
+from tests.sessions.readers.test_problems import HALF_ADDER, POINTS, read
 from tests.sessions.test_importing import DEAP, RUNS, imported
 from tests.sessions.test_plugins import GATE, load
-from tests.sessions.test_reading import HALF_ADDER, POINTS, read
 from tests.sessions.test_session import execute
 
 # Each spoils run 3 of a Boolean experiment.
@@ -27,9 +27,10 @@ RUN_DAMAGE = [
         "UPDATE outcome SET best_fitness = best_fitness + 1",
         "UPDATE outcome SET best_hits = best_hits - 1",
         "UPDATE outcome SET best_size = best_size + 1",
-        "UPDATE outcome SET best_test_error = 1",
+        "UPDATE outcome SET measures = x'000000000000f03f'",
         "UPDATE detail SET history = substr(history, 2)",
-        "UPDATE detail SET program = x''",
+        "UPDATE detail SET program = x'00'",
+        "UPDATE detail SET positions = x'00'",
         "UPDATE detail SET program = 5",
         "DELETE FROM detail",
         "DELETE FROM outcome",

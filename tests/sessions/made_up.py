@@ -4,7 +4,7 @@ import numpy as np
 
 from gpengine.records import CODE, HISTORY, OUTCOME, FinishedRuns
 from sessions import Session
-from sessions.storage.details import pack_runs
+from sessions.storage.packing import pack_runs
 from tests.helpers import small
 
 
@@ -25,11 +25,19 @@ def session_with(*entries, path=None):
         outcomes["best_fitness"] = ~outcomes["solved"]
         histories = [_history(outcome) for outcome in outcomes]
         programs = [np.zeros(0, CODE)] * done
-        session.save_runs([pack_runs(name, FinishedRuns(outcomes, histories, programs))])
+        session.save_runs(
+            [
+                pack_runs(
+                    session.experiments[name].settings, FinishedRuns(outcomes, histories, programs)
+                )
+            ]
+        )
     return session
 
 
 def _history(outcome):
     history = np.zeros(outcome["generation"] + 1, HISTORY)
     history["best_fitness"][:-1], history["best_fitness"][-1] = 1, outcome["best_fitness"]
+    history["generation"] = np.arange(len(history))
+    history["individuals"] = (history["generation"] + 1) * outcome["individuals"] // len(history)
     return history

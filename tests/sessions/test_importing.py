@@ -10,7 +10,7 @@ from gpengine import InputError
 from sessions import Session, compare, import_results, read_problem
 from sessions.plots import PLOTS
 from tests.helpers import finished_session, small
-from tui.cli import commands
+from tui.cli.main import commands
 
 RUNS = "run,success,generation,best_fitness\n1,1,6,0\n2,0,50,2.5\n3,1,17,0\n"
 ECJ = "0 0.1 0.2 0.2\n1 0.1 0.125 0.2\n2 0.3 1.0 1.0\n"

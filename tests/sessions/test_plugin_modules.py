@@ -8,20 +8,20 @@ from pathlib import Path
 import pytest
 
 from gpengine import InputError
-from gpengine.evolution.assembly import staging_for
-from gpengine.evolution.kernel import compiled
-from gpengine.evolution.pieces import Situation
-from gpengine.memory import cases_kept
+from gpengine.compiler.entry_points import compiled
 from gpengine.plugins.declaration import LATEST, RECORDS, Declaration
-from gpengine.plugins.faults import blaming
+from gpengine.plugins.faults import reporting_plugin_errors
+from gpengine.run.batch import Batch
+from gpengine.settings.memory import cases_kept
+from gpengine.stages.automatic import Situation
 from sessions import Session, load_plugin, run
+from sessions.backends.base import Task
+from sessions.backends.dask_worker import request_for
 from sessions.plugins import load_installed_plugins
-from sessions.running.remote import order_for
 from sessions.running.runner import RunError
-from sessions.running.schedule import Task
 from tests.helpers import everything_in, finished_session, small
 from tests.sessions.test_plugins import GATE, HEADER
-from tui.detaching import _plugin_options
+from tui.system.detaching import _plugin_options
 
 XOR, AND = "def rule(a, b):\n    return a != b\n", "def rule(a, b):\n    return a and b\n"
 GPTUI = [sys.executable, "-P", "-m", "tui"]
@@ -137,8 +137,8 @@ class Idea(NamedTuple):
         helper = f"{HEADER}@kernel\ndef step(cases):\n    return {expression}\n"
         load({"own/idea.py": plugin, "own/helper.py": helper})
         experiment = small(staging="idea")
-        arguments = staging_for(experiment), Situation(0, 4, 8, True, 0)
-        with blaming(experiment.plugins):
+        arguments = Batch(experiment, 1, range(0)).state.staging, Situation(0, 4, 8, True, 0)
+        with reporting_plugin_errors(experiment.plugins):
             return compiled(choose_cases, *arguments)(*arguments)
 
     assert [result("cases + 1"), result("cases + 2")] == [5, 6]
@@ -206,9 +206,11 @@ def test_a_worker_uses_the_module_that_it_is_sent_and_not_its_own():
     experiment = small(functions=["gate"], problem="odd-2-parity")
     write({"helper.py": AND})
     work = """import pickle, sys
-from sessions.running.remote import do_order
-print(do_order(*pickle.load(sys.stdin.buffer)).runs.outcomes["solved"].sum())"""
-    sent = pickle.dumps([order_for(Task(experiment, 1, range(1, 4)), ""), *experiment.attachments])
+from sessions.backends.dask_worker import run_request
+print(run_request(*pickle.load(sys.stdin.buffer)).runs.outcomes["solved"].sum())"""
+    sent = pickle.dumps(
+        [request_for(Task(experiment, 1, range(1, 4)), ""), *experiment.attachments]
+    )
     assert subprocess.check_output([sys.executable, "-c", work], input=sent) == b"3\n"
 
 

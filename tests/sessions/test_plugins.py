@@ -16,7 +16,7 @@ HEADER = """from typing import Annotated, NamedTuple
 from pydantic import Field
 from gpengine.plugins.api import *
 """
-# Copies of the built-in pieces. Their settings have the names of the engine's own methods.
+# Copies of the built-in plugins. Their settings have the names of the engine's own methods.
 COPIES = f"""{HEADER}
 @kernel
 def rival(population, random, fault):
@@ -96,8 +96,8 @@ def load(source, file="idea.py"):
 
 def copies(**plugins):
     load(COPIES)
-    pieces = {"selection": "copy", "variation": "regrow", "fitness": "slim", "staging": "double"}
-    return small(**GOAL, **pieces, plugins=plugins)
+    roles = {"selection": "copy", "variation": "regrow", "fitness": "slim", "staging": "double"}
+    return small(**GOAL, **roles, plugins=plugins)
 
 
 def results(experiment):
@@ -125,7 +125,7 @@ def test_a_fickle_staging_rule_cannot_hang_a_run():
 
 
 @pytest.mark.parametrize(
-    ("piece", "fault", "line", "message"),
+    ("plugin", "fault", "line", "message"),
     [
         ("copy", 1, 'raise ValueError("no rival")', "ValueError: no rival"),
         ("copy", 2, "if population.fitness[other]", "IndexError"),
@@ -140,10 +140,10 @@ def test_a_fickle_staging_rule_cannot_hang_a_run():
         ("double", 1, "def choose_cases", "NaN or infinity"),
     ],
 )
-def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(piece, fault, line, message):
+def test_a_fault_is_traced_to_its_line_and_stops_only_its_experiment(plugin, fault, line, message):
     number = COPIES[: COPIES.index(line)].count("\n") + 1
     with Session.in_memory() as session:
-        session.add([copies(**{piece: {"fault": fault}}), small("sound")])
+        session.add([copies(**{plugin: {"fault": fault}}), small("sound")])
         with pytest.raises(RunError, match=f"idea.py, line {number}: .*{message}"):
             run(session, workers=1)
         assert [each.saved for each in session.experiments.values()] == [0, 40]
@@ -209,7 +209,7 @@ class Typo(NamedTuple):
         (GATE.replace("apply", "use"), "needs a method called apply"),
         (GATE.replace("bool = False", "int = 0.7"), "is not of type int"),
         (GATE.replace("(a != b)", "np.random.rand()"), "will not repeat"),
-        (HEADER, "at least one piece"),
+        (HEADER, "at least one plug-in"),
     ],
     ids=range(8),
 )

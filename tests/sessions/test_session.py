@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gpengine import InputError
-from gpengine.evolution.batch import Batch
 from gpengine.records import OUTCOME
+from gpengine.run.batch import Batch
 from sessions import Session, run
-from sessions.storage.details import pack_runs
+from sessions.storage.packing import pack_runs
 from sessions.storage.run_table import RunTable
 from tests.helpers import everything_in, finished_session, small
 
@@ -22,6 +23,21 @@ PATH = Path("study.gpsession")
 def execute(path, statement):
     with closing(sqlite3.connect(path)) as connection, connection:
         return connection.execute(statement).fetchall()
+
+
+def alter_experiments(path, only=None, **state):
+    """As if another gptui, or another machine, had saved them."""
+    with Session.write(path) as session:
+        session.edit(lambda them: [replace(them[it], **state) for it in only or them])
+
+
+def alter_outcomes(path, name, field, change):
+    """With sound checksums, as if another machine had given these results."""
+    with Session.write(path) as session:
+        stored = session.experiments[name]
+        [batch] = session.packed(stored, stored.runs.copy())
+        batch.outcomes[field] += change
+        session.store.put_runs([(stored.key, batch)], replacing=True)
 
 
 def test_a_copy_of_the_file_holds_everything():
@@ -84,7 +100,7 @@ def test_a_population_that_memory_cannot_hold_is_refused():
 
 
 def test_runs_of_another_engine_can_be_read_but_not_added_to():
-    execute(finished_session(PATH, small()), "UPDATE experiment SET engine_version = 0")
+    alter_experiments(finished_session(PATH, small()), engine_version=0)
     with Session.write(PATH) as session:
         assert session.outcomes("small").runs == 40
         with pytest.raises(InputError, match="cannot be mixed"):
@@ -98,7 +114,7 @@ def test_only_the_runs_before_the_first_gap_count():
         session.add([small(runs=10)])
         for numbers in (range(1, 4), range(6, 9)):
             runs = Batch(small(), small().seed(1), numbers).run()
-            session.save_runs([pack_runs("small", runs)])
+            session.save_runs([pack_runs(small(), runs)])
     with Session.write(PATH) as session:
         assert (session.outcomes("small").runs, session.experiments["small"].saved) == (3, 6)
         assert session.missing_runs("small") == [range(4, 6), range(9, 11)]

@@ -8,8 +8,8 @@ from unittest.mock import patch
 from textual.events import Key
 from textual.keys import _character_to_key
 
-from sessions.running.engine import ENGINE
-from sessions.running.places import Threads
+from sessions.backends.engine import ENGINE
+from sessions.backends.threads import ThreadBackend
 from tests.tui.terminal import PATIENCE_SECONDS
 from tui.app import GptuiApp
 
@@ -60,14 +60,15 @@ class User:
 
     async def sees_the_whole_page(self):
         """A page that is slow to work out is drawn in parts."""
-        board = self.app.workbench.board
-        await board.drawn()
-        await self.until(lambda: not board.page.is_partial, "the whole page")
+        dashboard = self.app.session_screen.dashboard
+        await dashboard.drawn()
+        await self.until(lambda: not dashboard.page.is_partial, "the whole page")
         await self.pilot.pause()
 
     async def fill(self, **fields):
         for key, text in fields.items():
-            assert self.app.screen.query(f"#{key}"), f"no field {key}:\n{self.screen}"
+            shown = [field.id for field in self.app.screen.focus_chain]
+            assert key in shown, f"no field {key}:\n{self.screen}"
             while self.app.focused.id != key:
                 await self.press("down")
             await self.press("ctrl+e", "ctrl+u", *text)
@@ -76,9 +77,11 @@ class User:
 @asynccontextmanager
 async def using(session=None, size=(80, 24), expects_errors=False, key_patience=PATIENCE_SECONDS):
     """Run the app. However busy the machine is, each key waits for the work of the one before."""
-    app = GptuiApp(session, Threads(1))  # However many cores there are, the runs can be watched.
+    app = GptuiApp(
+        session, ThreadBackend(1)
+    )  # However many cores there are, the runs can be watched.
     try:
-        with patch("tui.ordered_keys.PATIENCE_SECONDS", key_patience):
+        with patch("tui.framework.ordered_keys.PATIENCE_SECONDS", key_patience):
             async with app.run_test(size=size, notifications=True) as pilot:
                 yield (user := User(pilot, expects_errors))
     finally:

@@ -6,9 +6,9 @@ from textual.events import Paste
 from gpengine import Experiment, Problem, Stage
 from gpengine.stats import computational_effort, effort_ratio, success_proportion
 from sessions import Session
-from sessions.built_in_studies import BUILT_IN
-from sessions.reading.problems import ProblemFile
-from sessions.wording import figures
+from sessions.formats import numbers as figures
+from sessions.readers.problems.problem_file import ProblemFile
+from sessions.studies.built_in import BUILT_IN
 from tests.helpers import finished_session, small
 from tests.sessions.made_up import session_with
 from tests.tui.driving import using
@@ -111,7 +111,7 @@ async def test_add_runs_and_save_as():
         ({"adfs": "[/b]"}, "ADFs", "must be a whole number"),
         ({"stages": "4"}, "Stages", "generations: is required"),
         ({"stages": "4 for 11"}, "Stages", "stages take 11"),
-        ({"steps": "400"}, "Ant's steps", "only the ant"),
+        ({"evaluations": "5"}, "Evaluations", "at least the population"),
         ({"functions": "and, sin"}, "Functions", "has no function"),
         ({"baseline": "z"}, "Baseline", 'no experiment "z"'),
         ({"seed": "-1"}, "Seed", "must be at least 0"),
@@ -127,7 +127,24 @@ async def test_a_fault_stands_beside_its_field(fields, label, message):
         await user.press("enter")
         await user.sees(message, f"{label} {next(iter(fields.values()))}")  # Once it has scrolled.
         assert user.line_with(message).startswith(f" {label} ")
-        assert list(user.app.workbench.session.experiments) == ["a"]
+        assert list(user.app.session_screen.session.experiments) == ["a"]
+
+
+async def test_the_form_shows_only_the_fields_that_apply():
+    def shown():
+        return {field.id for field in user.app.screen.focus_chain}
+
+    async with using(session_with(("a", 1, 2, {}))) as user:
+        await user.sees("P(10)")
+        await user.press("n")
+        await user.sees("New experiment")
+        assert shown() & {"steps", "first_cases", "tournament", "target"} == {
+            "first_cases",
+            "tournament",
+        }
+        await user.fill(problem="santa-fe-ant", selection="proportionate")
+        await user.press("down")
+        assert shown() & {"steps", "first_cases", "tournament", "target"} == {"steps"}
 
 
 async def test_choosing_baseline_measure_cost_and_generations():
@@ -206,7 +223,7 @@ async def test_keys_that_arrive_in_one_burst_are_taken_in_order():
             *("enter", "j", "a", "1", "9", "backspace", "0", "enter"),
         )
         await user.sees("2 experiments")
-        settings = user.app.workbench.session.experiments["quick w"].settings
+        settings = user.app.session_screen.session.experiments["quick w"].settings
         assert (settings.runs, settings.population, settings.generations) == (310, 1, 40)
 
 
@@ -250,10 +267,14 @@ async def test_a_copy_goes_through_the_form_unchanged(settings):
             "file",
             "provenance",
             "error_scale",
+            "representation",
+            "membership",
         } | {"seed"}
         await user.press("enter")
         await user.sees("all 4 runs done")
-        original, copy = (each.settings for each in user.app.workbench.session.experiments.values())
+        original, copy = (
+            each.settings for each in user.app.session_screen.session.experiments.values()
+        )
         assert copy == original.model_copy(update={"name": "variant", "baseline": "a"})
 
 

@@ -14,13 +14,13 @@ from textual_fspicker.parts import DirectoryNavigation
 
 from sessions import Session
 from tests.helpers import finished_session, small
+from tests.sessions.readers.test_problems import HALF_ADDER
 from tests.sessions.test_importing import DEAP
 from tests.sessions.test_plugins import GATE
-from tests.sessions.test_reading import HALF_ADDER
 from tests.tui.driving import using
 from tui.actions import ACTIONS
 from tui.app import GptuiApp
-from tui.ordered_keys import PATIENCE_SECONDS
+from tui.framework.ordered_keys import PATIENCE_SECONDS
 
 KEYS = [
     *["enter"] * 18,
@@ -101,7 +101,7 @@ def _confined():
             patch.object(Input, "replace", type_safely),
             patch.object(DirectoryNavigation, "validate__location", stay_inside, create=True),
             patch.object(GptuiApp, "action_quit", GptuiApp.action_close_session),
-            patch("tui.actions.running.MOST_WORKERS", 2),
+            patch("gpengine.limits.WORKERS", 2),
         ):
             stack.enter_context(change)
         yield

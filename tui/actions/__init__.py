@@ -1,7 +1,8 @@
 """Everything that a key does in an open session."""
 
-from tui.actions import analyses, bringing, editing, exporting, running, viewing
-from tui.actions.bench import Action, Bench
+from tui.actions import analyses, editing, exporting, running, viewing
+from tui.actions import importing as bringing
+from tui.actions.context import Action, ActionContext
 
 ACTIONS = [
     *running.ACTIONS,
@@ -14,5 +15,5 @@ ACTIONS = [
 ]
 
 
-def available(action: Action, bench: Bench) -> bool:
-    return (not action.views or bench.board.view in action.views) and action.when(bench)
+def available(action: Action, context: ActionContext) -> bool:
+    return (not action.views or context.dashboard.view in action.views) and action.when(context)

@@ -5,87 +5,87 @@ from typing import Any
 
 from gpengine import InputError
 from sessions import editing
-from sessions.exports.settings import differences_document
-from tui.actions.bench import Action, Bench
-from tui.dialogs import Choice, Prompt
+from sessions.reports.differences import differences_document
+from tui.actions.context import Action, ActionContext
+from tui.dialogs.questions import Choice, Prompt
 
 HERE = ("Experiments",)
 
 
-async def _edit_the_work(bench: Bench, change: Any, *arguments: Any) -> None:
+async def _edit_the_work(context: ActionContext, change: Any, *arguments: Any) -> None:
     """The workers know experiments by name, so they stop meanwhile."""
 
     def pause_and_edit() -> None:
-        change(bench.session.experiments, *arguments)  # A refusal need not disturb them.
-        bench.runner.pause()
-        bench.session.edit(change, *arguments)
+        change(context.session.experiments, *arguments)  # A refusal need not disturb them.
+        context.runner.pause()
+        context.session.edit(change, *arguments)
 
-    await bench.add_work(pause_and_edit)
+    await context.add_work(pause_and_edit)
 
 
-async def _rename(bench: Bench) -> None:
-    old = bench.chosen.name
+async def _rename(context: ActionContext) -> None:
+    old = context.chosen.name
 
     def check(typed: str) -> str:
-        return editing.rename(bench.session.experiments, old, typed)[0].name
+        return editing.rename(context.session.experiments, old, typed)[0].name
 
-    if new := await bench.ask(
+    if new := await context.ask(
         Prompt("Rename", "Its runs and its seed stay as they are.", old, check)
     ):
-        await _edit_the_work(bench, editing.rename, old, new)
-        choices = bench.board.choices
+        await _edit_the_work(context, editing.rename, old, new)
+        choices = context.dashboard.choices
         marked = tuple(new if each == old else each for each in choices.marked)
         baseline = new if choices.baseline == old else choices.baseline
-        bench.board.choose(selected=new, marked=marked, baseline=baseline)
+        context.dashboard.choose(selected=new, marked=marked, baseline=baseline)
 
 
-async def _annotate(bench: Bench) -> None:
-    stored = bench.chosen
+async def _annotate(context: ActionContext) -> None:
+    stored = context.chosen
 
     def check(typed: str) -> str:
-        return editing.annotate(bench.session.experiments, stored.name, typed)[0].note
+        return editing.annotate(context.session.experiments, stored.name, typed)[0].note
 
-    note = await bench.ask(Prompt("Note", f"A note on {stored.name}.", stored.note, check))
+    note = await context.ask(Prompt("Note", f"A note on {stored.name}.", stored.note, check))
     if note is not None:
-        await bench.attempt(bench.session.edit, editing.annotate, stored.name, note)
+        await context.attempt(context.session.edit, editing.annotate, stored.name, note)
 
 
-async def _move(bench: Bench, step: int) -> None:
-    name, names = bench.chosen.name, list(bench.board.scene().shown)
+async def _move(context: ActionContext, step: int) -> None:
+    name, names = context.chosen.name, list(context.dashboard.state().shown)
     if 0 <= (place := names.index(name) + step) < len(names):
-        bench.board.choose(selected=name)
-        await bench.attempt(bench.session.edit, editing.swap, name, names[place])
+        context.dashboard.choose(selected=name)
+        await context.attempt(context.session.edit, editing.swap, name, names[place])
 
 
-async def _cancel(bench: Bench) -> None:
+async def _cancel(context: ActionContext) -> None:
     await _edit_the_work(
-        bench, editing.set_cancelled, bench.chosen.name, not bench.chosen.cancelled
+        context, editing.set_cancelled, context.chosen.name, not context.chosen.cancelled
     )
 
 
-async def _delete(bench: Bench) -> None:
-    name, names = bench.chosen.name, list(bench.board.scene().shown)
-    await _edit_the_work(bench, editing.delete, name)
+async def _delete(context: ActionContext) -> None:
+    name, names = context.chosen.name, list(context.dashboard.state().shown)
+    await _edit_the_work(context, editing.delete, name)
     place = names.index(name)
-    bench.board.choose(selected=[*names[place + 1 :], *names[:place][::-1], None][0])
+    context.dashboard.choose(selected=[*names[place + 1 :], *names[:place][::-1], None][0])
 
 
-async def _undelete(bench: Bench) -> None:
-    names = [each.name for each in bench.session.experiments.deleted]
-    index = await bench.ask(Choice("Bring back", names, len(names) - 1)) if names[1:] else -1
+async def _undelete(context: ActionContext) -> None:
+    names = [each.name for each in context.session.experiments.deleted]
+    index = await context.ask(Choice("Bring back", names, len(names) - 1)) if names[1:] else -1
     if index is not None:
-        await bench.add_work(bench.session.edit, editing.undelete, index)
-        bench.board.choose(selected=names[index])
+        await context.add_work(context.session.edit, editing.undelete, index)
+        context.dashboard.choose(selected=names[index])
 
 
-async def _differences(bench: Bench) -> None:
-    chosen, experiments = bench.chosen, bench.session.experiments
+async def _differences(context: ActionContext) -> None:
+    chosen, experiments = context.chosen, context.session.experiments
     if not (others := [name for name in experiments if name != chosen.name]):
         raise InputError("There is no other experiment yet.")
     start = others.index(chosen.settings.baseline) if chosen.settings.baseline in others else 0
-    if (index := await bench.ask(Choice(f"{chosen.name} beside", others, start))) is not None:
+    if (index := await context.ask(Choice(f"{chosen.name} beside", others, start))) is not None:
         pair = [experiments[others[index]], chosen]
-        bench.read("What differs", lambda: differences_document(pair))
+        context.read("What differs", lambda: differences_document(pair))
 
 
 ACTIONS = [

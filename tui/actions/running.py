@@ -6,33 +6,32 @@ from pathlib import Path
 
 from gpengine import limits
 from sessions import load_study
-from sessions.built_in_studies import BUILT_IN
-from sessions.running.places import open_place
-from tui.actions.bench import Action, Bench
-from tui.commands.options import MOST_WORKERS
-from tui.detaching import detach
-from tui.dialogs import Prompt, ask_for_new_file
+from sessions.backends.choice import open_backend
+from sessions.studies.built_in import BUILT_IN
+from tui.actions.context import Action, ActionContext
+from tui.dialogs.questions import Prompt, ask_for_new_file
 from tui.forms.experiment_form import experiment_form
 from tui.forms.typed_text import whole_number
-from tui.paths import note_recent, unused_path
+from tui.system.detaching import detach
+from tui.system.paths import note_recent, unused_path
 from tui.views import VIEWS
 
 
-async def new_experiment(bench: Bench) -> None:
-    experiments = bench.session.experiments
-    chosen = experiments.get((bench.board.row.concerned or [*experiments][:1] or [""])[-1])
+async def new_experiment(context: ActionContext) -> None:
+    experiments = context.session.experiments
+    chosen = experiments.get((context.dashboard.row.concerned or [*experiments][:1] or [""])[-1])
     template = chosen.settings if chosen and not chosen.is_imported else None
-    form = experiment_form(experiments, template, bench.workers)
-    if submission := await bench.ask(form):
-        await bench.add_work(bench.session.add, *submission)
+    form = experiment_form(experiments, template, context.workers)
+    if submission := await context.ask(form):
+        await context.add_work(context.session.add, *submission)
 
 
-async def _open_study(bench: Bench) -> None:
+async def _open_study(context: ActionContext) -> None:
     hint = f"A study file to add to this session, or one of: {', '.join(BUILT_IN)}."
     known = [*sorted(map(str, Path().glob("*.toml"))), *BUILT_IN]
     prompt = Prompt("Open a study", hint, "", lambda it: load_study(_typed_file(it)), known)
-    if study := await bench.ask(prompt):
-        await bench.add_work(bench.session.add, study.experiments, study.seed)
+    if study := await context.ask(prompt):
+        await context.add_work(context.session.add, study.experiments, study.seed)
 
 
 def _typed_file(typed: str) -> str:
@@ -41,60 +40,62 @@ def _typed_file(typed: str) -> str:
     return expanduser(typed.strip())  # noqa: PTH111  A built-in name is no path.
 
 
-async def _add_runs(bench: Bench, to_all: bool) -> None:
-    names = tuple(bench.board.scene().shown) if to_all else bench.names
+async def _add_runs(context: ActionContext, to_all: bool) -> None:
+    names = tuple(context.dashboard.state().shown) if to_all else context.names
     if not names:
         return
     hint = (
         f"Runs to add to {f'each of the {len(names):,} shown' if to_all else ' and '.join(names)}. "
         "Verdicts need more evidence once runs are added to a result that has been seen."
     )
-    suggested = str(bench.session.experiments[names[0]].settings.runs)
+    suggested = str(context.session.experiments[names[0]].settings.runs)
     parse = partial(whole_number, least=1, most=limits.RUNS)
-    if more := await bench.ask(Prompt("Add runs", hint, suggested, parse)):
-        await bench.add_work(bench.session.add_runs, names, more)
+    if more := await context.ask(Prompt("Add runs", hint, suggested, parse)):
+        await context.add_work(context.session.add_runs, names, more)
 
 
-async def _pause(bench: Bench) -> None:
-    bench.paused = True
-    await bench.attempt(bench.runner.pause)
+async def _pause(context: ActionContext) -> None:
+    context.paused = True
+    await context.attempt(context.runner.pause)
 
 
-async def resume(bench: Bench) -> None:
-    bench.paused = False
-    await bench.attempt(bench.runner.start)
+async def resume(context: ActionContext) -> None:
+    context.paused = False
+    await context.attempt(context.runner.start)
 
 
-async def _detach(bench: Bench) -> None:
-    bench.paused = True
-    await bench.attempt(detach, bench.session, bench.runner)
-    bench.say("It now runs in the background. You can quit and log out.")
+async def _detach(context: ActionContext) -> None:
+    context.paused = True
+    await context.attempt(detach, context.session, context.runner)
+    context.say("It now runs in the background. You can quit and log out.")
 
 
-async def _take_over(bench: Bench, go_on: bool) -> None:
-    await bench.attempt(bench.session.claim, True)
-    await bench.attempt(bench.runner.custody.look)
-    await (resume if go_on else _pause)(bench)
+async def _take_over(context: ActionContext, go_on: bool) -> None:
+    await context.attempt(context.session.claim, True)
+    await context.attempt(context.runner.watcher.look)
+    await (resume if go_on else _pause)(context)
 
 
-async def _choose_workers(bench: Bench) -> None:
+async def _choose_workers(context: ActionContext) -> None:
     def parse(text: str) -> tuple[int | None, str | None]:
-        return (None, text.strip()) if ":" in text else (whole_number(text, 1, MOST_WORKERS), None)
+        return (
+            (None, text.strip()) if ":" in text else (whole_number(text, 1, limits.WORKERS), None)
+        )
 
     hint = "How many threads to use here, or a Dask scheduler's address, such as tcp://host:8786."
-    current = bench.runner.place.options[0].partition("=")[2]
-    if choice := await bench.ask(Prompt("Workers", hint, current, parse)):
-        await bench.attempt(lambda: bench.runner.move_to(open_place(*choice)))
+    current = context.runner.backend.options[0].partition("=")[2]
+    if choice := await context.ask(Prompt("Workers", hint, current, parse)):
+        await context.attempt(lambda: context.runner.move_to(open_backend(*choice)))
 
 
-async def _save_as(bench: Bench) -> None:
-    current = bench.session.path or Path("session")
+async def _save_as(context: ActionContext) -> None:
+    current = context.session.path or Path("session")
     suggested = unused_path(current.stem, current.parent)
-    if path := await ask_for_new_file(bench.app, "Save as", suggested):
-        await bench.attempt(bench.session.save_as, path)
+    if path := await ask_for_new_file(context.app, "Save as", suggested):
+        await context.attempt(context.session.save_as, path)
         note_recent(path)
-        await bench.attempt(bench.runner.custody.look)
-        await bench.attempt(bench.runner.pause if bench.paused else bench.runner.start)
+        await context.attempt(context.runner.watcher.look)
+        await context.attempt(context.runner.pause if context.paused else context.runner.start)
 
 
 NEW = Action(
@@ -110,7 +111,9 @@ RESUME = Action(
     "Do the unfinished runs",
     resume,
     in_footer=VIEWS,
-    when=lambda it: not (it.board.runs_going or it.board.is_following) and it.has_runs_to_do,
+    when=lambda it: (
+        not (it.dashboard.runs_going or it.dashboard.is_following) and it.has_runs_to_do
+    ),
 )
 ACTIONS = [
     NEW,
@@ -120,7 +123,7 @@ ACTIONS = [
         "Stop for now; finished runs are saved",
         _pause,
         in_footer=VIEWS,
-        when=lambda it: it.board.runs_going,
+        when=lambda it: it.dashboard.runs_going,
     ),
     RESUME,
     Action(
@@ -129,7 +132,7 @@ ACTIONS = [
         "Stop the gptui that is running this session",
         partial(_take_over, go_on=False),
         in_footer=VIEWS,
-        when=lambda it: it.board.is_following,
+        when=lambda it: it.dashboard.is_following,
     ),
     Action(
         "d",
@@ -137,7 +140,7 @@ ACTIONS = [
         "Have the other gptui stop, and go on here",
         partial(_take_over, go_on=True),
         in_footer=VIEWS,
-        when=lambda it: it.board.is_following,
+        when=lambda it: it.dashboard.is_following,
     ),
     Action(
         "d",
@@ -145,7 +148,7 @@ ACTIONS = [
         "Go on in the background, so that you can log out",
         _detach,
         in_footer=("Experiments", "Live"),
-        when=lambda it: not it.board.is_following and it.has_runs_to_do,
+        when=lambda it: not it.dashboard.is_following and it.has_runs_to_do,
     ),
     Action("W", "Workers", "Change the number of workers, or use a cluster", _choose_workers),
     Action(

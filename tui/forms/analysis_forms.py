@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from gpengine.settings import SettingError
+from gpengine.schema.settings import SettingError
 from gpengine.stats import Analysis, QuotedResult
 from gpengine.stats.measures import Measure
 from gpengine.stats.model import GivenCurve
 from gpengine.stats.options import Cost, Method
 from sessions import Aims, Race
-from sessions.exports.quoted import quoted_document
+from sessions.reports.published_results import quoted_document
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES
 from tui.forms.form import Form, FormField, Texts, as_text, filled
 from tui.forms.typed_text import list_items

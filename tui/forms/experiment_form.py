@@ -3,64 +3,34 @@
 import itertools
 from pathlib import Path
 
-from gpengine import Experiment, Problem
-from gpengine.goal import SuccessRule
-from gpengine.methods import BREEDING_CHANCES, Search, Selection
+from gpengine import Experiment
 from gpengine.plugins.declaration import Kind, loaded_names
-from gpengine.problems import PROBLEMS
+from gpengine.problems.built_in import PROBLEMS
+from gpengine.stages.phrases import describe_stages
 from sessions.analysis.pooling import find_sweeps
-from sessions.exports.preview import describe_data
-from sessions.reading.problems import ProblemFile
+from sessions.experiments.stored import Experiments
+from sessions.formats.numbers import count, duration
+from sessions.reports.preview import describe_data
 from sessions.running.estimate import estimate_seconds
-from sessions.stored import Experiments
-from sessions.wording.figures import count, duration
 from sessions.wording.sentences import describe_setup
-from sessions.wording.stage_text import describe_stages
-from tui.forms.form import Form, FormField, Texts, as_text
+from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, needless_fields
+from tui.forms.form import Form, Texts, as_text
 from tui.forms.plugin_fields import plugin_fields, plugin_texts
 from tui.forms.typed_experiment import (
-    OF_PROBLEM,
-    WHEN_EMPTY,
-    Seeded,
+    OF_FILE,
     Submission,
+    is_file_name,
     own_problems,
     place_fault,
     read_submission,
 )
 
 FIRST_EXPERIMENT = {"name": "direct", "problem": "even-4-parity"}
-SECTIONS = {
-    "": ("name", "problem", "adfs", "stages", "baseline", "runs", "population", "generations"),
-    "Selection": ("selection", "tournament", "elitism", "parsimony", "search", "give_up_after"),
-    "Breeding": (*BREEDING_CHANCES, "max_depth", "max_size"),
-    "Problem and primitives": ("functions", "constants", "nested_adfs", "first_cases", "steps"),
-    "Your own table": ("target", "ignore", "kind", "test_share", "solved", "threshold"),
-    "Repeating": ("seed",),
-}
-LABELS = {
-    "problem": "Problem",
-    "adfs": "ADFs",
-    "nested_adfs": "Nested ADFs",
-    "first_cases": "Goal cases",
-    "steps": "Ant's steps",
-    "solved": "Solved by",
-}
-HELP = {
-    "stages": "With ; between them: first 16 for 20 (generations); 9-16 for 10 until 25%; "
-    "random 16 for 20; redrawn 16; automatic; even-3-parity for 10; ladder; "
-    "4 parts for 9 then select, or then evolved.",
-    "functions": "Boolean: and or nand nor not if xor xnor and-not. Ant: if-food-ahead progn2 "
-    "progn3. Regression: + - * / sin cos exp log sqrt inv neg square cube tan tanh, and the "
-    "protected pdiv plog psqrt.",
-    "seed": "The same seed, name and settings give the same runs. Experiments with different "
-    "names are independent, whatever their seeds.",
-}
 PROBLEM_NAMES = [
     *("even-5-parity", "odd-5-parity", "majority-5", "multiplexer-11", "multiplier-2"),
     *("half-adder-2", "full-adder-2", "nguyen-7"),
     *(name for name in PROBLEMS if "N" not in name),
 ]
-NOT_IN_FORM = {"exact_seed", "provenance", "plugins"}
 PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
@@ -70,17 +40,15 @@ def experiment_form(
     """It starts as a first experiment, or as a variant of the template to compare with it."""
     completions = {
         "problem": [*PROBLEM_NAMES, *loaded_names(Kind.PROBLEM), *own_problems(present), *_files()],
-        "selection": [*Selection, *loaded_names(Kind.SELECTION)],
-        "search": list(Search),
-        "solved": list(SuccessRule),
-        "kind": ["boolean", "regression"],
+        "selection": loaded_names(Kind.SELECTION),
         "baseline": [*present, *find_sweeps(present)],
     }
     fields = [
-        _field(key)._replace(section=section, completions=completions.get(key, ()))
-        for section, keys in SECTIONS.items()
-        for key in keys
+        field._replace(completions=[*field.completions, *completions.get(field.key, ())])
+        for field in experiment_fields()
     ]
+    # A file may be unreadable until these are filled in.
+    fields = [it._replace(is_needed=_names_a_file) if it.key in OF_FILE else it for it in fields]
     if template and (data := template.problem.data):  # The session's copy was read with these.
         read_as = {key: ", ".join(data.origin.get(key, ())) for key in ("target", "ignore")}
         fields = [it._replace(when_empty=read_as.get(it.key) or it.when_empty) for it in fields]
@@ -93,6 +61,7 @@ def experiment_form(
         preview=_preview,
         slow_preview=lambda it: _preview(it, estimate_seconds(it.experiments, workers)),
         place_fault=place_fault,
+        needless=lambda it: needless_fields(it.experiments),
     )
 
 
@@ -107,23 +76,14 @@ def _preview(submission: Submission, seconds: float | None = None) -> str:
     return f"Enter starts {work} of {describe_setup(first)}"
 
 
-def _field(key: str) -> FormField:
-    models = (Seeded, Problem if key in OF_PROBLEM else Experiment, ProblemFile)
-    model = next(each for each in models if OF_PROBLEM.get(key, key) in each.model_fields)
-    field = FormField.of(model, OF_PROBLEM.get(key, key), LABELS.get(key, ""))
-    return field._replace(
-        key=key, help=HELP.get(key, field.help), when_empty=WHEN_EMPTY.get(key, field.when_empty)
-    )
-
-
 def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
     """Settings that have their defaults are left empty, so that the others stand out."""
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
-    values = experiment.model_dump(exclude_defaults=True, exclude=NOT_IN_FORM)
+    values = experiment.given_settings(exclude={"plugins"})
     problem = values.pop("problem")
-    values |= {key: problem.get(setting) for key, setting in OF_PROBLEM.items()}
+    values |= {key: problem.get(it.path[1]) for key, it in SETTING_FIELDS.items() if it.path[1:]}
     values |= plugin_texts(experiment)
-    if experiment.piece(Kind.PROBLEM):
+    if experiment.plugin_of(Kind.PROBLEM):
         values["problem"] = experiment.problem.name.rpartition("@")[0]
     values["stages"] = describe_stages(experiment.stages)
     if template:
@@ -134,6 +94,10 @@ def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
         key: ", ".join(map(as_text, value)) if isinstance(value, tuple) else as_text(value)
         for key, value in values.items()
     }
+
+
+def _names_a_file(texts: Texts) -> bool:
+    return is_file_name(texts["problem"])
 
 
 def _files() -> list[str]:

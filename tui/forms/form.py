@@ -1,26 +1,27 @@
 """A form: a line for each field, errors beside them, and help for the one in focus."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import ValidationError
+from pydantic.fields import FieldInfo
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from textual.events import DescendantFocus
 from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, Label, Static
 
 from gpengine import InputError
-from gpengine.settings import Fault, SettingError, Settings, faults
-from tui.background import in_background
-from tui.dialogs import TextField
+from gpengine.schema.settings import Fault, SettingError, Settings, faults
+from tui.dialogs.questions import TextField
 from tui.forms.typed_text import plain_number
+from tui.framework.background import in_background
 
 Texts = dict[str, str]
 TYPING_SECONDS = 0.5
@@ -33,10 +34,14 @@ class FormField(NamedTuple):
     when_empty: str = ""
     completions: Sequence[str] = ()
     section: str = ""
+    is_needed: Callable[[Texts], bool] = lambda _: False  # Whatever the last good answer was.
 
     @classmethod
     def of(cls, model: type[Settings], key: str, label: str = "") -> FormField:
-        setting = model.model_fields[key]
+        return cls.of_declaration(key, model.model_fields[key], label)
+
+    @classmethod
+    def of_declaration(cls, key: str, setting: FieldInfo, label: str = "") -> FormField:
         default = "" if setting.is_required() else as_text(setting.default) or "none"
         label = label or key.replace("_", " ").capitalize()
         return cls(key, label, setting.description or "", default)
@@ -60,20 +65,26 @@ class Form[Answer](Screen[Answer | None]):
         preview: Callable[[Answer], str] = lambda _: "",
         place_fault: Callable[[Fault], Fault] = lambda it: it._replace(key=it.key.split(".")[0]),
         slow_preview: Callable[[Answer], str] | None = None,
+        needless: Callable[[Answer], Collection[str]] = lambda _: (),
     ) -> None:
-        """`read` raises for bad settings, and `place_fault` gives a fault its field's key."""
+        """`read` raises for bad settings, and `place_fault` gives a fault its field's key.
+
+        `needless` gives the keys of the fields that do not apply to an answer, which are hidden.
+        """
         super().__init__()
         self._heading, self._fields, self._starting_texts = title, fields, texts
         self._read, self._preview, self._place_fault = read, preview, place_fault
-        self._slow_preview = slow_preview
+        self._slow_preview, self._needless = slow_preview, needless
+        self._hidden: Collection[str] = ()
 
     def compose(self) -> ComposeResult:
         yield Static(self._heading, classes="bar", markup=False)
         with VerticalScroll(id="fields", can_focus=False):
             for section, fields in groupby(self._fields, lambda field: field.section):
-                if section:
-                    yield Static(section, classes="section")
-                yield from map(self._row, fields)
+                with VerticalGroup():
+                    if section:
+                        yield Static(section, classes="section")
+                    yield from map(self._row, fields)
         yield Static(id="preview", markup=False)
         yield Static(id="field-help", markup=False)
         yield Footer(compact=True, show_command_palette=False)
@@ -112,10 +123,9 @@ class Form[Answer](Screen[Answer | None]):
     def _check(self) -> tuple[Answer | None, dict[str, str]]:
         """Show and return the answer, or the first fault of each field."""
         answer, wrong = None, list[Fault]()
+        texts = {field.id or "": field.value.strip() for field in self.query(Input)}
         try:
-            answer = self._read(
-                {field.id or "": field.value.strip() for field in self.query(Input)}
-            )
+            answer = self._read(dict(texts))
         except ValidationError as error:
             wrong = faults(error)
         except SettingError as error:
@@ -133,7 +143,19 @@ class Form[Answer](Screen[Answer | None]):
         preview = self.query_one("#preview", Static).set_class(answer is None, "error")
         preview.update(faulty if answer is None else self._preview(answer))
         self._improve_preview(answer)
+        if answer is not None:  # Otherwise the fields would jump about during typing.
+            self._hidden = self._needless(answer)
+        self._show_fields(texts, found)
         return answer, found
+
+    def _show_fields(self, texts: Texts, faulty: Collection[str]) -> None:
+        for field in self._fields:
+            entry = self.query_one(f"#{field.key}")
+            is_in_use = bool(texts[field.key]) or field.key in faulty or entry is self.focused
+            is_needed = field.key not in self._hidden or field.is_needed(texts)
+            entry.query_ancestor(".field").display = is_in_use or is_needed
+        for section in self.query(VerticalGroup):
+            section.display = any(row.display for row in section.query(".field"))
 
     @work(exclusive=True)
     async def _improve_preview(self, answer: Answer | None) -> None:

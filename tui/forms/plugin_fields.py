@@ -18,10 +18,10 @@ def plugin_fields() -> Iterator[FormField]:
             yield field._replace(help=f"{field.help} Loaded: {', '.join(names)}.")
             if role is Kind.VARIATION:
                 yield FormField.of(Experiment, "variation_chance")._replace(section=SECTION)
-    for name, piece in LATEST.items():
-        section = f"{name}@{piece.version}, a {piece.kind}"
-        for key, default in piece.defaults.items():
-            label, help = key.replace("_", " ").capitalize(), piece.origin["help"]
+    for name, plugin in LATEST.items():
+        section = f"{name}@{plugin.version}, a {plugin.kind}"
+        for key, default in plugin.defaults.items():
+            label, help = key.replace("_", " ").capitalize(), plugin.origin["help"]
             yield FormField(_key(name, key), label, help, as_text(default), section=section)
 
 

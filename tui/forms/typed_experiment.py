@@ -5,42 +5,24 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from gpengine import Experiment, InputError, limits
-from gpengine.experiment import DEFAULT_SEED, Seed, tidy_name
 from gpengine.problems.dataset import Dataset
-from gpengine.settings import Fault, SettingError, Settings
-from sessions.admission import RefusalError, check_additions
-from sessions.analysis.differences import varying_values
+from gpengine.schema.presentation import Presentation
+from gpengine.schema.settings import Fault, SettingError
+from gpengine.settings.common import tidy_name
 from sessions.analysis.pooling import find_sweeps
-from sessions.reading.problems import with_data
-from sessions.stored import Experiments
-from sessions.sweep import Member, Sweep, paired_baseline
+from sessions.experiments.additions import RefusalError, check_additions
+from sessions.experiments.differences import varying_values
+from sessions.experiments.stored import Experiments
+from sessions.readers.problems.problem_file import ProblemFile, with_data
+from sessions.studies.sweep import Member, Sweep, paired_baseline
+from tui.forms.experiment_fields import SETTING_FIELDS, StudySeed
 from tui.forms.form import Texts, filled
 from tui.forms.plugin_fields import JOINT, plugin_fields
 from tui.forms.typed_sweeps import alternatives, check_members, swept_stages
 from tui.forms.typed_text import list_items
 
-OF_FILE = ("target", "ignore", "kind")
-OF_PROBLEM = {"problem": "name"} | {
-    key: key for key in ("first_cases", "steps", "test_share", "solved", "threshold", *OF_FILE)
-}
+OF_FILE = ProblemFile.model_fields.keys() - {"file"}
 AS_TYPED = ("problem", "target", "ignore")  # They may name a file or its columns.
-LISTS = ("adfs", "functions", "constants")
-WHEN_EMPTY = {
-    "adfs": "none",
-    "stages": "none",
-    "give_up_after": "never",
-    "functions": "the problem's own",
-    "constants": "the problem's own",
-    "first_cases": "all",
-    "target": "target or y",
-    "ignore": "none",
-    "kind": "as it looks",
-    "threshold": "none",
-}
-
-
-class Seeded(Settings):
-    seed: Seed = DEFAULT_SEED
 
 
 class Submission(NamedTuple):
@@ -51,7 +33,7 @@ class Submission(NamedTuple):
 def read_submission(texts: Texts, present: Experiments) -> Submission:
     for key, text in texts.items():
         _check_length(key, text)
-    seed = Seeded.checked(filled({"seed": texts["seed"]})).seed
+    seed = StudySeed.checked(filled({"seed": texts["seed"]})).seed
     members = _members(_as_table(texts))
     if any(tidy_name(member.name) in present for member in members):
         raise SettingError("name", "is taken in this session")
@@ -101,18 +83,17 @@ def _as_table(texts: Texts) -> dict[str, Any]:
     table: dict[str, Any] = {"name": texts["name"], "baseline": texts["baseline"] or None}
     table |= {"stages": stages, "problem": {}}
     for key, text in texts.items():
-        if key in ("name", "baseline", "stages", "seed") or text.lower() in (
-            "",
-            WHEN_EMPTY.get(key),
-        ):
+        field = SETTING_FIELDS.get(key)
+        presentation = field.presentation if field else Presentation()
+        is_default = text.lower() in ("", presentation.when_empty)
+        if key in ("name", "baseline", "stages", "seed") or is_default:
             continue
         text = text if key in AS_TYPED else text.lower()
-        has_commas = key in LISTS or key in OF_FILE
-        values = [_value(key, each) for each in alternatives(key, text, not has_commas)]
-        path = ["problem", OF_PROBLEM[key]] if key in OF_PROBLEM else key.split(JOINT)
-        reduce(lambda place, part: place.setdefault(part, {}), path[:-1], table)[path[-1]] = values[
-            0
-        ]
+        choices = alternatives(key, text, commas_part_them=not presentation.is_list)
+        values = [_value(key, presentation, each) for each in choices]
+        path = field.path if field else key.split(JOINT)
+        parent = reduce(lambda place, part: place.setdefault(part, {}), path[:-1], table)
+        parent[path[-1]] = values[0]
         if values[1:]:
             lists[".".join(path)] = values
     return table | {"sweep": lists}
@@ -123,12 +104,16 @@ def own_problems(present: Experiments) -> dict[str, Dataset]:
     return {each.name: each.data for each in problems if each.data}
 
 
+def is_file_name(problem: str) -> bool:
+    return "." in problem or "/" in problem
+
+
 def _with_data(problem: dict[str, Any], present: Experiments) -> dict[str, Any]:
     """The name may be a file's, or that of data which the session holds."""
     name, held = problem.get("name", ""), own_problems(present)
-    if name not in held and ("." in name or "/" in name):
+    if name not in held and is_file_name(name):
         return with_data({"file": name} | {key: it for key, it in problem.items() if key != "name"})
-    if key := next((each for each in OF_FILE if each in problem), None):
+    if key := next((each for each in sorted(OF_FILE) if each in problem), None):
         raise SettingError(key, "applies only where the problem is a file's name")
     return problem | {"data": held[name]} if name in held else problem
 
@@ -142,11 +127,11 @@ def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
     raise SettingError("baseline", f"no member of it agrees with {experiment.name}")
 
 
-def _value(key: str, text: str) -> Any:
+def _value(key: str, presentation: Presentation, text: str) -> Any:
     if key in ("target", "ignore"):
         return [each.strip() for each in text.split(",")]
-    if key not in LISTS:
-        return None if text == WHEN_EMPTY.get(key) else text
+    if not presentation.is_list:
+        return None if text == presentation.when_empty else text
     flags = {"true": True, "yes": True, "false": False, "no": False, "none": False}
     return flags[text] if text in flags else list_items(text)
 
@@ -161,4 +146,6 @@ def place_fault(fault: Fault) -> Fault:
         keys = [field.key for field in plugin_fields()]
         start = JOINT.join([first, *rest])
         return Fault(next((it for it in keys if it.startswith(start)), "name"), fault.message)
-    return Fault(rest[0] if rest and rest[0] in OF_PROBLEM else first, fault.message)
+    return Fault(
+        rest[0] if rest and rest[0] in SETTING_FIELDS.keys() - {"name"} else first, fault.message
+    )

@@ -6,8 +6,8 @@ from decimal import Decimal
 from math import prod
 from typing import Any
 
-from gpengine.settings import SettingError
-from sessions.wording.stage_text import read_stages
+from gpengine.schema.settings import SettingError
+from gpengine.stages.phrases import read_stages
 from tui.forms.typed_text import plain_number
 
 MOST_MEMBERS = 1000

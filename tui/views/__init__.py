@@ -10,7 +10,7 @@ from tui.views.compare import forest_page
 from tui.views.experiments import experiments_page
 from tui.views.grids import pairs_page, problems_page
 from tui.views.live import live_page
-from tui.views.page import Choices, Page, Scene
+from tui.views.page import Page, ViewOptions, ViewState
 from tui.views.plots import plot_page, sweep_page
 from tui.views.runs import runs_page
 
@@ -19,14 +19,14 @@ NO_EXPERIMENTS = "\nNo experiments yet. Press n to set one up, O to open a study
 
 class Pane(NamedTuple):
     name: str
-    make: Callable[[Scene], Page]
+    make: Callable[[ViewState], Page]
 
-    def page_of(self, scene: Scene) -> Page:
-        if not scene.progress.experiments:
+    def page_of(self, state: ViewState) -> Page:
+        if not state.progress.experiments:
             return Page(Text(NO_EXPERIMENTS))
-        if not scene.shown:
+        if not state.shown:
             return Page(Text("\nNo experiment matches the filter. Press / to change it."))
-        return self.make(scene)
+        return self.make(state)
 
 
 VIEWS = {
@@ -47,7 +47,7 @@ VIEWS = {
 }
 
 
-def tab_lines(view: str, pane: Pane, choices: Choices) -> list[Text]:
+def tab_lines(view: str, pane: Pane, choices: ViewOptions) -> list[Text]:
     tabs = Text.assemble(
         " ",
         *(

@@ -5,16 +5,16 @@ from rich.text import Text
 from gpengine.stats import median
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
-from sessions.exports.comparison import ratio_table
-from sessions.exports.verdicts import verdicts_document
-from sessions.plots.as_text import COLOURS
-from sessions.plots.comparing import forest
+from sessions.formats.numbers import ABSENT, amount, level, proportion, ratio, with_limits
+from sessions.formats.text_fitting import fitted
+from sessions.plots.comparisons import forest
 from sessions.plots.forest_axis import Axis
-from sessions.wording.figures import ABSENT, amount, level, proportion, ratio, with_limits
+from sessions.plots.text.render import COLOURS
+from sessions.reports.comparison import ratio_table
+from sessions.reports.verdicts import verdicts_document
 from sessions.wording.sentences import STAND_INS, describe_effort, describe_measure, unusual_choices
-from sessions.wording.text_fitting import fitted
-from sessions.wording.verdict_text import describe_verdict, verdict_notes
-from tui.views.page import Choices, Column, Page, Row, Scene, lines, name_width
+from sessions.wording.verdicts import describe_verdict, verdict_notes
+from tui.views.page import Column, Page, Row, ViewOptions, ViewState, lines, name_width
 
 LEAST_FIGURE_WIDTH = 17
 VERDICT_WIDTH = 13
@@ -25,9 +25,9 @@ NEEDS_TWO = (
 )
 
 
-def forest_page(scene: Scene) -> Page:
-    choices, experiments = scene.choices, scene.progress.experiments
-    pairs = baseline_pairs(experiments, list(scene.shown), scene.baseline)
+def forest_page(state: ViewState) -> Page:
+    choices, experiments = state.choices, state.progress.experiments
+    pairs = baseline_pairs(experiments, list(state.shown), state.baseline)
     if not pairs:
         return Page(Text(NEEDS_TWO))
     comparisons = compare_pairs(experiments, pairs, choices.measure, choices.analysis)
@@ -60,7 +60,7 @@ def forest_page(scene: Scene) -> Page:
     )
 
 
-def orientation(choices: Choices) -> str:
+def orientation(choices: ViewOptions) -> str:
     measure, analysis = choices.measure, choices.analysis
     return (
         f"{describe_measure(measure, analysis)}, {level(analysis.confidence)}; above "
@@ -69,7 +69,7 @@ def orientation(choices: Choices) -> str:
     )
 
 
-def _caption(chosen: ExperimentComparison, choices: Choices, baselines: int) -> Text:
+def _caption(chosen: ExperimentComparison, choices: ViewOptions, baselines: int) -> Text:
     label = "Baseline " if baselines == 1 else "Its baseline "
     effort = f": {describe_effort(chosen.baseline.summary(choices.analysis), notes=False)}"
     name = fitted(chosen.baseline.name, max(choices.width - len(label + effort), 12))

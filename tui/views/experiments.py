@@ -2,22 +2,22 @@
 
 from rich.text import Text
 
-from sessions.analysis.differences import differing_keys
-from sessions.exports.preview import describe_data
-from sessions.exports.settings import differences_document
+from sessions.experiments.differences import differing_keys
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import count, duration
+from sessions.formats.text_fitting import fitted
+from sessions.reports.differences import differences_document
+from sessions.reports.preview import describe_data
 from sessions.running.progress import Progress
-from sessions.stored import StoredExperiment
-from sessions.wording.figures import count, duration
 from sessions.wording.sentences import describe_setup, setting_text
-from sessions.wording.text_fitting import fitted
-from tui.views.page import Column, Page, Row, Scene, lines
+from tui.views.page import Column, Page, Row, ViewState, lines
 
 BAR_WIDTH = 24
 
 
-def experiments_page(scene: Scene) -> Page:
-    progress, shown = scene.progress, list(scene.shown.values())
-    width = scene.choices.width - BAR_WIDTH - 1
+def experiments_page(state: ViewState) -> Page:
+    progress, shown = state.progress, list(state.shown.values())
+    width = state.choices.width - BAR_WIDTH - 1
     runs = f"{progress.saved:,} of {count(progress.planned, 'run')}"
     deleted = progress.experiments.deleted
     undo = f"; u brings back {fitted(deleted[-1].name, 20)}" if deleted else ""
@@ -25,11 +25,11 @@ def experiments_page(scene: Scene) -> Page:
         caption=Text(f"{count(len(progress.experiments), 'experiment')}, {runs} done{undo}"),
         columns=(Column("Experiment", width), Column("Runs", BAR_WIDTH, right=True)),
         rows=len(shown),
-        chosen=shown.index(scene.selected),
+        chosen=shown.index(state.selected),
         row=lambda index: Row((shown[index].name,)),
         cells=lambda index: _cells(shown[index], progress, width),
         row_height=2,
-        detail=_detail(scene.selected, progress),
+        detail=_detail(state.selected, progress),
         document=lambda: differences_document(shown),
     )
 
@@ -70,7 +70,7 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
         Text(f"Stopped: {failure}", "bold red") if failure else "",
         Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
         Text(stored.note, "italic"),
-        f"Population {settings.population:,}, generations 0 to {settings.generations:,}, "
+        f"Population {settings.population:,}, generations 0 to {settings.last_generation:,}, "
         f"depth {setting_text(settings, 'max_depth')}, "
         f"functions {setting_text(settings, 'functions')}",
         f"The data is {describe_data(settings.problem)}" if settings.problem.data else "",

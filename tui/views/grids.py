@@ -3,32 +3,32 @@
 from rich.text import Text
 
 from sessions.analysis.comparison import compare_pairs
-from sessions.exports.problems import (
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import limits_alone, point
+from sessions.formats.text_fitting import fitted, on_two_lines
+from sessions.plots.model import SIGNS_KEY
+from sessions.plots.text.render import COLOURS
+from sessions.reports.problems import (
     describe_figure,
     goals_in,
     own_figure,
     problems_document,
     variants_by_goal,
 )
-from sessions.exports.verdicts import all_pairs_document, pair_cell
-from sessions.plots.as_text import COLOURS
-from sessions.plots.model import SIGNS_KEY
-from sessions.stored import StoredExperiment
-from sessions.wording.figures import limits_alone, point
+from sessions.reports.verdicts import all_pairs_document, pair_cell
 from sessions.wording.sentences import describe_setup
-from sessions.wording.text_fitting import fitted, on_two_lines
 from tui.views.compare import NEEDS_TWO, orientation
-from tui.views.page import Column, Page, Row, Scene, lines, name_width, stacked
+from tui.views.page import Column, Page, Row, ViewState, lines, name_width, stacked
 
 PAIR_WIDTH = 6
 FIGURE_WIDTH = 14
 
 
-def pairs_page(scene: Scene) -> Page:
-    choices, experiments, names = scene.choices, scene.progress.experiments, list(scene.shown)
+def pairs_page(state: ViewState) -> Page:
+    choices, experiments, names = state.choices, state.progress.experiments, list(state.shown)
     if len(names) < 2:
         return Page(Text(NEEDS_TWO))
-    chosen, digits = names.index(scene.selected.name), len(str(len(names))) + 1
+    chosen, digits = names.index(state.selected.name), len(str(len(names))) + 1
     width = name_width(names, "Candidate", choices.width // 3)
     shown = _window(len(names), chosen, (choices.width - digits - width) // (PAIR_WIDTH + 1))
 
@@ -55,7 +55,7 @@ def pairs_page(scene: Scene) -> Page:
         row=lambda index: Row((names[index],)),
         cells=cells,
         detail=lines(
-            Text.assemble((names[chosen], "bold"), f": {describe_setup(scene.selected.settings)}"),
+            Text.assemble((names[chosen], "bold"), f": {describe_setup(state.selected.settings)}"),
             SIGNS_KEY,
             "For intervals, make it the baseline with b, and go to Forest.",
         ),
@@ -63,13 +63,13 @@ def pairs_page(scene: Scene) -> Page:
     )
 
 
-def problems_page(scene: Scene) -> Page:
-    choices, grid = scene.choices, variants_by_goal(scene.shown.values())
+def problems_page(state: ViewState) -> Page:
+    choices, grid = state.choices, variants_by_goal(state.shown.values())
     variants, goals = list(grid), goals_in(grid)
-    chosen = next(n for n, each in enumerate(variants) if scene.selected in grid[each].values())
+    chosen = next(n for n, each in enumerate(variants) if state.selected in grid[each].values())
     width = name_width(variants, "Variant", choices.width // 4)
     fitting = (choices.width - width) // (FIGURE_WIDTH + 1)
-    shown = [goals[n] for n in _window(len(goals), goals.index(scene.selected.goal), fitting)]
+    shown = [goals[n] for n in _window(len(goals), goals.index(state.selected.goal), fitting)]
     width = name_width(variants, "Variant", choices.width - len(shown) * (FIGURE_WIDTH + 1))
 
     def cell(stored: StoredExperiment | None) -> Text:
@@ -97,9 +97,9 @@ def problems_page(scene: Scene) -> Page:
         detail=lines(
             Text(variants[chosen], "bold"),
             f"No room for {hidden} more of the problems: filter with /, or export" * (hidden > 0),
-            "† Provisional" * (not all(each.finished for each in scene.shown.values())),
+            "† Provisional" * (not all(each.finished for each in state.shown.values())),
         ),
-        document=lambda: problems_document(scene.shown.values(), choices.measure, choices.analysis),
+        document=lambda: problems_document(state.shown.values(), choices.measure, choices.analysis),
     )
 
 

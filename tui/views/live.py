@@ -10,10 +10,9 @@ from gpengine.stats import Analysis, success_proportion
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import Pool, folded
-from sessions.analysis.sample import Sample
-from sessions.exports.report import effort_marks, report_document
-from sessions.stored import StoredExperiment
-from sessions.wording.figures import (
+from sessions.experiments.sample import Sample
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import (
     ABSENT,
     amount,
     count,
@@ -25,9 +24,10 @@ from sessions.wording.figures import (
     span,
     with_limits,
 )
+from sessions.formats.text_fitting import on_two_lines
+from sessions.reports.summary import effort_marks, report_document
 from sessions.wording.sentences import COST_NAMES, describe_effort, unusual_choices
-from sessions.wording.text_fitting import on_two_lines
-from tui.views.page import Column, Page, Row, Scene, lines, name_width, stacked
+from tui.views.page import Column, Page, Row, ViewState, lines, name_width, stacked
 
 NAME_WIDTH = 17
 LONG_NAME_WIDTH = 24
@@ -50,15 +50,15 @@ ORDERS: dict[str, Callable[[Sample, Analysis], Any]] = {
 Listed = StoredExperiment | Pool
 
 
-def live_page(scene: Scene) -> Page:
-    choices, analysis, experiments = scene.choices, scene.choices.analysis, scene.shown.values()
+def live_page(state: ViewState) -> Page:
+    choices, analysis, experiments = state.choices, state.choices.analysis, state.shown.values()
     order, key = list(ORDERS.items())[choices.order]
     listed: list[Listed] = folded(experiments) if choices.folded else list(experiments)
     listed.sort(key=lambda each: key(each, analysis))
-    chosen = next(index for index, each in enumerate(listed) if scene.selected in _members(each))
+    chosen = next(index for index, each in enumerate(listed) if state.selected in _members(each))
 
     digits = len(str(max(map(_planned, listed))))
-    last = max(stored.settings.generations for stored in experiments)
+    last = max(stored.settings.last_generation for stored in experiments)
     j_width = max(digits + 2, len(str(last)), len("by j"))
     before = [Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True)]
     after = [Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True)]
@@ -147,7 +147,9 @@ def _runs_note(listed: Listed) -> str:
 
 def _proportion(listed: Listed, generation: int, analysis: Analysis) -> Text:
     outcomes = listed.summary(analysis).outcomes
-    if not outcomes.runs or generation > max(it.settings.generations for it in _members(listed)):
+    if not outcomes.runs or generation > max(
+        it.settings.last_generation for it in _members(listed)
+    ):
         return stacked(ABSENT)
     share = success_proportion(outcomes, generation, confidence=analysis.confidence)
     return stacked(point(share, percentage), span(share, percent))

@@ -11,18 +11,18 @@ from rich.text import Text
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions import Session
-from sessions.exports.document import Document
+from sessions.analysis.scope import AnalysisScope
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.document import Document
 from sessions.plots.model import Plot
-from sessions.plots.subject import Subject
 from sessions.running.progress import Progress
-from sessions.stored import StoredExperiment
 from sessions.wording.sentences import describe_setup
 
 MARGINS = 2
 
 
 @dataclass(frozen=True)
-class Choices:
+class ViewOptions:
     width: int = 80 - MARGINS
     height: int = 21
     selected: str | None = None
@@ -39,10 +39,10 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Scene:
+class ViewState:
     session: Session
     progress: Progress
-    choices: Choices
+    choices: ViewOptions
 
     @cached_property
     def shown(self) -> dict[str, StoredExperiment]:
@@ -58,9 +58,9 @@ class Scene:
     def selected(self) -> StoredExperiment:
         return self.shown.get(self.choices.selected or "") or next(iter(self.shown.values()))
 
-    def subject(self, names: Sequence[str]) -> Subject:
+    def scope(self, names: Sequence[str]) -> AnalysisScope:
         analysis, measure, baseline = self.choices.analysis, self.choices.measure, self.baseline
-        return Subject(self.session, names, analysis, measure, baseline, self.choices.run)
+        return AnalysisScope(self.session, names, analysis, measure, baseline, self.choices.run)
 
     @property
     def baseline(self) -> str | None:

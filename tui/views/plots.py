@@ -7,14 +7,14 @@ from rich.text import Text
 
 from gpengine import InputError
 from sessions.analysis.confirmation import apparent_best
-from sessions.analysis.pooling import find_sweeps, sweep_of
+from sessions.analysis.pooling import find_sweeps
+from sessions.analysis.scope import AnalysisScope
+from sessions.formats.text_fitting import fitted, wrapped
 from sessions.plots import PLOTS
-from sessions.plots.as_text import as_text
 from sessions.plots.model import Plot
-from sessions.plots.subject import Subject
-from sessions.wording.text_fitting import fitted, wrapped
+from sessions.plots.text.render import as_text
 from tui.views.compare import orientation
-from tui.views.page import Column, Page, Row, Scene, lines, name_width
+from tui.views.page import Column, Page, Row, ViewState, lines, name_width
 
 OF_SEVERAL = ("success", "fitness", "size")
 FROM_HISTORIES = ("fitness", "size", "hand-overs")
@@ -26,56 +26,56 @@ NO_SWEEPS = (
 )
 
 
-def plot_page(kind: str, scene: Scene) -> Page:
-    selected, experiments = scene.selected, scene.progress.experiments
+def plot_page(kind: str, state: ViewState) -> Page:
+    selected, experiments = state.selected, state.progress.experiments
     plotted = [selected.name]
     if kind in OF_SEVERAL:
-        others = [scene.baseline or selected.settings.baseline, *scene.choices.marked]
+        others = [state.baseline or selected.settings.baseline, *state.choices.marked]
         plotted = list(dict.fromkeys(plotted + [it for it in others if it and it in experiments]))
-    subject = scene.subject(plotted)
-    is_begun = scene.session.curves(selected, 0).runs > 0
-    quick = replace(subject, most_new=AT_ONCE if is_begun else AT_FIRST)
+    scope = state.scope(plotted)
+    is_begun = state.session.curves(selected, 0).runs > 0
+    quick = replace(scope, most_new=AT_ONCE if is_begun else AT_FIRST)
     page = _beside_a_list(
-        scene, {name: name for name in scene.shown}, selected.name, PLOTS[kind], quick
+        state, {name: name for name in state.shown}, selected.name, PLOTS[kind], quick
     )
     is_partial = kind in FROM_HISTORIES and any(
-        scene.session.curves(each, 0).runs < len(each.runs) for each in subject.experiments
+        state.session.curves(each, 0).runs < len(each.runs) for each in scope.experiments
     )
     return replace(
         page,
         caption=Text("Reading the histories…" * is_partial),
-        plot=lambda: PLOTS[kind](subject),
+        plot=lambda: PLOTS[kind](scope),
         is_partial=is_partial,
     )
 
 
-def sweep_page(kind: str, scene: Scene) -> Page:
-    sweeps = find_sweeps(scene.shown)
+def sweep_page(kind: str, state: ViewState) -> Page:
+    sweeps = find_sweeps(state.shown)
     if not sweeps:
         return Page(Text(NO_SWEEPS))
-    own = sweep_of(scene.selected.name) or next(iter(sweeps))
+    own = state.selected.settings.sweep or next(iter(sweeps))
     firsts = {name: members[0].name for name, members in sweeps.items()}
-    subject = scene.subject([each.name for each in sweeps[own]])
-    page = _beside_a_list(scene, firsts, own, PLOTS[kind], subject)
-    best = apparent_best(scene.progress.experiments, own, scene.choices.analysis)
+    scope = state.scope([each.name for each in sweeps[own]])
+    page = _beside_a_list(state, firsts, own, PLOTS[kind], scope)
+    best = apparent_best(state.progress.experiments, own, state.choices.analysis)
     leader = f"Best so far: {best.name}. f confirms it on fresh seeds." if best else ""
     return replace(
-        page, caption=Text(orientation(scene.choices)), detail=lines(page.detail, leader)
+        page, caption=Text(orientation(state.choices)), detail=lines(page.detail, leader)
     )
 
 
 def _beside_a_list(
-    scene: Scene,
+    state: ViewState,
     rows: dict[str, str],
     chosen: str,
-    make: Callable[[Subject], Plot],
-    subject: Subject,
+    make: Callable[[AnalysisScope], Plot],
+    scope: AnalysisScope,
 ) -> Page:
     """`rows` gives the experiment that each label chooses. A narrow screen has only the plot."""
-    choices, labels = scene.choices, list(rows)
+    choices, labels = state.choices, list(rows)
     width = name_width(labels, "", choices.width // 5)
     try:
-        plot, excuse = make(subject), Text()
+        plot, excuse = make(scope), Text()
     except InputError as error:
         plot, excuse = None, Text(f"\n{error}. ↑ and ↓ go to the others.")
     has_caption = plot and choices.height >= ROOM_FOR_CAPTION
@@ -93,5 +93,5 @@ def _beside_a_list(
             Text.assemble(("↑↓ ", "dim"), (chosen, "bold"), " (kept)" * (chosen in choices.marked)),
             plot.caption if plot and has_caption else "",
         ),
-        plot=lambda: make(subject),
+        plot=lambda: make(scope),
     )

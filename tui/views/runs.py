@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from rich.text import Text
 
-from gpengine.notation import as_formula
-from sessions.exports.one_run import describe_run, figure, run_document
+from gpengine.representations.tree.notation import as_formula
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import amount
+from sessions.formats.text_fitting import fitted
 from sessions.plots import PLOTS
-from sessions.plots.as_text import as_text
-from sessions.stored import StoredExperiment
-from sessions.wording.figures import amount
-from sessions.wording.text_fitting import fitted
-from tui.views.page import Column, Page, Row, Scene, lines
+from sessions.plots.text.render import as_text
+from sessions.reports.one_run import describe_run, figure, run_document
+from tui.views.page import Column, Page, Row, ViewState, lines
 
 ORDERS = {
     "run number": "run",
@@ -35,17 +35,17 @@ HEADINGS = {
 WIDE = 140
 
 
-def runs_page(scene: Scene) -> Page:
-    stored, choices = scene.selected, scene.choices
+def runs_page(state: ViewState) -> Page:
+    stored, choices = state.selected, state.choices
     if not len(stored.runs):
         return Page(Text(f"\n{stored.name} has no finished runs yet. ← and → go to the others."))
     label, field = list(ORDERS.items())[choices.run_order]
     order = np.argsort(stored.runs[field], kind="stable")
     run = min(choices.run, len(order))
-    subject = replace(scene.subject([stored.name]), run=run)
+    scope = replace(state.scope([stored.name]), run=run)
     columns = [Column(*each, right=True) for each in HEADINGS.items()]
     columns = columns if stored.has_test_set else columns[:-1]
-    details = scene.session.details(stored.name, run)
+    details = state.session.details(stored.name, run)
     trees = details.program.trees
     room = choices.width * choices.height // 20  # The outputs come last, and matter most.
     return Page(
@@ -60,15 +60,15 @@ def runs_page(scene: Scene) -> Page:
         chosen=int(np.flatnonzero(order == run - 1)[0]),
         row=lambda index: Row((stored.name,), int(order[index]) + 1),
         cells=lambda index: list(map(Text, _figures(stored, order[index])))[: len(columns)],
-        beside=(lambda *room: as_text(PLOTS["run"](subject), *room))
+        beside=(lambda *room: as_text(PLOTS["run"](scope), *room))
         if choices.width >= WIDE and len(details.history)
         else None,
         detail=lines(
             Text(describe_run(stored, run), "bold"),
             *(f"{name} = {_cut(as_formula(trees[name]), room)}" for name in reversed(trees)),
         ),
-        document=lambda: run_document(scene.session, stored.name, run),
-        plot=lambda: PLOTS["run"](subject),
+        document=lambda: run_document(state.session, stored.name, run),
+        plot=lambda: PLOTS["run"](scope),
     )
 
 

@@ -152,7 +152,7 @@ def test_values_with_no_spread_get_no_limits():
 def test_an_ended_run_keeps_its_last_values():
     def history(*best):
         entries = np.zeros(len(best), HISTORY)
-        entries["best_fitness"] = best
+        entries["best_fitness"], entries["generation"] = best, range(len(best))
         return entries
 
     curves = MeanCurves(last_generation=3)

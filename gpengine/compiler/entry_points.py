@@ -1,0 +1,80 @@
+"""Compiles a function that Python calls, or loads it from the cache. Importing this is slow."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from threading import Lock
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.core.errors import NumbaError
+
+from gpengine.compiler.cache import enable_cache
+from gpengine.compiler.intrinsics import register_intrinsics
+from gpengine.compiler.registration import register_new_kernels
+from gpengine.compiler.sources import SOURCES_HASH
+
+_OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+
+_entries: dict[tuple[Any, ...], Any] = {}
+_failures: dict[tuple[Any, ...], Exception] = {}
+_entries_lock = Lock()
+
+
+def compiled[Function: Callable[..., Any]](
+    entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
+) -> Function:
+    """The entry, compiled for these arguments' types or loaded from the cache."""
+    key = (entry, *_types_in(arguments))
+    if key in _entries:  # Without waiting for another that is being compiled.
+        return _entries[key]
+    with _entries_lock:
+        if key in _failures:
+            raise _failures[key]
+        if key not in _entries:
+            register_intrinsics()
+            register_new_kernels()
+            signature = tuple(numba.typeof(argument) for argument in arguments)
+            dispatcher = numba.njit(**_OPTIONS)(_named_copy(entry, signature))
+            enable_cache(dispatcher, SOURCES_HASH)
+            with event.install_listener("numba:compile", _CompileListener(on_compile)):
+                try:
+                    dispatcher.compile(signature)
+                except NumbaError as error:
+                    _failures[key] = error  # Or each member of a sweep would wait for it again.
+                    raise
+            dispatcher.disable_compile()
+            _entries[key] = dispatcher
+        return _entries[key]
+
+
+def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
+    """They tell signatures apart as numba's types would, and are much quicker to find."""
+    for value in values:
+        yield (value.dtype, value.ndim) if isinstance(value, np.ndarray) else type(value)
+        if isinstance(value, tuple):
+            yield from _types_in(value)
+
+
+def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
+    """Numba names machine code after its function, and two entries must not share a name."""
+    digest = hashlib.sha256(f"{SOURCES_HASH}{signature!r}".encode())
+    copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
+    copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
+    return copy
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    def __init__(self, on_compile: Callable[[], None]) -> None:
+        self._on_compile = on_compile
+        self._told = False
+
+    def on_start(self, _: Any) -> None:
+        if not self._told:
+            self._told = True
+            self._on_compile()
+
+    def on_end(self, _: Any) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""What the representations, searches and selections have in common."""

@@ -1,0 +1,57 @@
+"""Ranking and medians. Numba's own would allocate."""
+
+from gpengine.compiler.kernel import kernel
+from gpengine.records import Records
+
+
+@kernel
+def rank_fittest(fitness: Records, count: int, ranking: Records) -> None:
+    """Put the fittest so many at the end of `ranking`, the very best last, by heapsort."""
+    size = len(fitness)
+    for individual in range(size):
+        ranking[individual] = individual
+    for parent in range(size // 2 - 1, -1, -1):
+        _sift_down(fitness, ranking, parent, size)
+    for end in range(size - 1, size - 1 - count, -1):
+        ranking[0], ranking[end] = ranking[end], ranking[0]
+        _sift_down(fitness, ranking, 0, end)
+
+
+@kernel
+def _sift_down(fitness: Records, heap: Records, parent: int, size: int) -> None:
+    while 2 * parent + 1 < size:
+        child = 2 * parent + 1
+        if child + 1 < size and _is_fitter(fitness, heap[child + 1], heap[child]):
+            child += 1
+        if not _is_fitter(fitness, heap[child], heap[parent]):
+            return
+        heap[parent], heap[child] = heap[child], heap[parent]
+        parent = child
+
+
+@kernel
+def _is_fitter(fitness: Records, one: int, other: int) -> bool:
+    return fitness[one] < fitness[other] or (fitness[one] == fitness[other] and one < other)
+
+
+@kernel
+def median_of(values: Records) -> float:
+    """By Hoare's selection, which reorders the values."""
+    middle, left, right = len(values) // 2, 0, len(values) - 1
+    while left < right:
+        pivot, low, high = values[middle], left, right
+        while low <= high:
+            while values[low] < pivot:
+                low += 1
+            while values[high] > pivot:
+                high -= 1
+            if low <= high:
+                values[low], values[high] = values[high], values[low]
+                low, high = low + 1, high - 1
+        left, right = low if high < middle else left, high if middle < low else right
+    if len(values) % 2:
+        return values[middle]
+    below = values[0]
+    for index in range(middle):
+        below = max(below, values[index])
+    return below / 2 + values[middle] / 2

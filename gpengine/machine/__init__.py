@@ -1,0 +1,1 @@
+"""What this machine has: memory, cores and a maths library."""

@@ -1,0 +1,1 @@
+"""Boolean problems: truth tables to be learnt."""

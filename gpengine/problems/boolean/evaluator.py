@@ -1,0 +1,235 @@
+"""Evaluates Boolean programs, 64 cases to a word.
+
+An ADF's body is evaluated on every combination of its arguments, which makes its value its truth
+table. Most changes to an ADF leave that table as it was, and so leave its callers' values good.
+A simplified problem's inputs are arguments too, so its solution is frozen as a truth table.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.instructions import count_ones
+from gpengine.compiler.kernel import kernel, record
+from gpengine.kernels.hashing import extend_hash
+from gpengine.kernels.span import Span
+from gpengine.population import Population
+from gpengine.problems.boolean.definition import TRUTH_TABLES
+from gpengine.problems.boolean.packed_cases import pack_targets, pack_variables
+from gpengine.problems.boolean.truth_tables import apply_table, tabulate
+from gpengine.problems.definition import ProblemInstance
+from gpengine.problems.evaluation.buffer_sizes import WORD_BITS, words_for
+from gpengine.problems.evaluation.case_set import CaseSet
+from gpengine.problems.evaluation.evaluator import EvaluatorSetup
+from gpengine.problems.evaluation.graph import Graph, Programs
+from gpengine.problems.evaluation.node_values import NodeValues, score_block, score_columns
+from gpengine.problems.language import Language
+from gpengine.records import Records
+
+WANTED, CARES = range(2)
+
+
+@record
+class BooleanEvaluator(NamedTuple):
+    values: NodeValues
+    inputs: Records
+    parts: Records  # The frozen functions of a partition, on all cases.
+    parts_merge: bool  # For `select`: all parts share a row, each on its own cases.
+    arguments: Records
+    targets: Records  # By problem and output: the simplified problems, then the goal.
+    tables: Records  # By code. The ADFs are those of the group being evaluated.
+    adf_tables: Records  # By ADF and individual.
+
+    @classmethod
+    def allocate(cls, setup: EvaluatorSetup) -> BooleanEvaluator:
+        language, table = setup.language, _table_words(setup.language)
+        words = max(words_for(setup.problem.cases), table)
+        problems = dict.fromkeys(phase.problem for phase in language.phases)
+        targets = np.zeros((len(problems), language.most_branches, 2, words), np.int64)
+        for rows, packed in zip(targets, map(pack_targets, problems), strict=True):
+            rows[: packed.shape[0], :, : packed.shape[2]] = packed
+        tables = np.zeros((len(language.primitives), table), np.int64)
+        known = TRUTH_TABLES | {
+            each: tabulate(function.apply, each.arity)
+            for each, function in setup.plugin_functions.items()
+        }
+        tables[:, 0] = [known.get(each, 0) for each in language.primitives]
+        adfs = setup.language.most_adfs
+        return cls(
+            values=NodeValues.allocate(setup, BooleanEvaluator.words_a_node(setup), np.int64),
+            inputs=pack_variables(len(language.inputs), words),
+            parts=np.zeros((len(language.parts), words), np.int64),
+            parts_merge=language.selects_parts,
+            arguments=pack_variables(len(language.arguments), table),
+            targets=targets,
+            tables=tables,
+            adf_tables=np.empty((adfs, setup.individuals, table), np.int64),
+        )
+
+    @staticmethod
+    def preferred_nodes(nodes: int) -> int:
+        return nodes
+
+    @staticmethod
+    def words_a_node(setup: EvaluatorSetup) -> int:
+        """An ADF's body needs room for its whole truth table."""
+        for_cases = setup.sizes.row_words(words_for(setup.problem.cases), setup.nodes)
+        return max(for_cases, _table_words(setup.language))
+
+    def with_more_nodes(self, setup: EvaluatorSetup) -> BooleanEvaluator:
+        return self._replace(
+            values=NodeValues.allocate(setup, BooleanEvaluator.words_a_node(setup), np.int64)
+        )
+
+    def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
+        return len(runs)
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        pass
+
+    @kernel
+    def forget_values(self) -> None:
+        self.values.forget_values()
+
+    @kernel
+    def add_errors(
+        self, programs: Programs, population: Population, cases: CaseSet, cohort: Span
+    ) -> None:
+        score_columns(self, programs, population, cases, cohort, _words(population))
+
+    @kernel
+    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
+        return np.nan
+
+    @kernel
+    def freeze(self, programs: Programs, population: Population, cases: CaseSet) -> None:
+        best, phase, words = Span(0, 1), population.phase[0], _words(population)
+        for start in range(0, words.stop, self.values.rows.shape[1]):
+            block = self.values.begin_block(start, words)
+            population.clear_scores(best)
+            score_block(self, programs, population, cases, best, block)
+            for output in range(phase.branches - phase.adfs):
+                code = phase.first_frozen_code + output
+                row = self.values.rows[programs.roots[best.start, phase.adfs + output]]
+                is_part = code < programs.graph.terminals
+                frozen = self.parts[code - len(self.inputs)] if is_part else self.tables[code]
+                for word in range(block.start, block.stop):
+                    taken = cases.chosen[word] if is_part and self.parts_merge else -1
+                    frozen[word] = (frozen[word] & ~taken) | (row[word - start] & taken)
+
+    @kernel
+    def load_terminals(self, block: Span) -> None:
+        inputs, parts = len(self.inputs), len(self.parts)
+        self.values.load_rows(0, self.inputs, block)
+        self.values.load_rows(inputs, self.parts, block)
+        self.values.load_rows(inputs + parts, self.arguments, Span(0, self.adf_width()))
+
+    @kernel
+    def adf_width(self) -> int:
+        return self.tables.shape[1]
+
+    @kernel
+    def stamp_adf(self, root: int, individual: int, adf: int, earlier: int) -> int:
+        table = self.values.rows[root]
+        for word in range(self.adf_width()):
+            self.adf_tables[adf, individual, word] = table[word]
+            earlier = extend_hash(earlier, table[word])
+        return earlier
+
+    @kernel
+    def define_adfs(
+        self, roots: Records, population: Population, individual: int, count: int
+    ) -> None:
+        first = population.phase[0].first_adf_code
+        for adf in range(count):
+            for word in range(self.adf_width()):
+                self.tables[first + adf, word] = self.adf_tables[adf, individual, word]
+
+    @kernel
+    def compute(self, graph: Graph, population: Population, node: int, width: int) -> None:
+        table, arity = self.tables[graph.nodes[node].code], graph.nodes[node].arity
+        apply_table(table, arity, graph.children[node], self.values.rows, node, width)
+
+    @kernel
+    def add_block_errors(
+        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        """An error is a wrong output bit, and a hit is a case with none."""
+        phase = population.phase[0]
+        outputs = roots[phase.adfs : phase.branches]
+        # The simplified problems are the first phases, and all the rest are on the goal.
+        targets = self.targets[min(phase.number, len(self.targets) - 1)]
+        rows, is_whole = self.values.rows, cases.size[0] == phase.cases
+        on_goal = on_stage = 0
+        for output in range(len(outputs)):
+            values, target = rows[outputs[output]], targets[output]
+            wrong = _count_wrong(values, target, cases.whole, block)
+            on_goal += wrong
+            on_stage += wrong if is_whole else _count_wrong(values, target, cases.chosen, block)
+        misses = (
+            on_goal if len(outputs) == 1 else _count_misses(rows, outputs, targets, cases, block)
+        )
+        population.error[individual] += on_stage
+        population.passed[individual] &= on_stage == 0
+        population.goal_error[individual] += on_goal
+        population.goal_hits[individual] -= misses
+        if population.keeps_case_errors():
+            self.note_case_errors(population, individual, outputs, targets, cases, block)
+
+    @kernel
+    def note_case_errors(
+        self,
+        population: Population,
+        individual: int,
+        outputs: Records,
+        targets: Records,
+        cases: CaseSet,
+        block: Span,
+    ) -> None:
+        for word in range(block.start, block.stop):
+            left = cases.chosen[word]
+            while left:
+                bit, errors = left & -left, 0
+                for output in range(len(outputs)):
+                    value = self.values.rows[outputs[output], word - block.start]
+                    errors += _wrong_bits(value, targets[output], word) & bit != 0
+                population.note_case_error(individual, errors)
+                left ^= bit
+
+
+def _table_words(language: Language) -> int:
+    """The length of the longest truth table of an ADF or a frozen function."""
+    return words_for(2 ** len(language.arguments))
+
+
+@kernel
+def _words(population: Population) -> Span:
+    return Span(0, (population.phase[0].cases + WORD_BITS - 1) // WORD_BITS)
+
+
+@kernel
+def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -> int:
+    wanted, cares = target[WANTED, block.start :], target[CARES, block.start :]
+    mask, wrong = mask[block.start :], 0
+    for word in range(block.stop - block.start):
+        wrong += count_ones((values[word] ^ wanted[word]) & cares[word] & mask[word])
+    return wrong
+
+
+@kernel
+def _wrong_bits(value: int, target: Records, word: int) -> int:
+    return (value ^ target[WANTED, word]) & target[CARES, word]
+
+
+@kernel
+def _count_misses(
+    rows: Records, outputs: Records, targets: Records, cases: CaseSet, block: Span
+) -> int:
+    misses = 0
+    for word in range(block.start, block.stop):
+        wrong = 0
+        for output in range(len(outputs)):
+            wrong |= _wrong_bits(rows[outputs[output], word - block.start], targets[output], word)
+        misses += count_ones(wrong & cases.whole[word])
+    return misses

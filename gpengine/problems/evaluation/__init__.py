@@ -1,0 +1,1 @@
+"""What all evaluators share: their interface, and the graph of nodes that they see."""

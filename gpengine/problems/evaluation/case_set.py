@@ -1,0 +1,56 @@
+"""The cases that the population is being scored on, as a bit for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.kernels.random import Random
+from gpengine.problems.evaluation.buffer_sizes import WORD_BITS, words_for
+from gpengine.records import Records
+
+
+@record
+class CaseSet(NamedTuple):
+    chosen: Records
+    whole: Records  # The bits of all cases of the phase's problem.
+    size: Records
+
+    @classmethod
+    def allocate(cls, cases: int) -> CaseSet:
+        chosen, whole = np.zeros((2, words_for(cases)), np.int64)
+        return cls(chosen, whole, np.zeros(1, np.int64))
+
+    @kernel
+    def has_case(self, case: int) -> bool:
+        return (self.chosen[case // WORD_BITS] >> (case % WORD_BITS)) & 1 == 1
+
+    @kernel
+    def set_whole(self, cases: int) -> None:
+        _set_range(self.whole, 0, cases)
+
+    @kernel
+    def take_range(self, first: int, count: int) -> None:
+        _set_range(self.chosen, first, first + count)
+        self.size[0] = count
+
+    @kernel
+    def take_at_random(self, count: int, cases: int, random: Random) -> None:
+        """Floyd's method, which makes every subset equally likely in one draw for each case."""
+        self.chosen.fill(0)
+        for last in range(cases - count, cases):
+            case = random.below(last + 1)
+            case = last if self.has_case(case) else case
+            self.chosen[case // WORD_BITS] |= 1 << (case % WORD_BITS)
+        self.size[0] = count
+
+
+@kernel
+def _set_range(words: Records, start: int, stop: int) -> None:
+    for word in range(len(words)):
+        words[word] = _bits_from(start - word * WORD_BITS) & ~_bits_from(stop - word * WORD_BITS)
+
+
+@kernel
+def _bits_from(bit: int) -> int:
+    return -1 << max(bit, 0) if bit < WORD_BITS else 0

@@ -1,0 +1,53 @@
+"""Programs as an evaluator sees them: a graph of nodes, and each individual's roots in it.
+
+A node is a number, and a child's number is below its parent's. The first nodes are the terminals,
+numbered by their codes. A node never changes, so its value can be kept until the evaluator is told
+to forget. The nodes that have been added since it last looked are those that need a value.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.records import Records
+
+NODE = np.dtype(
+    [
+        ("code", "u2"),
+        ("arity", "u1"),
+        ("adfs_needed", "u1"),  # The subtree calls no ADF beyond the first so many.
+        ("height", "u4"),
+        ("internals", "u4"),
+        ("leaves", "u4"),
+    ]
+)
+PRIMITIVE = np.dtype([("arity", "u1"), ("adfs_needed", "u1")])
+
+
+@record
+class Graph(NamedTuple):
+    primitives: Records  # By code.
+    terminals: int
+    constant_code: int
+    nodes: Records
+    children: Records
+    constants: Records  # By node, if the language has constants.
+    originals: Records  # By root: a program that it is likely to share most of its nodes with.
+    used: Records  # How many nodes there are.
+
+    @kernel
+    def arity_at(self, node: int) -> int:
+        """The mask tells the compiler that a loop over children is too short to vectorise."""
+        return self.nodes[node].arity & 15
+
+    @kernel
+    def tree_size(self, root: int) -> int:
+        """The nodes under a root, with a shared one counted each time that it is reached."""
+        return np.int64(self.nodes[root].internals) + self.nodes[root].leaves
+
+
+@record
+class Programs(NamedTuple):
+    graph: Graph
+    roots: Records  # By individual: a root for each of its ADFs, and then for each output.

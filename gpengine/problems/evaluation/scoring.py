@@ -1,0 +1,79 @@
+"""Scores individuals, and charges the run for it. This is the one place where cost is charged."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.kernels.span import Span
+from gpengine.population import Population
+from gpengine.problems.evaluation.case_set import CaseSet
+from gpengine.problems.evaluation.evaluator import Evaluator, EvaluatorSetup
+from gpengine.problems.evaluation.graph import Programs
+from gpengine.records import Records
+
+NO_THRESHOLD = -1.0
+COST = np.dtype(
+    [
+        ("individuals", "i8"),
+        ("cases", "i8"),  # Summed over every scoring.
+        ("trial_limit", "i8"),  # The individuals past which an operator gets no more trials.
+    ]
+)
+
+
+@record
+class Scoring(NamedTuple):
+    evaluator: Evaluator
+    cases: CaseSet
+    goal_cases: int
+    threshold: float  # The problem's, or NO_THRESHOLD.
+    cost: Records  # One record: what the run has spent so far.
+
+    @classmethod
+    def allocate(cls, evaluator: Evaluator, setup: EvaluatorSetup) -> Scoring:
+        problem, most_cases = setup.problem, max(it.problem.cases for it in setup.language.phases)
+        threshold = NO_THRESHOLD if problem.threshold is None else float(problem.threshold)
+        return cls(
+            evaluator, CaseSet.allocate(most_cases), problem.cases, threshold, np.zeros(1, COST)
+        )
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        self.evaluator.begin_run(run)
+        self.cost[0].individuals = self.cost[0].cases = 0
+
+    @kernel
+    def score(self, programs: Programs, population: Population, cohort: Span, is_new: bool) -> None:
+        """Individuals that are not new are being scored again, on other cases."""
+        count, cases = cohort.stop - cohort.start, self.cases.size[0]
+        self.charge(count if is_new else 0, count * cases)
+        population.clear_scores(cohort)
+        self.evaluator.add_errors(programs, population, self.cases, cohort)
+        if self.threshold != NO_THRESHOLD:
+            for individual in range(cohort.start, cohort.stop):
+                error = population.error[individual]
+                if population.keeps_squared_errors():
+                    error = population.squared_errors[individual].on_stage
+                population.passed[individual] = error / cases <= self.threshold
+
+    @kernel
+    def check_on_goal(self, population: Population, individual: int) -> bool:
+        """Whether an individual that has passed a subset of the cases solves the whole goal."""
+        self.charge(0, self.goal_cases)
+        if self.threshold == NO_THRESHOLD:
+            return population.goal_hits[individual] == self.goal_cases
+        error = population.goal_error[individual]
+        if population.keeps_squared_errors():
+            error = population.squared_errors[individual].on_goal
+        return error / self.goal_cases <= self.threshold
+
+    @kernel
+    def can_afford_a_trial(self) -> bool:
+        """Whether the budget lets an operator score an individual besides the generation's own."""
+        return self.cost[0].individuals < self.cost[0].trial_limit
+
+    @kernel
+    def charge(self, individuals: int, cases: int) -> None:
+        self.cost[0].individuals += individuals
+        self.cost[0].cases += cases

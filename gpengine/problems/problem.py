@@ -1,0 +1,184 @@
+"""The problem that a run has to solve, as a setting."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from gpengine import limits
+from gpengine.errors import InputError
+from gpengine.problems.ant.definition import STEPS
+from gpengine.problems.built_in import PROBLEMS, find_problem
+from gpengine.problems.dataset import Dataset, define
+from gpengine.problems.definition import Definition, ProblemInstance, UnknownProblem
+from gpengine.problems.regression.definition import (
+    R_SQUARED,
+    TOLERANCE,
+)
+from gpengine.schema.presentation import Presentation, Section, setting
+from gpengine.schema.settings import Count, Real, SettingError, Settings
+
+
+def _known(name: str) -> str:
+    name = name.strip().lower()
+    find_problem(name)
+    return name
+
+
+ProblemName = Annotated[str, AfterValidator(_known)]
+
+
+class SuccessRule(StrEnum):
+    """When a user's regression table is solved, unless a threshold is set."""
+
+    R_SQUARED = "r2"
+    HITS = "hits"
+
+
+class Problem(Settings):
+    name: str = setting(
+        ...,
+        f"A file, or one of: {', '.join(PROBLEMS)}.",
+        Presentation(Section.MAIN, label="Problem"),
+    )
+    first_cases: Count | None = setting(
+        None,
+        "Make the first few cases the whole goal. To train on a subset and then move on to all "
+        "cases, use a stage.",
+        Presentation(
+            Section.PROBLEM,
+            label="Goal cases",
+            when_empty="all",
+            applies=lambda experiment: experiment.problem.definition.has_cases,
+        ),
+    )
+    steps: Count = setting(
+        STEPS,
+        "The moves and turns that the ant may make.",
+        Presentation(
+            Section.PROBLEM,
+            label="Ant's steps",
+            applies=lambda experiment: experiment.problem.definition.has_steps,
+        ),
+        le=limits.ANT_STEPS,
+    )
+    test_share: Real = setting(
+        0,
+        "The share of a table's rows that each run holds out as its test set.",
+        Presentation(
+            Section.TABLE, applies=lambda experiment: experiment.problem.definition.has_rows
+        ),
+        ge=0,
+        lt=1,
+    )
+    threshold: Real | None = setting(
+        None,
+        "A regression run is solved when its mean absolute error on the training points is at most "
+        f"this. Otherwise a table of your own needs an R² of {R_SQUARED}, and a built-in problem "
+        f"every point within {TOLERANCE}.",
+        Presentation(
+            Section.PROBLEM,
+            applies=lambda experiment: experiment.problem.definition.has_real_numbers,
+        ),
+        ge=0,
+    )
+    solved: SuccessRule = setting(
+        SuccessRule.R_SQUARED,
+        "When a regression table of your own is solved, unless it has a threshold. r2 is a "
+        f"training R² of {R_SQUARED} or more. hits is every row within {TOLERANCE}, which depends "
+        "on the target's unit.",
+        Presentation(
+            Section.TABLE,
+            label="Solved by",
+            choices=lambda: SuccessRule,
+            applies=lambda experiment: experiment.problem.has_choice_of_rule,
+        ),
+    )
+    data: Dataset | None = None
+    imported: str = ""  # For another system's runs: how their success was judged.
+    error_scale: Literal["sum", "mean", "unknown"] = "sum"  # Of those runs' regression errors.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        given = {"name": given} if isinstance(given, str) else given
+        is_named = isinstance(given, dict) and isinstance(given.get("name"), str)
+        if not is_named or given.get("data") or given.get("imported"):
+            return given
+        try:
+            return given | {"name": _known(given["name"])}
+        except InputError as error:
+            raise SettingError("name", str(error)) from None
+
+    @model_validator(mode="after")
+    def _suits_the_problem(self) -> Self:
+        if self.first_cases and not self.definition.has_cases:
+            raise SettingError("first_cases", "the ant has one walk, not cases; limit its steps")
+        if self.steps != STEPS and not self.definition.has_steps:
+            raise SettingError("steps", "only the ant takes steps")
+        if self.threshold is not None and not self.definition.has_real_numbers:
+            raise SettingError("threshold", "only regression has a threshold")
+        if self.first_changed("solved") and not self.has_choice_of_rule:
+            raise SettingError("solved", "is only for your own regression table, with no threshold")
+        if self.first_changed("error_scale") and not self.imported:
+            raise SettingError("error_scale", "is only for imported runs")
+        if self.test_share and not self.definition.has_rows:
+            raise SettingError("test_share", "only a regression table of your own can be split")
+        if self.test_share and not (self.definition.cases and self.definition.test_cases):
+            raise SettingError("test_share", "leaves no rows to test on, or none to train on")
+        if self.cases > self.definition.cases:
+            raise SettingError("first_cases", f"{self.name} has only {self.definition.cases} cases")
+        return self
+
+    @property
+    def definition(self) -> Definition:
+        if self.imported:
+            return UnknownProblem()
+        return define(self.data, self.test_share) if self.data else find_problem(self.name)
+
+    @property
+    def instance(self) -> ProblemInstance:
+        uses_squares = self.is_solved_by_r_squared
+        threshold = 1 - R_SQUARED if uses_squares else self.threshold
+        return ProblemInstance(self.definition, self.cases, self.steps, threshold, uses_squares)
+
+    @property
+    def cases(self) -> int:
+        return self.first_cases or self.definition.cases
+
+    @property
+    def worst_error(self) -> float | None:
+        return self.definition.worst_error(self.cases)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.cases == self.definition.cases
+
+    @property
+    def has_choice_of_rule(self) -> bool:
+        """Whether `solved` applies."""
+        return self.threshold is None and self.definition.has_rows
+
+    @property
+    def is_solved_by_r_squared(self) -> bool:
+        return self.has_choice_of_rule and self.solved is SuccessRule.R_SQUARED
+
+    @property
+    def without_rule(self) -> str:
+        """The goal in words, apart from what counts as solved."""
+        qualifiers = {
+            f"first {self.first_cases} cases of ": not self.is_whole,
+            self.name: True,
+            f" in {self.steps:,} steps": self.steps != STEPS,
+            f" with {100 * self.test_share:.10g}% held out": self.test_share,
+        }
+        return "".join(text for text, applies in qualifiers.items() if applies)
+
+    def __str__(self) -> str:
+        if self.threshold is not None:
+            return f"{self.without_rule} to a mean error of {self.threshold}"
+        if self.is_solved_by_r_squared:
+            return f"{self.without_rule} to a training R² of {R_SQUARED}"
+        if self.has_choice_of_rule:
+            return f"{self.without_rule} to within {TOLERANCE} on every row"
+        return self.without_rule

@@ -1,0 +1,104 @@
+"""Applies a regression function to a row of numbers."""
+
+from math import cos, inf, sin, sqrt, tan, tanh
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.kernels.elementary import LARGEST_ANGLE, exponential, logarithm, sine
+from gpengine.problems.evaluation.evaluator import EvaluatorSetup
+from gpengine.problems.regression.definition import OPERATIONS, Operation
+from gpengine.problems.regression.plugin_functions import FIRST_PLUGIN_OPERATION, chain_of
+from gpengine.records import Records
+
+
+@record
+class Arithmetic(NamedTuple):
+    operations: Records  # By code.
+    plugins: Any
+
+    @classmethod
+    def allocate(cls, setup: EvaluatorSetup) -> Arithmetic:
+        added = {
+            each: number
+            for number, each in enumerate(setup.plugin_functions, FIRST_PLUGIN_OPERATION)
+        }
+        known = {**OPERATIONS, **added}
+        operations = [known.get(each, -1) for each in setup.language.primitives]
+        return cls(np.array(operations, np.int64), chain_of(setup))
+
+    @kernel
+    def calculate(self, code: int, a: Records, b: Records, c: Records, result: Records) -> None:
+        """The operands are the function's first, middle and last, which may be the same."""
+        if self.operations[code] < FIRST_PLUGIN_OPERATION:
+            _apply_operation(self.operations[code], a, c, result)
+        else:
+            self.plugins.apply_plugin(self.operations[code], a, b, c, result)
+
+
+@kernel
+def _apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
+    """A function of one argument ignores `b`. A loop for each of the others can be vectorised."""
+    cases = range(len(result))
+    if operation == Operation.ADD:
+        for i in cases:
+            result[i] = a[i] + b[i]
+    elif operation == Operation.SUBTRACT:
+        for i in cases:
+            result[i] = a[i] - b[i]
+    elif operation == Operation.MULTIPLY:
+        for i in cases:
+            result[i] = a[i] * b[i]
+    elif operation == Operation.PDIV:
+        for i in cases:
+            result[i] = 1.0 if b[i] == 0 else a[i] / b[i]
+    elif operation == Operation.DIVIDE:
+        for i in cases:
+            result[i] = a[i] / b[i]
+    elif operation == Operation.SIN or operation == Operation.COS:
+        _apply_sine(a, int(operation == Operation.COS), result)
+    elif operation == Operation.EXP:
+        for i in cases:
+            result[i] = exponential(a[i])
+    elif operation == Operation.PLOG:
+        for i in cases:
+            result[i] = logarithm(1.0 if a[i] == 0 else abs(a[i]))
+    elif operation == Operation.LOG:
+        for i in cases:
+            result[i] = logarithm(a[i])
+    elif operation == Operation.TAN or operation == Operation.TANH:
+        for i in cases:
+            result[i] = tan(a[i]) if operation == Operation.TAN else tanh(a[i])
+    else:
+        for i in cases:
+            result[i] = _of_one(operation, a[i])
+
+
+@kernel
+def _apply_sine(angles: Records, quarters_ahead: int, result: Records) -> None:
+    """The result may be in the place of the angles, so a large one is left for the C library."""
+    large = 0
+    for i in range(len(result)):
+        angle = angles[i]
+        value, is_large = sine(angle, quarters_ahead), LARGEST_ANGLE < abs(angle) < inf
+        result[i] = angle if is_large else value
+        large += is_large
+    for i in range(len(result) if large else 0):
+        if abs(result[i]) > LARGEST_ANGLE:
+            result[i] = cos(result[i]) if quarters_ahead else sin(result[i])
+
+
+@kernel
+def _of_one(operation: int, a: float) -> float:
+    if operation == Operation.PSQRT:
+        return sqrt(abs(a))
+    if operation == Operation.SQRT:
+        return sqrt(a)
+    if operation == Operation.INV:
+        return 1 / a
+    if operation == Operation.NEG:
+        return -a
+    if operation == Operation.SQUARE:
+        return a * a
+    return a * a * a

@@ -1,0 +1,145 @@
+"""What all symbolic-regression problems share: their functions, and how points are sampled."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpengine.problems.definition import Definition
+from gpengine.problems.primitives import Primitive
+
+# A case is a hit when the program is this near.
+TOLERANCE = 0.01
+# A user's table is solved at this coefficient of determination.
+R_SQUARED = 0.999
+
+Reals = NDArray[Any]
+
+
+class Operation(IntEnum):
+    """The first five take two arguments. Those that start with P are protected."""
+
+    ADD, SUBTRACT, MULTIPLY, PDIV, DIVIDE = range(5)
+    SIN, COS, EXP, PLOG, LOG, PSQRT, SQRT, INV, NEG, SQUARE, CUBE, TAN, TANH = range(5, 18)
+
+
+_SIGNS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
+OPERATIONS = {
+    Primitive(_SIGNS.get(each.name, each.name.lower()), 2 if each < Operation.SIN else 1): each
+    for each in Operation
+}
+
+
+def operators(names: str) -> tuple[Primitive, ...]:
+    return tuple(each for each in OPERATIONS if each.name in names.split())
+
+
+def target_spread(targets: Reals) -> float:
+    """The standard deviation that R² measures errors against.
+
+    Equal targets have none, so their size stands in, as in the uncentred R².
+    """
+    largest = float(np.abs(targets).max())
+    if targets.min() == targets.max():
+        spread = largest
+    else:
+        # Scaling by a power of two is exact, and keeps the squares from overflow and underflow.
+        _, exponent = math.frexp(largest)
+        spread = math.ldexp(np.ldexp(targets, -exponent).std(), exponent)
+    return max(spread, math.ulp(0))  # Errors are divided by it.
+
+
+class Uniform(NamedTuple):
+    """Points that are drawn anew for each run."""
+
+    low: float
+    high: float
+    points: int
+
+    def size(self, variables: int) -> int:
+        return self.points
+
+    def sample(self, variables: int, bits: np.random.BitGenerator) -> Reals:
+        # Numpy promises the same raw bits in every release, but not the same `uniform`.
+        shares = (bits.random_raw((variables, self.points)) >> 11) * 2.0**-53
+        return self.low + (self.high - self.low) * shares
+
+
+class Grid(NamedTuple):
+    """Every combination of evenly spaced values."""
+
+    low: float
+    high: float
+    values: int
+
+    def size(self, variables: int) -> int:
+        return self.values**variables
+
+    def sample(self, variables: int, bits: np.random.BitGenerator) -> Reals:
+        axes = [np.linspace(self.low, self.high, self.values)] * variables
+        return np.reshape(np.meshgrid(*axes), (variables, -1))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RegressionProblem(Definition):
+    all_functions = tuple(OPERATIONS)
+    kind = "regression"
+    has_real_numbers = True
+
+    def typical_target(self) -> float:
+        return float(np.median(np.abs(self.table(seed=0, run=1)[-1])))
+
+    @abstractmethod
+    def table(self, seed: int, run: int) -> Reals:
+        """A run's points, training first: a row for each input, and then the target."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FormulaProblem(RegressionProblem):
+    target: Callable[..., Reals]  # Takes an array for each input.
+    training: Uniform | Grid
+    testing: Uniform | Grid | None = None
+
+    @property
+    def cases(self) -> int:
+        return self.training.size(len(self.inputs))
+
+    @property
+    def test_cases(self) -> int:
+        return self.testing.size(len(self.inputs)) if self.testing else 0
+
+    def table(self, seed: int, run: int) -> Reals:
+        bits = np.random.SFC64([seed, run])
+        sets = filter(None, (self.training, self.testing))
+        points = np.hstack([each.sample(len(self.inputs), bits) for each in sets])
+        return np.vstack([points, self.target(*points)])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TableProblem(RegressionProblem):
+    """Each run draws its own test rows. The rest keep their order."""
+
+    has_rows = True
+
+    columns: Reals
+    held_out: int
+
+    @property
+    def cases(self) -> int:
+        return self.columns.shape[1] - self.held_out
+
+    @property
+    def test_cases(self) -> int:
+        return self.held_out
+
+    def table(self, seed: int, run: int) -> Reals:
+        if not self.held_out:
+            return self.columns
+        draws = np.random.SFC64([seed, run]).random_raw(self.columns.shape[1])
+        is_test = draws >= np.partition(draws, self.cases)[self.cases]
+        return self.columns[:, np.argsort(is_test, kind="stable")]

@@ -1,0 +1,194 @@
+"""Evaluates symbolic regression, where the error is the sum of absolute errors."""
+
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.kernels.hashing import extend_hash
+from gpengine.kernels.span import Span
+from gpengine.population import Population
+from gpengine.problems.definition import ProblemInstance
+from gpengine.problems.evaluation.case_set import CaseSet
+from gpengine.problems.evaluation.evaluator import EvaluatorSetup
+from gpengine.problems.evaluation.graph import Graph, Programs
+from gpengine.problems.evaluation.node_values import NodeValues, score_columns
+from gpengine.problems.regression.adf_calls import AdfCalls
+from gpengine.problems.regression.arithmetic import Arithmetic
+from gpengine.problems.regression.definition import (
+    R_SQUARED,
+    TOLERANCE,
+    RegressionProblem,
+    target_spread,
+)
+from gpengine.records import Records
+
+LANES = 8  # The most numbers that a processor works on at once.
+
+
+@record
+class RegressionEvaluator(NamedTuple):
+    values: NodeValues
+    arithmetic: Arithmetic
+    calls: AdfCalls
+    tables: Records  # The points of the next few runs, each at its number modulo how many.
+    spreads: Records  # Of each table's training targets, where R² decides.
+    current_table: Records
+    test_columns: Span
+
+    @classmethod
+    def allocate(cls, setup: EvaluatorSetup) -> RegressionEvaluator:
+        problem = _definition_of(setup.problem)
+        rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
+        values = NodeValues.allocate(setup, RegressionEvaluator.words_a_node(setup), np.float64)
+        tables = max(1, setup.sizes.sample_bytes // (8 * rows * columns))
+        return cls(
+            values=values,
+            arithmetic=Arithmetic.allocate(setup),
+            calls=AdfCalls.allocate(setup, values.rows.shape[1]),
+            tables=np.empty((tables, rows, columns)),
+            spreads=np.empty(tables),
+            current_table=np.zeros(1, np.int64),
+            test_columns=Span(problem.cases, columns),
+        )
+
+    @staticmethod
+    def preferred_nodes(nodes: int) -> int:
+        return nodes
+
+    @staticmethod
+    def words_a_node(setup: EvaluatorSetup) -> int:
+        return setup.sizes.row_words(ceil(setup.problem.cases / LANES) * LANES, setup.nodes)
+
+    def with_more_nodes(self, setup: EvaluatorSetup) -> RegressionEvaluator:
+        return self._replace(
+            values=NodeValues.allocate(setup, RegressionEvaluator.words_a_node(setup), np.float64)
+        )
+
+    def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
+        definition, runs = _definition_of(problem), runs[: len(self.tables)]
+        for run in runs:
+            place = run % len(self.tables)
+            self.tables[place] = definition.table(seed, run)
+            if problem.uses_squares:
+                self.spreads[place] = target_spread(self.tables[place, -1, : problem.cases])
+        return len(runs)
+
+    @kernel
+    def begin_run(self, run: int) -> None:
+        self.current_table[0] = run % len(self.tables)
+
+    @kernel
+    def forget_values(self) -> None:
+        self.values.forget_values()
+
+    @kernel
+    def add_errors(
+        self, programs: Programs, population: Population, cases: CaseSet, cohort: Span
+    ) -> None:
+        score_columns(self, programs, population, cases, cohort, Span(0, population.phase[0].cases))
+
+    @kernel
+    def freeze(self, programs: Programs, population: Population, cases: CaseSet) -> None:
+        pass  # No regression stage freezes anything.
+
+    @kernel
+    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
+        best, columns = Span(0, 1), self.test_columns
+        population.clear_scores(best)
+        self.forget_values()
+        score_columns(self, programs, population, cases, best, columns)
+        return population.goal_error[best.start] / (columns.stop - columns.start)  # 0/0 is NaN.
+
+    @kernel
+    def load_terminals(self, block: Span) -> None:
+        self.values.load_rows(0, self.tables[self.current_table[0], :-1], block)
+
+    @kernel
+    def adf_width(self) -> int:
+        return 0
+
+    @kernel
+    def stamp_adf(self, root: int, individual: int, adf: int, earlier: int) -> int:
+        return extend_hash(earlier, root)
+
+    @kernel
+    def define_adfs(
+        self, roots: Records, population: Population, individual: int, count: int
+    ) -> None:
+        for adf in range(count):
+            self.calls.bodies[adf] = roots[adf]
+
+    @kernel
+    def compute(self, graph: Graph, population: Population, node: int, width: int) -> None:
+        rows, code = self.values.rows, graph.nodes[node].code
+        width = min((width + LANES - 1) // LANES * LANES, rows.shape[1])  # A remainder is slow.
+        if code == graph.constant_code:
+            rows[node, :width].fill(graph.constants[node])
+        elif graph.primitives[code].adfs_needed:
+            self.calls.call_adf(graph, self.arithmetic, node, rows, width, population.cancelled)
+        else:
+            children, arity = graph.children[node], graph.nodes[node].arity
+            a, b, c = rows[children[0]], rows[children[arity // 2]], rows[children[arity - 1]]
+            self.arithmetic.calculate(code, a, b, c, rows[node, :width])
+
+    @kernel
+    def add_block_errors(
+        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        phase = population.phase[0]
+        output = self.values.rows[roots[phase.adfs]]
+        target = self.tables[self.current_table[0], -1, block.start : block.stop]
+        # The sums go on from the last block's, so that they do not depend on the blocks' size.
+        on_goal, misses = population.goal_error[individual], 0
+        for i in range(len(target)):
+            on_goal += abs(output[i] - target[i])
+        for i in range(len(target)):
+            misses += not abs(output[i] - target[i]) <= TOLERANCE
+        population.goal_error[individual] = on_stage = _or_worst(on_goal)
+        population.goal_hits[individual] -= misses
+        is_training = block.start < phase.cases
+        if is_training and (cases.size[0] < phase.cases or population.keeps_case_errors()):
+            on_stage, misses = population.error[individual], 0
+            for i in range(len(target)):
+                if cases.has_case(block.start + i):
+                    error = _or_worst(abs(output[i] - target[i]))
+                    on_stage += error
+                    misses += error > TOLERANCE
+                    if population.keeps_case_errors():
+                        population.note_case_error(individual, error)
+        population.error[individual] = on_stage
+        population.passed[individual] &= misses == 0
+        if is_training and population.keeps_squared_errors():
+            self.add_squared_errors(roots, population, individual, cases, block)
+
+    @kernel
+    def add_squared_errors(
+        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+    ) -> None:
+        """A subset is measured against the goal's variance: its own could be next to nothing."""
+        phase, table = population.phase[0], self.current_table[0]
+        output = self.values.rows[roots[phase.adfs]]
+        target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table]
+        sums = population.squared_errors[individual]
+        for i in range(len(target)):
+            # Most programs are soon past what all the goal's cases allow, and so fail both tests.
+            if not sums.on_stage <= (1 - R_SQUARED) * phase.cases:
+                sums.on_stage = sums.on_goal = np.inf
+                break
+            square = ((output[i] - target[i]) / spread) ** 2
+            sums.on_goal += square
+            if cases.has_case(block.start + i):
+                sums.on_stage += square
+
+
+@kernel
+def _or_worst(error: float) -> float:
+    return error if error < np.inf else np.inf  # NaN is the worst too.
+
+
+def _definition_of(problem: ProblemInstance) -> RegressionProblem:
+    definition = problem.definition
+    assert isinstance(definition, RegressionProblem)
+    return definition

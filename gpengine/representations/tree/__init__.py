@@ -1,0 +1,1 @@
+"""Koza's trees."""

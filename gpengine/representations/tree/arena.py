@@ -1,0 +1,99 @@
+"""Where trees live: immutable nodes that individuals share.
+
+Nodes are only appended, as the evaluator's graph requires. Each terminal has one node, except that
+a constant has a leaf for each use.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.problems.evaluation.graph import NODE, PRIMITIVE, Graph
+from gpengine.problems.language import Language
+from gpengine.problems.primitives import CONSTANT
+from gpengine.records import Records
+
+
+@record
+class Arena(NamedTuple):
+    graph: Graph
+    new_numbers: Records  # Working space for compaction.
+
+    @classmethod
+    def allocate(cls, language: Language, capacity: int) -> Arena:
+        adfs_needed = {
+            adf: position + 1
+            for phase in language.phases
+            for position, adf in enumerate(phase.adfs)
+        }
+        primitives = np.array(
+            [(each.arity, adfs_needed.get(each, 0)) for each in language.primitives], PRIMITIVE
+        )
+        terminals = len(language.terminals)
+        nodes = np.empty(capacity, NODE)
+        nodes[:terminals] = [(code, 0, 0, 1, 0, 1) for code in range(terminals)]
+        graph = Graph(
+            primitives=primitives,
+            terminals=terminals,
+            constant_code=language.codes.get(CONSTANT, -1),
+            nodes=nodes,
+            children=np.empty((capacity, language.greatest_arity), np.uint32),
+            constants=np.zeros(capacity if CONSTANT in language.codes else 0),
+            originals=np.zeros(capacity, np.uint32),
+            used=np.array([terminals], np.uint32),
+        )
+        return cls(graph, np.empty(capacity, np.uint32))
+
+    def copy_from(self, smaller: Arena) -> None:
+        graph = self.graph
+        used = graph.used[0] = smaller.graph.used[0]
+        graph.nodes[:used] = smaller.graph.nodes[:used]
+        graph.children[:used] = smaller.graph.children[:used]
+        graph.constants[:used] = smaller.graph.constants[:used]
+
+    @kernel
+    def clear_nodes(self) -> None:
+        self.graph.used[0] = self.graph.terminals
+
+    @kernel
+    def free_nodes(self) -> int:
+        return len(self.graph.nodes) - self.graph.used[0]
+
+    @kernel
+    def set_next_child(self, position: int, child: int) -> None:
+        """Give a child to the node that `add_node` will add next."""
+        self.graph.children[self.graph.used[0], position] = child
+
+    @kernel
+    def copy_children(self, original: int) -> None:
+        for position in range(self.graph.arity_at(original)):
+            self.set_next_child(position, self.graph.children[original, position])
+
+    @kernel
+    def add_constant(self, value: float) -> int:
+        graph = self.graph
+        number = graph.used[0]
+        graph.nodes[number] = graph.nodes[graph.constant_code]
+        graph.constants[number] = value
+        graph.used[0] = number + 1
+        return number
+
+    @kernel
+    def add_node(self, code: int) -> int:
+        graph = self.graph
+        number = graph.used[0]
+        arity = graph.primitives[code].arity & 15
+        adfs_needed = graph.primitives[code].adfs_needed
+        height = internals = leaves = 0
+        for position in range(arity):
+            child = graph.nodes[graph.children[number, position]]
+            adfs_needed = max(adfs_needed, child.adfs_needed)
+            height = max(height, child.height)
+            internals += child.internals
+            leaves += child.leaves
+        node = graph.nodes[number]
+        node.code, node.arity, node.adfs_needed = code, arity, adfs_needed
+        node.height, node.internals, node.leaves = height + 1, internals + 1, leaves
+        graph.used[0] = number + 1
+        return number

@@ -1,0 +1,85 @@
+"""An evolved program, as text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpengine.problems.primitives import CONSTANT, Primitive
+from gpengine.records import CODE, CODES_IN_A_NUMBER, Records
+
+
+@dataclass(frozen=True)
+class Program:
+    """An S-expression for each branch: those of early stages, then the ADFs, then the outputs."""
+
+    trees: dict[str, str]
+
+    @classmethod
+    def decode(
+        cls, codes: Records, primitives: Sequence[Primitive], branches: Sequence[str]
+    ) -> Program:
+        """Read a program from its codes. Raise ValueError if they are not whole trees."""
+        codes = np.asarray(codes, CODE)
+        nodes = ProgramParser(primitives, len(branches)).find_nodes(codes)
+        prefix = (_read_primitive(codes, position, primitives) for position in nodes.tolist())
+        return cls({branch: _read_tree(prefix) for branch in branches})
+
+    def __str__(self) -> str:
+        return "\n".join(f"{branch} = {tree}" for branch, tree in self.trees.items())
+
+
+class ProgramParser:
+    """Checks the codes of programs in one language, without the cost of making their text."""
+
+    def __init__(self, primitives: Sequence[Primitive], trees: int) -> None:
+        self._arities = np.array([each.arity for each in primitives], np.int64)
+        self._constant = primitives.index(CONSTANT) if CONSTANT in primitives else None
+        self._trees = trees
+
+    def find_nodes(self, codes: Records) -> Records:
+        """Return the position of each node. Raise ValueError if the codes are not whole trees."""
+        positions = np.arange(len(codes)) if self._constant is None else self._skip_values(codes)
+        nodes = codes[positions]
+        if not len(nodes) or nodes.max() >= len(self._arities):
+            raise ValueError("a program is empty or has an unknown code")
+        awaited = self._trees + (self._arities[nodes] - 1).cumsum()
+        if awaited[-1] != 0 or not awaited[:-1].all():
+            raise ValueError("a program has too few or too many nodes")
+        return positions
+
+    def _skip_values(self, codes: Records) -> Records:
+        is_node, value_end = np.ones(len(codes), np.bool_), 0
+        for position in np.flatnonzero(codes == self._constant).tolist():
+            if position >= value_end:  # Otherwise it is part of a value that looks like the code.
+                value_end = position + 1 + CODES_IN_A_NUMBER
+                is_node[position + 1 : value_end] = False
+        if value_end > len(codes):
+            raise ValueError("a program ends within a constant")
+        return np.flatnonzero(is_node)
+
+
+def _read_primitive(codes: Records, position: int, primitives: Sequence[Primitive]) -> Primitive:
+    primitive = primitives[codes[position]]
+    if primitive != CONSTANT:
+        return primitive
+    value = codes[position + 1 : position + 1 + CODES_IN_A_NUMBER].view("<f8").item()
+    return Primitive(repr(value), 0)
+
+
+def _read_tree(prefix: Iterator[Primitive]) -> str:
+    words: list[str] = []
+    awaited: list[int] = []  # For each open bracket, the arguments still to come.
+    for name, arity in prefix:
+        if arity:
+            words.append(f"({name}")
+            awaited.append(arity)
+            continue
+        words.append(name)
+        while awaited and awaited[-1] == 1:
+            awaited.pop()
+            words[-1] += ")"
+        if not awaited:
+            break
+        awaited[-1] -= 1
+    return " ".join(words)

@@ -1,0 +1,142 @@
+"""What a variation operator works with, whether it is built in or a plug-in's."""
+
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from gpengine.compiler.checks import Check, requires
+from gpengine.compiler.instructions import charge_turns, signed
+from gpengine.compiler.kernel import kernel, record
+from gpengine.errors import MisuseError
+from gpengine.kernels.random import IS_A_CHANCE, Random
+from gpengine.kernels.span import Span
+from gpengine.population import copy_genome
+from gpengine.problems.evaluation.graph import Programs
+from gpengine.representations.base import Parents
+from gpengine.representations.tree.arena import Arena
+from gpengine.representations.tree.grammar import GREATEST_DEPTH, Grammar
+from gpengine.representations.tree.variation.points import Grafter, Point
+
+EVENT_NODES = 20_000
+# What the slower methods cost a plug-in's loop, so that an endless one is stopped in seconds.
+WALK_TURNS, SELECTION_TURNS, SCORING_TURNS = 30, 100, 1000
+
+IS_A_DEPTH = Check(
+    lambda depth: 1 <= depth <= GREATEST_DEPTH and depth == int(depth),
+    "a grown tree has a whole depth from 1 to 6",
+)
+
+
+@record
+class Trees(NamedTuple):
+    """A tree is the number of its root. Trees never change, so an edit returns a new one."""
+
+    arena: Arena
+    parents: Parents
+    plugin: Any  # A plug-in's operator, which has a population of one for its trials.
+    grammar: Grammar
+    grafter: Grafter
+    parent: int
+    branch: int
+    first_node: int  # Of those that this event has added.
+
+    @kernel
+    def size_of(self, tree: int) -> int:
+        return self.arena.graph.tree_size(self.known(tree))
+
+    @kernel
+    def depth_of(self, tree: int) -> int:
+        return signed(self.arena.graph.nodes[self.known(tree)].height)
+
+    @kernel
+    def arity_of(self, tree: int) -> int:
+        return signed(self.arena.graph.nodes[self.known(tree)].arity)
+
+    @kernel
+    def child_of(self, tree: int, position: int) -> int:
+        if not 0 <= position < self.arity_of(tree):
+            raise MisuseError("variation", "it asked for a child that the node does not have")
+        return signed(self.arena.graph.children[tree, position])
+
+    @kernel
+    @requires(IS_A_CHANCE)
+    def pick_point(self, tree: int, internal_chance: float) -> Point:
+        charge_turns(WALK_TURNS)
+        if not self.is_allowed(tree):
+            raise MisuseError("variation", "it picked a point in a tree that is past the limits")
+        return self.grafter.choose_point(self.arena, tree, internal_chance, self.parents.random)
+
+    @kernel
+    def replace_at(self, point: Point, subtree: int) -> int:
+        """The point's tree with the subtree there or, if that would be too big, as it was."""
+        charge_turns(WALK_TURNS)
+        self.check_room()
+        arena = self.arena
+        point = self.grafter.walk_to(arena, point.root, point.internal, point.rank)
+        return signed(self.grafter.graft(arena, point, self.known(subtree)))
+
+    @kernel
+    @requires(IS_A_DEPTH)
+    def grow(self, depth: int) -> int:
+        self.check_room()
+        arena, random = self.arena, self.parents.random
+        return signed(self.grammar.grow_tree(arena, self.in_program(), depth, random))
+
+    @kernel
+    def substitute(self, tree: int) -> int:
+        """The same children under another primitive of that arity, if there is one."""
+        self.check_room()
+        arena, random = self.arena, self.parents.random
+        old = arena.graph.nodes[self.known(tree)].code
+        code = self.grammar.draw_substitute(arena, old, self.in_program(), random)
+        if code == arena.graph.constant_code:
+            return signed(arena.add_constant(self.grammar.draw_constant(random)))
+        arena.copy_children(tree)
+        return signed(arena.add_node(code) if arena.graph.primitives[code].arity else code)
+
+    @kernel
+    def mate(self) -> int:
+        """The same branch of another parent, chosen by the run's selection."""
+        charge_turns(SELECTION_TURNS)
+        population = self.parents.population
+        father = self.parents.selection.select(population, self.parents.random)
+        return signed(population.genomes[father, self.branch])
+
+    @kernel
+    def error_of(self, tree: int) -> float:
+        """Of the parent with this tree in place of its own. The run is charged for it."""
+        scoring, trial = self.parents.scoring, self.plugin.trial
+        if not (self.is_allowed(tree) and scoring.can_afford_a_trial()):
+            return np.inf
+        charge_turns(SCORING_TURNS + scoring.cases.size[0])
+        copy_genome(self.parents.population.genomes, self.parent, trial.genomes, 0)
+        trial.genomes[0, self.branch] = tree
+        scoring.score(Programs(self.arena.graph, trial.genomes), trial, Span(0, 1), True)
+        return trial.error[0]
+
+    @kernel
+    def is_allowed(self, tree: int) -> bool:
+        limits = self.grafter
+        return self.depth_of(tree) <= limits.max_depth and self.size_of(tree) <= limits.max_size
+
+    @kernel
+    def known(self, tree: int) -> int:
+        if not 0 <= tree < self.arena.graph.used[0]:
+            raise MisuseError("variation", "it used a number that is not a tree")
+        return tree
+
+    @kernel
+    def in_program(self) -> int:
+        return self.parents.population.phase[0].first_branch + self.branch
+
+    @kernel
+    def check_room(self) -> None:
+        if self.arena.graph.used[0] - self.first_node > EVENT_NODES:
+            raise MisuseError("variation", "one event may add at most 20,000 nodes")
+
+
+class Operator(Protocol):
+    """A `@record` whose method is a kernel."""
+
+    def vary(self, trees: Trees, tree: int, random: Random) -> int:
+        """The child's tree, in place of this one of its parent's."""

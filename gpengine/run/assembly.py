@@ -1,0 +1,103 @@
+"""Puts a run's state together from an experiment's components and plug-ins."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gpengine.cancellation import Cancellation
+from gpengine.kernels.random import Random
+from gpengine.plugins.declaration import Kind
+from gpengine.plugins.wrappers import (
+    LoopBudgets,
+    PluginFitness,
+    PluginOperator,
+    PluginSelector,
+    PluginStaging,
+)
+from gpengine.population import Population
+from gpengine.problems.evaluation.buffer_sizes import BufferSizes
+from gpengine.problems.evaluation.scoring import Scoring
+from gpengine.problems.evaluators import EVALUATORS
+from gpengine.representations.base import Genomes
+from gpengine.run.budget import Budget
+from gpengine.run.state import PROGRESS, RunState
+from gpengine.search.fitness import Fitness
+from gpengine.settings.components import SEARCHES, SELECTIONS
+from gpengine.settings.experiment import Experiment
+from gpengine.settings.memory import cases_kept, evaluator_setup, workers_that_fit
+from gpengine.stages.automatic import Doubling
+from gpengine.stages.table import stage_table
+
+MOST_STARTING_NODES = 2**23
+
+
+def allocate_state(
+    experiment: Experiment, cancellation: Cancellation, sizes: BufferSizes
+) -> RunState:
+    language, problem = experiment.language, experiment.problem
+    population = Population.allocate(
+        size=experiment.population,
+        genome_length=experiment.chosen_representation.genome_length(language),
+        cases_kept=cases_kept(experiment),
+        keeps_squares=problem.instance.uses_squares,
+        cancelled=cancellation.flag,
+    )
+    genomes = _genomes(experiment, population, sizes)
+    selection = _plugin(experiment, Kind.SELECTION, PluginSelector)
+    return RunState(
+        budget=Budget.of(experiment),
+        genomes=genomes,
+        scoring=_scoring(experiment, genomes.capacity, sizes),
+        search=SEARCHES[experiment.search].of(experiment).allocate(population),
+        selection=selection or SELECTIONS[experiment.selection].of(experiment).allocate(population),
+        fitness=_plugin(experiment, Kind.FITNESS, PluginFitness)
+        or Fitness.of(experiment).allocate(),
+        staging=_plugin(experiment, Kind.STAGING, PluginStaging) or Doubling(),
+        stages=stage_table(
+            experiment.stages, problem, experiment.population, experiment.last_generation
+        ),
+        phases=language.phase_table(),
+        population=population,
+        random=Random.allocate(),
+        progress=np.zeros(1, PROGRESS),
+    )
+
+
+def with_more_nodes(state: RunState, experiment: Experiment, sizes: BufferSizes) -> RunState:
+    """The same state with twice the room for nodes, unless the machine lacks the memory."""
+    nodes = 2 * state.genomes.capacity
+    workers_that_fit(experiment, nodes)
+    evaluator = state.scoring.evaluator.with_more_nodes(evaluator_setup(experiment, nodes, sizes))
+    return state._replace(
+        genomes=state.genomes.with_capacity(experiment.language, nodes),
+        scoring=state.scoring._replace(evaluator=evaluator),
+    )
+
+
+def _genomes(experiment: Experiment, population: Population, sizes: BufferSizes) -> Genomes:
+    representation = experiment.chosen_representation
+    nodes = min(sizes.nodes_per_individual * experiment.population, MOST_STARTING_NODES)
+    return representation.allocate(
+        experiment.setup,
+        experiment.language,
+        variation=representation.variation.of(experiment),
+        plugin=_plugin(experiment, Kind.VARIATION, PluginOperator, population.with_size(1)),
+        nodes=EVALUATORS[experiment.problem.definition.kind].preferred_nodes(nodes),
+    )
+
+
+def _scoring(experiment: Experiment, nodes: int, sizes: BufferSizes) -> Scoring:
+    functions = {primitive: it.record() for primitive, it in experiment.plugin_functions.items()}
+    setup = replace(evaluator_setup(experiment, nodes, sizes), plugin_functions=functions)
+    return Scoring.allocate(EVALUATORS[setup.problem.definition.kind].allocate(setup), setup)
+
+
+def _plugin(experiment: Experiment, kind: Kind, wrapper: Any, *extras: Any) -> Any:
+    """The experiment's plug-in of this kind in its wrapper, or None if it has none."""
+    if (plugin := experiment.plugin_of(kind)) is None:
+        return None
+    plugin = plugin.record()
+    if hasattr(plugin, "allocate"):
+        plugin = plugin.allocate(experiment)
+    return wrapper(plugin, *extras, LoopBudgets.of(experiment.population, experiment.problem.cases))

@@ -1,0 +1,50 @@
+"""What follows from new scores: each individual's fitness, and the run's best so far."""
+
+import numpy as np
+
+from gpengine.compiler.kernel import kernel
+from gpengine.kernels.span import Span
+from gpengine.records import Records
+from gpengine.run.state import RunState
+from gpengine.stages.table import FREEZE
+
+
+@kernel
+def rate_fitness(state: RunState, cohort: Span) -> None:
+    population = state.population
+    state.fitness.prepare(population)
+    for individual in range(cohort.start, cohort.stop):
+        size = state.genomes.size_of(population, individual)
+        fitness = state.fitness.rate(population, individual, size)
+        population.fitness[individual] = fitness if fitness < np.inf else np.inf  # NaN too.
+
+
+@kernel
+def note_best(state: RunState, cohort: Span) -> None:
+    progress, population = state.progress[0], state.population
+    errors, best = population.error, _first_least(population.error, cohort)
+    if errors[best] < progress.least_error:
+        progress.least_error, progress.last_gain = errors[best], progress.generation
+    # What is to be frozen is judged on its stage's cases, and a run's result on the goal's.
+    freezes = state.stages[progress.stage].on_passing == FREEZE
+    if not freezes and state.scoring.cases.size[0] < state.scoring.goal_cases:
+        errors, best = population.goal_error, _first_least(population.goal_error, cohort)
+    if errors[best] < progress.best_error or not progress.has_best:
+        keep_as_best(state, best, errors[best])
+
+
+@kernel
+def keep_as_best(state: RunState, individual: int, error: float) -> None:
+    progress = state.progress[0]
+    progress.best_error, progress.best_hits = error, state.population.goal_hits[individual]
+    progress.has_best = True
+    state.genomes.keep_as_best(state.population, individual)
+
+
+@kernel
+def _first_least(errors: Records, cohort: Span) -> int:
+    first, least = cohort.start, errors[cohort.start]
+    for individual in range(cohort.start, cohort.stop):
+        if errors[individual] < least:
+            first, least = individual, errors[individual]
+    return first

@@ -1,0 +1,64 @@
+"""Everything that a run works on.
+
+All that changes is held in arrays, so the compiled loop can return, for Python to give it more
+room, and then go on where it stopped.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpengine.compiler.kernel import record
+from gpengine.kernels.random import Random
+from gpengine.population import Population
+from gpengine.problems.evaluation.scoring import Scoring
+from gpengine.records import Records
+from gpengine.representations.base import Genomes
+from gpengine.run.budget import Budget
+from gpengine.search.base import Survival
+from gpengine.search.fitness import FitnessFunction
+from gpengine.search.selection.base import Selector
+from gpengine.stages.automatic import StagingRule
+
+# Why the compiled loop returned.
+FINISHED, CANCELLED, NODES_FULL, HISTORY_FULL, PROGRAMS_FULL, UNPREPARED = range(6)
+
+PROGRESS = np.dtype(
+    [
+        ("generation", "i8"),
+        ("cohort_size", "i8"),  # The individuals that are made, and not yet scored.
+        ("born", "i8"),  # Into this generation.
+        ("stage", "i8"),
+        ("early_individuals", "i8"),  # Those of generations that an early stage had to itself.
+        ("least_error", "f8"),  # On the present cases.
+        ("last_gain", "i8"),  # This and the next are generations.
+        ("last_shrunk", "i8"),
+        ("best_error", "f8"),
+        ("best_hits", "i8"),
+        ("rows", "i8"),  # Of its history, so far.
+        ("next_sampled", "i8"),  # The next generation that gets a row, whatever happens in it.
+        ("least_recorded", "f8"),  # The least error in the stage's rows.
+        ("has_best", "?"),
+        ("is_random", "?"),  # Whether this generation is random, not bred.
+        ("must_freeze", "?"),
+        ("solved", "?"),
+        ("ended", "?"),
+    ],
+    align=True,
+)
+
+
+@record
+class RunState(NamedTuple):
+    budget: Budget
+    genomes: Genomes
+    scoring: Scoring
+    search: Survival
+    selection: Selector
+    fitness: FitnessFunction
+    staging: StagingRule
+    stages: Records
+    phases: Records
+    population: Population
+    random: Random
+    progress: Records

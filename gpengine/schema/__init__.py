@@ -1,0 +1,1 @@
+"""How settings are declared, validated and described."""

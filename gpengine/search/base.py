@@ -1,0 +1,51 @@
+"""The search interface: a component with its settings, and the record that it allocates."""
+
+from abc import abstractmethod
+from typing import ClassVar, Protocol
+
+from gpengine.components.component import Component
+from gpengine.kernels.random import Random
+from gpengine.kernels.span import Span
+from gpengine.population import Population
+from gpengine.schema.presentation import Presentation, Section, always, setting
+from gpengine.search.selection.base import Selection
+
+
+class Survival(Protocol):
+    """A `@record` whose methods are kernels. Offspring are bred and scored a cohort at a time."""
+
+    @property
+    def offspring(self) -> Population:
+        """Room for one cohort."""
+
+    @property
+    def always_random(self) -> bool:
+        """Whether every generation is drawn afresh, like the first."""
+
+    def begin_cohort(self, population: Population) -> int:
+        """Fill the first places among the offspring without breeding, and return how many."""
+
+    def choose_survivors(self, population: Population, random: Random) -> Span:
+        """Put scored offspring into the population, and return the places that they have taken."""
+
+
+class Search(Component):
+    breeds: ClassVar[bool] = False
+
+    @abstractmethod
+    def allocate(self, population: Population) -> Survival: ...
+
+
+class BreedingSearch(Search):
+    breeds = True
+
+    selection: str = setting(
+        "tournament",
+        f"How parents are chosen: {Selection.describe_choices()}.",
+        Presentation(
+            Section.SELECTION,
+            "the selection method was {}",
+            is_stated=always,
+            choices=Selection.implementations,
+        ),
+    )

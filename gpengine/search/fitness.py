@@ -1,0 +1,59 @@
+"""Fitness, which is what selection sees of an individual. Lower is better."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from gpengine.compiler.kernel import kernel, record
+from gpengine.components.component import Component
+from gpengine.components.setup import RunSetup
+from gpengine.population import Population
+from gpengine.schema.presentation import Presentation, Section, setting
+from gpengine.schema.settings import Fault, Real
+
+
+class FitnessFunction(Protocol):
+    """A `@record` whose methods are kernels."""
+
+    def prepare(self, population: Population) -> None:
+        """Take note of new errors."""
+
+    def rate(self, population: Population, individual: int, size: int) -> float: ...
+
+
+class Fitness(Component):
+    parsimony: Real = setting(
+        0,
+        "Selection adds this much error for each node. Where errors are whole numbers, a tiny "
+        "value such as 1e-7 only breaks ties.",
+        Presentation(Section.SELECTION, "the penalty for each node was {}"),
+        ge=0,
+        le=1e9,
+    )
+    fitness: str | None = setting(
+        None,
+        "A plug-in's fitness function, for selection to see in place of error.",
+        Presentation(Section.PLUGINS, "the added fitness function was {}"),
+    )
+
+    def conflicts(self, setup: RunSetup) -> Iterator[Fault]:
+        if self.fitness and self.parsimony:
+            yield Fault("fitness", "takes the place of parsimony")
+
+    def allocate(self) -> FitnessFunction:
+        return Parsimony(float(self.parsimony))
+
+
+@record
+class Parsimony(NamedTuple):
+    """The built-in fitness: the error, and a penalty for each node."""
+
+    penalty: float
+
+    @kernel
+    def prepare(self, population: Population) -> None:
+        pass
+
+    @kernel
+    def rate(self, population: Population, individual: int, size: int) -> float:
+        error = population.error[individual]
+        return error + self.penalty * size if self.penalty else error

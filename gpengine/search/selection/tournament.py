@@ -1,0 +1,59 @@
+"""Tournament selection."""
+
+from typing import NamedTuple
+
+from gpengine import limits
+from gpengine.compiler.kernel import kernel, record
+from gpengine.components.component import Component
+from gpengine.kernels.random import Random
+from gpengine.population import Population
+from gpengine.records import Records
+from gpengine.schema.presentation import Presentation, Section, always, setting
+from gpengine.schema.settings import Count
+from gpengine.search.selection.base import Selection
+
+
+class HoldsTournaments(Component):
+    """Steady-state search shares this setting."""
+
+    tournament: Count = setting(
+        7,
+        "Individuals drawn, with replacement, to choose each parent. In steady state as many are "
+        "drawn to choose the one that a child replaces.",
+        Presentation(Section.SELECTION, "the tournament size was {}", is_stated=always),
+        le=limits.POPULATION,
+    )
+
+
+class Tournament(HoldsTournaments, Selection):
+    name = "tournament"
+
+    def allocate(self, population: Population) -> TournamentSelector:
+        return TournamentSelector(self.tournament)
+
+
+@record
+class TournamentSelector(NamedTuple):
+    """The fittest of some individuals drawn with replacement. The first drawn wins a tie."""
+
+    entrants: int
+
+    @kernel
+    def prepare(self, population: Population) -> None:
+        pass
+
+    @kernel
+    def select(self, population: Population, random: Random) -> int:
+        return hold_tournament(population.fitness, self.entrants, 1, random)
+
+
+@kernel
+def hold_tournament(fitness: Records, entrants: int, sign: int, random: Random) -> int:
+    """With a sign of -1, the least fit wins."""
+    winner = random.below(len(fitness))
+    least = sign * fitness[winner]
+    for _ in range(entrants - 1):
+        rival = random.below(len(fitness))
+        winner = rival if sign * fitness[rival] < least else winner
+        least = min(least, sign * fitness[rival])
+    return winner

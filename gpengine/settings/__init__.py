@@ -1,0 +1,1 @@
+"""An experiment, put together from the settings of its components."""

@@ -1,0 +1,75 @@
+"""Combinations of settings that make no sense. Each component adds its own."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gpengine import limits
+from gpengine.plugins.declaration import Kind, loaded_names
+from gpengine.plugins.resolving import ROLES
+from gpengine.schema.settings import Fault
+from gpengine.settings.components import SEARCHES, SELECTIONS, chosen_components, unused_keys
+from gpengine.stages.conflicts import stage_conflicts
+from gpengine.stages.stage import Pick
+
+# The parameter is an `Experiment`, which is not imported, since it calls this as it is made.
+
+
+def conflicts(experiment: Any) -> Iterator[Fault]:
+    """Only the first is to be shown: each check assumes that those before it passed."""
+    if experiment.baseline == experiment.name:
+        yield Fault("baseline", "must be another experiment")
+    yield from _in_budget(experiment)
+    yield from _with_plugins(experiment)
+    yield from _with_the_problem(experiment)
+    setup = experiment.setup
+    gives_up = experiment.give_up_after is not None
+    yield from stage_conflicts(setup.stages, setup.problem, setup.last_generation, gives_up)
+    for component in chosen_components(experiment):
+        yield from component.of(experiment).conflicts(setup)
+    if key := experiment.first_changed(*unused_keys(experiment)):
+        yield Fault(key, f"is not used by {_methods_of(experiment)}")
+
+
+def _methods_of(experiment: Any) -> str:
+    search = f"{experiment.search} search"
+    breeds = SEARCHES[experiment.search].breeds
+    return f"{search} with {experiment.selection} selection" if breeds else search
+
+
+def _in_budget(experiment: Any) -> Iterator[Fault]:
+    if experiment.evaluations is None:
+        if experiment.generations is None:
+            yield Fault("generations", "is required, unless there is a budget of evaluations")
+    elif experiment.evaluations < experiment.population:
+        yield Fault("evaluations", "must be at least the population, to pay for generation 0")
+    elif experiment.last_generation > limits.GENERATIONS:
+        yield Fault("evaluations", f"would take over {limits.GENERATIONS:,} generations")
+
+
+def _with_plugins(experiment: Any) -> Iterator[Fault]:
+    kinds = {each.declaration.name: each.declaration.kind for each in experiment.plugins}
+    in_use = {*(experiment.functions or ()), experiment.problem.name.partition("@")[0]}
+    for role in ROLES:
+        in_use.add(name := getattr(experiment, role))
+        built_in = SELECTIONS if role is Kind.SELECTION else ()
+        if name is not None and name not in built_in and kinds.get(name) is not role:
+            known = [*built_in, *loaded_names(role)]
+            choices = f"choose from {', '.join(known)}, or " if known else ""
+            yield Fault(role, f'there is no "{name}"; {choices}name its file with --plugin')
+    for name in kinds.keys() - in_use:
+        yield Fault(f"plugins.{name}", "is not in use in this experiment")
+    if experiment.staging and all(each.pick is not Pick.AUTOMATIC for each in experiment.stages):
+        yield Fault("staging", "rules an automatic stage, and there is none")
+
+
+def _with_the_problem(experiment: Any) -> Iterator[Fault]:
+    problem = experiment.problem
+    known = [
+        each.name for each in (*problem.definition.all_functions, *experiment.plugin_functions)
+    ]
+    for name in experiment.functions or ():
+        if name not in known:
+            hint = f"; choose from {' '.join(known)}"  # The nearest name may lack its protection.
+            yield Fault("functions", f'{problem.name} has no function "{name}"{hint}')
+    if experiment.constants and not problem.definition.has_real_numbers:
+        yield Fault("constants", "only regression problems have constants")

@@ -1,0 +1,59 @@
+"""Estimates a run's memory from what its components need, and checks that the machine has it."""
+
+from gpengine.machine.free_memory import free_memory
+from gpengine.plugins.declaration import Kind
+from gpengine.problems.evaluation.buffer_sizes import DEFAULT_SIZES, BufferSizes
+from gpengine.problems.evaluation.evaluator import EvaluatorSetup
+from gpengine.problems.evaluators import EVALUATORS
+from gpengine.schema.settings import SettingError
+from gpengine.settings.components import SELECTIONS
+from gpengine.settings.experiment import Experiment
+from gpengine.stages.stage import Pick
+
+BASE_BYTES = 2**25
+DATA_COPIES = 2  # A run's rows are put in order, and then in the batch.
+
+
+def evaluator_setup(
+    experiment: Experiment, nodes: int, sizes: BufferSizes = DEFAULT_SIZES
+) -> EvaluatorSetup:
+    """Without the plug-ins' functions, which need not be loaded to know its size."""
+    max_depth, max_size = experiment.chosen_representation.program_limits()
+    problem, language = experiment.problem.instance, experiment.language
+    return EvaluatorSetup(
+        problem, language, experiment.population, max_depth, max_size, nodes, sizes
+    )
+
+
+def cases_kept(experiment: Experiment) -> int:
+    """On how many cases each individual's errors are kept, for lexicase or a plug-in."""
+    readers = filter(None, map(experiment.plugin_of, (Kind.SELECTION, Kind.FITNESS)))
+    is_asked = any(each.declaration.facts["case_errors"] for each in readers)
+    selection = SELECTIONS.get(experiment.selection)
+    if not (is_asked or (selection and selection.reads_case_errors)):
+        return 0
+    stages, phases = experiment.stages, experiment.language.phases
+    counts = [phase.problem.cases for phase in phases[:-1]] + [each.cases or 0 for each in stages]
+    stays_small = stages and stages[-1].pick is Pick.REDRAWN and stages[-1].generations is None
+    grows = not stays_small or any(each.pick is Pick.AUTOMATIC for each in stages)
+    return max([*counts, experiment.problem.cases if grows else 0])
+
+
+def workers_that_fit(experiment: Experiment, nodes: int | None = None) -> int:
+    """How many workers can run the experiment at once. Refuse it if not even one can.
+
+    By default each has the nodes that the representation expects to need.
+    """
+    representation, language = experiment.chosen_representation, experiment.language
+    nodes = nodes or representation.peak_nodes(experiment.setup, language)
+    evaluator = EVALUATORS[experiment.problem.definition.kind]
+    node_bytes = representation.node_bytes(language)
+    node_bytes += 8 * evaluator.words_a_node(evaluator_setup(experiment, nodes))
+    needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
+    needed += DATA_COPIES * len(data.body) if (data := experiment.problem.data) else 0
+    available = free_memory()
+    if needed > available:
+        raise SettingError(
+            "population", f"needs {needed / 1e9:.1f} GB of memory; {available / 1e9:.1f} GB is free"
+        )
+    return available // needed

@@ -1,0 +1,1 @@
+"""Staged (incremental) evolution: easier tasks that come before the goal."""

@@ -1,0 +1,50 @@
+"""What a plot or a table is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gpengine import InputError
+from gpengine.stats import Analysis
+from gpengine.stats.measures import DEFAULT_MEASURE, Measure
+from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
+from sessions.analysis.pooling import find_sweeps
+from sessions.experiments.curves import Curves
+from sessions.experiments.stored import StoredExperiment
+from sessions.session import Session
+
+
+@dataclass(frozen=True)
+class AnalysisScope:
+    """A plot of one experiment takes the first name."""
+
+    session: Session
+    names: Sequence[str]
+    analysis: Analysis
+    measure: Measure = DEFAULT_MEASURE
+    baseline: str | None = None
+    run: int = 1
+    most_new: int | None = None  # Histories to read, where a quick answer matters more.
+
+    @property
+    def experiments(self) -> list[StoredExperiment]:
+        return [self.session.experiments[name] for name in self.names]
+
+    @property
+    def with_curves(self) -> list[tuple[StoredExperiment, Curves]]:
+        return [(each, self.session.curves(each, self.most_new)) for each in self.experiments]
+
+    def comparisons(
+        self, names: Sequence[str], may_be_none: bool = False
+    ) -> list[ExperimentComparison]:
+        experiments = self.session.experiments
+        if not (pairs := baseline_pairs(experiments, names, self.baseline)) and not may_be_none:
+            raise InputError("there is nothing to put against a baseline")
+        return compare_pairs(experiments, pairs, self.measure, self.analysis)
+
+    def sweep(self) -> tuple[str, list[ExperimentComparison]]:
+        sweeps = find_sweeps({each.name: each for each in self.experiments})
+        if len(sweeps) != 1:
+            known = ", ".join(find_sweeps(self.session.experiments)) or "there is none"
+            raise InputError(f"this plot is of one sweep; name it ({known})")
+        [(name, members)] = sweeps.items()
+        return name, self.comparisons([member.name for member in members])

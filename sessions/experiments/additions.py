@@ -1,0 +1,156 @@
+"""The rules for adding experiments to a session. Finished runs never change."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from gpengine import limits
+from gpengine.errors import InputError, suggestion
+from gpengine.plugins.declaration import Kind
+from gpengine.records import ENGINE_VERSION
+from gpengine.schema.settings import SettingError
+from gpengine.settings.changed_defaults import with_defaults_of
+from gpengine.settings.experiment import Experiment
+from gpengine.settings.memory import workers_that_fit
+from sessions.experiments.race import Race
+from sessions.experiments.stored import Experiments, StoredExperiment
+
+
+class RefusalError(InputError):
+    """An experiment cannot join the session, because of one of its settings."""
+
+    def __init__(self, name: str, cause: SettingError) -> None:
+        self.fault = cause.fault
+        super().__init__(f'experiment "{name}": {cause}')
+
+
+def check_additions(
+    present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
+) -> list[Experiment]:
+    """Refuse unless each addition is new, or is a present experiment but for its runs.
+
+    Return them under the names, and with the defaults, that they have in the session.
+    """
+    additions = [
+        _as_stored(present[each.name], each) if each.name in present else each
+        for each in _follow_renames(present, additions, study_seed)
+    ]
+    names = present.keys() | {experiment.name for experiment in additions}
+    if len(names) > limits.EXPERIMENTS:
+        too_many = SettingError("name", f"a session holds {limits.EXPERIMENTS:,} at most")
+        raise RefusalError(additions[-1].name, too_many)
+    seen: set[str | int] = set()
+    for experiment in additions:
+        try:
+            if experiment.name in seen:
+                raise SettingError("name", "is used twice")
+            seed = experiment.seed(study_seed)
+            if seed in seen and not experiment.provenance.shares_seed:
+                raise SettingError("exact_seed", "is used twice, so the runs would be the same")
+            seen |= {experiment.name, seed}
+            if experiment.name in present and not present[experiment.name].never_started:
+                _check_unchanged(present[experiment.name], experiment, study_seed)
+            else:
+                _check_new(experiment, names)
+        except SettingError as error:
+            raise RefusalError(experiment.name, error) from None
+    return additions
+
+
+def _as_stored(stored: StoredExperiment, experiment: Experiment) -> Experiment:
+    """The experiment, with what only its session knows of it."""
+    experiment = with_defaults_of(stored.settings, experiment)
+    return experiment.model_copy(update={"provenance": stored.settings.provenance})
+
+
+def _follow_renames(
+    present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
+) -> list[Experiment]:
+    """A renamed experiment is known by its seed. A copy with that seed would repeat its runs."""
+    by_seed = {stored.seed: name for name, stored in present.items()}
+    now = {each.name: by_seed.get(each.seed(study_seed), each.name) for each in additions}
+    # Merging can bring in a second experiment with one seed.
+    now |= {
+        name: name
+        for name in now
+        if name in present and present[name].seed == present[now[name]].seed
+    }
+    renamed = []
+    for each in additions:
+        changes = {"name": now[each.name], "baseline": now.get(each.baseline or "", each.baseline)}
+        kept = {"exact_seed": each.seed(study_seed)} if now[each.name] != each.name else {}
+        renamed.append(each.model_copy(update=changes | kept))
+    return renamed
+
+
+def deleted_twin(
+    present: Experiments, experiment: Experiment, study_seed: int
+) -> StoredExperiment | None:
+    """A deleted experiment that has the very runs that this one would get."""
+    for stored in present.deleted:
+        if stored.seed == experiment.seed(study_seed):
+            filing = experiment.model_dump(include={"name", "exact_seed"})
+            twin = replace(stored, settings=stored.settings.model_copy(update=filing))
+            with suppress(SettingError):
+                _check_unchanged(twin, _as_stored(twin, experiment), study_seed)
+                return twin
+    return None
+
+
+def check_engine(stored: StoredExperiment) -> None:
+    """Refuse unless this engine can add runs that are like those it has."""
+    if stored.is_imported:
+        raise InputError(f'"{stored.name}" was imported, so it takes runs only by importing more')
+    if stored.engine_version != ENGINE_VERSION:
+        raise SettingError(
+            "runs",
+            f"its runs come from engine {stored.engine_version}, and cannot be mixed with runs "
+            f"from this one ({ENGINE_VERSION}); repeat it under a new name",
+        )
+
+
+def require_plugins(experiment: Experiment) -> None:
+    for plugin in experiment.plugins:
+        if plugin.declaration.kind is not Kind.PROBLEM:  # Its table is in the session.
+            plugin.require_loaded()
+
+
+def past_races(experiment: Experiment) -> dict[str, Race]:
+    """By baseline, the finished races that give an exported experiment its margins."""
+    return {
+        each.baseline: Race.checked({"analysis": {"margin": each.margin}, "is_over": True})
+        for each in experiment.provenance.margins
+    }
+
+
+def _check_new(experiment: Experiment, names: set[str]) -> None:
+    for baseline in (experiment.baseline, *past_races(experiment)):
+        if baseline and baseline not in names:
+            hint = suggestion(baseline, names)
+            raise SettingError("baseline", f'there is no experiment "{baseline}"{hint}')
+    if experiment.problem.imported:
+        raise SettingError("problem", "is that of imported runs, so gptui cannot run it")
+    workers_that_fit(experiment)
+
+
+def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_seed: int) -> None:
+    advice = "use a new name for changed settings"
+    sides = stored.settings, experiment
+    before, after = (
+        each.model_dump(exclude={"runs", "exact_seed", "membership"}) for each in sides
+    )
+    for key in before:
+        if before[key] != after[key]:
+            old, new = (_as_written(each, key) for each in sides)
+            raise SettingError(key, f"the session has {old}, not {new}; {advice}")
+    if experiment.seed(study_seed) != stored.seed:
+        raise SettingError("seed", f"the session's runs come from another seed; {advice}")
+    if experiment.runs > stored.settings.runs:
+        check_engine(stored)
+
+
+def _as_written(experiment: Experiment, key: str) -> str:
+    """Without the parts that have their defaults."""
+    values = experiment.model_dump() | experiment.model_dump(exclude_defaults=True)
+    return json.dumps(values[key], ensure_ascii=False, default=str)

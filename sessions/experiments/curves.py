@@ -1,0 +1,39 @@
+"""What an experiment's histories add up to. Runs are added as they finish."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from gpengine import Experiment
+from gpengine.records import Records
+from gpengine.stats import MeanCurves
+
+
+class Curves:
+    """A simplified problem has means of its own. Each problem's count from its first generation."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        last = experiment.last_generation
+        self.runs = 0
+        self.simplified = {
+            each.name: MeanCurves(last) for each in experiment.setup.simpler_problems
+        }
+        self.goal = MeanCurves(last)
+        # By stage: how many runs start the next stage in each generation.
+        self.hand_overs: dict[int, Counter[int]] = defaultdict(Counter)
+
+    def add(self, histories: Sequence[Records]) -> None:
+        self.runs += len(histories)
+        means = [*self.simplified.values(), self.goal]
+        parts: list[list[Records]] = [[] for _ in means]
+        for history in filter(len, histories):  # An imported run may have none.
+            stages = history["stage"].tolist()
+            starts = [bisect_left(stages, stage) for stage in range(1, stages[-1] + 1)]
+            edges = [0, *starts[: len(self.simplified)], len(history)]
+            for part, (start, stop) in zip(parts, pairwise(edges), strict=True):
+                part.append(history[start:stop])
+            for stage, row in enumerate(starts):
+                self.hand_overs[stage][int(history["generation"][row])] += 1
+        for curves, part in zip(means, parts, strict=True):
+            curves.add(*part)

@@ -1,0 +1,237 @@
+"""A session's experiments as it holds them at one moment."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from gpengine.errors import InputError, suggestion
+from gpengine.machine.fingerprint import maths_fingerprint
+from gpengine.problems.problem import Problem
+from gpengine.records import OUTCOME, Records, is_known
+from gpengine.settings.common import tidy_name
+from gpengine.settings.cost_ranges import (
+    CostRange,
+    adjusted_range,
+    goal_only_range,
+    individuals_range,
+)
+from gpengine.settings.experiment import Experiment
+from gpengine.stats import Outcomes
+from gpengine.stats.options import Cost
+from gpengine.stats.outcomes import ErrorHistory
+from sessions.experiments.race import Race
+from sessions.experiments.sample import Sample
+
+# A test error this small, beside the size of the targets, is rounding error.
+ROUNDING_SHARE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class StoredExperiment(Sample):
+    key: int  # It never changes, and rises in the order that experiments are added.
+    settings: Experiment
+    seed: int
+    engine_version: int
+    extended: bool
+    position: int
+    note: str = ""
+    cancelled: bool = False
+    deleted: int = 0  # Its place among the deleted, from 1.
+    failure: str = ""
+    predates_checksums: bool = False  # Some of its runs were first saved in format 1.
+    maths: str = field(default_factory=maths_fingerprint)
+    # The outcomes that count: from run 1 up to the first that is not done.
+    runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
+    saved: int = 0
+    # Given this, some runs' indexes and a cost: their least fitness by then.
+    least_errors: Callable[..., Records] | None = None
+    named_problem: Problem | None = None  # The one of gptui's that an imported experiment names.
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @property
+    def goal(self) -> str:
+        if self.has_unknown_error_scale:
+            return f"{self.settings.problem} with an unknown error scale"
+        return str(self.named_problem or self.settings.problem)
+
+    @property
+    def has_unknown_error_scale(self) -> bool:
+        """Its imported errors could be sums or means, so they cannot be put beside gptui's."""
+        problem = self.named_problem
+        is_regression = problem and problem.definition.has_real_numbers
+        is_unknown = self.settings.problem.error_scale == "unknown"
+        return bool(is_regression) and is_unknown and self.knows("best_fitness")
+
+    @property
+    def finished(self) -> bool:
+        return self.saved == self.settings.runs
+
+    @property
+    def has_runs_to_do(self) -> bool:
+        return not (self.finished or self.cancelled)
+
+    @property
+    def never_started(self) -> bool:
+        """It failed with no run saved, so its settings can still be put right."""
+        return bool(self.failure) and not self.saved
+
+    @property
+    def ends_within_generations(self) -> bool:
+        whole = (self.runs["generation"] + 1) * self.settings.population
+        return bool((self.runs["individuals"] != whole).any())
+
+    def outcome_of(self, run: int) -> Any:
+        if not 1 <= run <= len(self.runs):
+            raise InputError(f'experiment "{self.name}" has no finished run {run}')
+        return self.runs[run - 1]
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.settings.problem.imported)
+
+    @property
+    def has_test_set(self) -> bool:
+        if self.is_imported:
+            return self.knows("best_test_error")
+        return self.settings.problem.definition.test_cases > 0
+
+    def knows(self, field: str) -> bool:
+        """Whether every run has this part of an outcome, as imported runs may not."""
+        return not self.is_imported or bool(is_known(self.runs[field]).all())
+
+    def cost_range(self, cost: Cost | str) -> CostRange:
+        ranges = {Cost.ADJUSTED: adjusted_range, Cost.GOAL_ONLY: goal_only_range}
+        return ranges.get(Cost(cost), individuals_range)(self.settings)
+
+    @property
+    def error_scale(self) -> float:
+        """What turns a stored fitness into an error: a regression's sum becomes a mean."""
+        problem = self.named_problem or self.settings.problem
+        is_sum = self.settings.problem.error_scale == "sum"
+        is_regression = problem.definition.has_real_numbers
+        return 1 / problem.cases if is_regression and is_sum else 1.0
+
+    def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
+        least, greatest = self.cost_range(cost)
+        knows_error = self.knows("best_fitness")
+        return Outcomes(
+            self.runs["solved"],
+            self.runs["generation"],
+            self.settings.population,
+            cost=self.runs[Cost(cost)],
+            greatest_cost=greatest,
+            least_cost=least,
+            budget=self._budget(Cost(cost)),
+            final_error=self.runs["best_fitness"] * self.error_scale if knows_error else None,
+            test_error=self._test_errors() if self.has_test_set else None,
+            error_history=self._error_history(Cost(cost)),
+            ends_early=self._ends_early(),
+        )
+
+    def _budget(self, cost: Cost) -> float | None:
+        """What the runs that went the whole way spent, a plug-in's evaluations included."""
+        settings = self.settings
+        is_whole = self.runs["generation"] == settings.last_generation
+        if settings.evaluations:
+            is_whole |= self.runs["individuals"] + settings.population > settings.evaluations
+        is_whole &= ~self.runs["solved"]
+        if not is_whole.any():
+            return None
+        spent = self.runs[cost][is_whole]
+        # All of them can be cut back to the least, where there is a history to do it by.
+        return float(spent.min() if self._error_history(cost) else spent.mean())
+
+    def _error_history(self, cost: Cost) -> ErrorHistory | None:
+        """A history does not say what each generation of an early stage was charged."""
+        least_errors = self.least_errors
+        if least_errors is None or (self.settings.stages and cost is not Cost.INDIVIDUALS):
+            return None
+        return lambda runs, limit: least_errors(self, runs, limit) * self.error_scale
+
+    def _test_errors(self) -> Records:
+        errors = self.runs["best_test_error"]
+        noise = ROUNDING_SHARE * _target_size(self.named_problem or self.settings.problem)
+        return np.where(self.runs["solved"] & (np.abs(errors) < noise), 0, errors)
+
+    def _ends_early(self) -> bool:
+        if not self.is_imported:
+            return self.settings.ends_early
+        failures = self.runs["generation"][~self.runs["solved"]]
+        return bool((failures < self.settings.last_generation).any())
+
+
+@lru_cache(maxsize=32)
+def _target_size(problem: Problem) -> float:
+    return problem.definition.typical_target()
+
+
+def with_named_problems(experiments: Collection[StoredExperiment]) -> list[StoredExperiment]:
+    """The imported experiments whose `named_problem` is out of date, with the right one."""
+    imported = [each for each in experiments if each.is_imported]
+    if not imported:
+        return []
+    ours = dict.fromkeys(each.settings.problem for each in experiments if not each.is_imported)
+    by_name = {problem.without_rule.lower(): problem for problem in reversed(ours)}
+    by_name |= {str(problem).lower(): problem for problem in ours}
+    changed = []
+    for each in imported:
+        name = each.settings.problem.name
+        if (problem := by_name.get(name) or _built_in(name)) != each.named_problem:
+            changed.append(replace(each, named_problem=problem))
+    return changed
+
+
+@lru_cache(maxsize=1024)
+def _built_in(name: str) -> Problem | None:
+    try:
+        return Problem.checked({"name": name})
+    except InputError:
+        return None
+
+
+class Experiments(dict[str, StoredExperiment]):
+    """A session's experiments by name, in the order that they are listed."""
+
+    races: Mapping[tuple[str, str], Race] = frozendict()  # By baseline and candidate.
+    deleted: tuple[StoredExperiment, ...] = ()
+    comparisons: dict[tuple[int, int], Any]  # The latest of each pair, by their keys.
+
+    def __init__(self, experiments: Mapping[str, StoredExperiment] = frozendict()) -> None:
+        super().__init__(experiments)
+        self.comparisons = {}
+
+    @classmethod
+    def of(
+        cls, everything: Iterable[StoredExperiment], races: Mapping[tuple[int, int], Race]
+    ) -> Experiments:
+        ordered = sorted(everything, key=lambda each: (each.deleted, each.position))
+        experiments = cls({each.name: each for each in ordered if not each.deleted})
+        experiments.deleted = tuple(ordered[len(experiments) :])
+        names = {each.key: each.name for each in experiments.values() if not each.cancelled}
+        experiments.races = {
+            (names[baseline], names[candidate]): race
+            for (baseline, candidate), race in races.items()
+            if baseline in names and candidate in names
+        }
+        return experiments
+
+    @property
+    def oldest(self) -> StoredExperiment:
+        """The baseline of those that declare none."""
+        return min(self.values(), key=lambda each: each.key)
+
+    def __missing__(self, name: str) -> StoredExperiment:
+        if tidy_name(name) in self:
+            return self[tidy_name(name)]
+        raise InputError(f'there is no experiment "{name}"{suggestion(name, self)}')
+
+    def pair(self, baseline: str, candidate: str) -> tuple[StoredExperiment, StoredExperiment]:
+        if self[baseline] is self[candidate]:
+            raise InputError(f'"{baseline}" cannot be compared with itself')
+        return self[baseline], self[candidate]

@@ -1,7 +1,0 @@
-import json
-
-from sessions.exports.document import Document
-
-
-def to_json(document: Document) -> str:
-    return json.dumps(document.data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

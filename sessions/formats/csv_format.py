@@ -1,0 +1,31 @@
+import csv
+from collections.abc import Iterator
+from io import StringIO
+from typing import Any
+
+from sessions.formats.document import Document
+
+
+def to_csv(document: Document) -> str:
+    rows = [dict(_cells(record)) for record in document.records]
+    text = StringIO()
+    if rows:
+        writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    return text.getvalue()
+
+
+def spreadsheet_text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from reading the text as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "'")) else text
+
+
+def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _cells(value, f"{prefix}{key}_")
+        elif isinstance(value, str):
+            yield prefix + key, spreadsheet_text(value)
+        elif not isinstance(value, list):
+            yield prefix + key, int(value) if isinstance(value, bool) else value

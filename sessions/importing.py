@@ -1,0 +1,182 @@
+"""Adding other systems' runs to a session. A run that it already has is passed over."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from gpengine import Experiment, InputError, limits
+from gpengine.records import CODE, OUTCOME, FinishedRuns, Records
+from gpengine.schema.settings import SettingError
+from gpengine.settings.common import DEFAULT_SEED, tidy_name
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.numbers import count
+from sessions.readers.results.deap import looks_like_deap, read_deap
+from sessions.readers.results.ecj import looks_like_ecj, read_ecj
+from sessions.readers.results.log import UNNUMBERED
+from sessions.readers.results.options import ImportOptions
+from sessions.readers.results.runs import Run, runs_in
+from sessions.readers.results.table import read_table
+from sessions.readers.text import fault_in, read_text, stem_of
+from sessions.session import Session
+from sessions.storage.packing import pack_runs
+from sessions.storage.run_comparison import same_outcome
+from sessions.storage.session_file import IncomingRuns
+
+FORMATS = [(looks_like_deap, read_deap), (looks_like_ecj, read_ecj)]
+NO_ENGINE = 0
+
+Results = dict[str, list[Run]]  # By experiment.
+
+
+def import_results(
+    session: Session, files: Sequence[str | PathLike[str]], **options: object
+) -> dict[str, int]:
+    """Return how many runs each experiment has gained."""
+    checked = ImportOptions.checked(options)
+    return save_results(session, read_results(list(map(Path, files)), checked), checked)
+
+
+def read_results(files: Sequence[Path], options: ImportOptions) -> Results:
+    results: Results = {}
+    for path in files:
+        try:
+            text = read_text(path)
+            read = next((read for suits, read in FORMATS if suits(text)), read_table)
+            runs = list(runs_in(read(text), options))
+        except InputError as error:
+            raise SettingError(*fault_in(path, error)) from None
+        if options.name and len({run.experiment for run in runs}) > 1:
+            raise SettingError("name", f"{path}: it holds several experiments, with their names")
+        if len(runs) == 1 < len(files) and not (options.name or runs[0].experiment):
+            raise SettingError("name", f"{path}: it holds one run, so name the experiment")
+        for run in runs:
+            name = tidy_name(options.name or run.experiment or stem_of(path))
+            source = f" of {path.name}" if run.label.startswith(UNNUMBERED) else ""
+            results.setdefault(name, []).append(run._replace(label=run.label + source))
+    return results
+
+
+def save_results(session: Session, results: Results, options: ImportOptions) -> dict[str, int]:
+    incoming = plan_import(session, results, options)
+    known = {stored.key: stored.settings.problem for stored in session.experiments.values()}
+    session.insert_runs(
+        [it for it in incoming if it.labels or it.stored.settings.problem != known[it.stored.key]]
+    )
+    return {each.stored.name: len(each.labels) for each in incoming}
+
+
+def describe_gains(session: Session, gains: Mapping[str, int]) -> str:
+    lines = [f"{name}: {count(runs, 'new run')}" for name, runs in gains.items()]
+    if any(session.experiments[name].has_unknown_error_scale for name in gains):
+        lines.append("To compare errors with gptui's, import again with the error scale.")
+    return "\n".join(lines)
+
+
+def plan_import(session: Session, results: Results, options: ImportOptions) -> list[IncomingRuns]:
+    names = session.experiments.keys() | results
+    if len(names) > limits.EXPERIMENTS:
+        raise SettingError("name", f"a session holds {limits.EXPERIMENTS:,} experiments at most")
+    if options.baseline and tidy_name(options.baseline) not in names:
+        raise SettingError("baseline", f'there is no experiment "{options.baseline}"')
+    return [_incoming_runs(session, name, runs, options) for name, runs in results.items()]
+
+
+def _incoming_runs(
+    session: Session, name: str, runs: list[Run], options: ImportOptions
+) -> IncomingRuns:
+    settings = _settings(name, runs, options)
+    seed = settings.seed(DEFAULT_SEED)
+    renamed = (each for each in session.experiments.values() if each.seed == seed)
+    stored = session.experiments.get(name) or next(renamed, None)
+    if stored:
+        _check_alike(stored, settings, options)
+    else:
+        stored = StoredExperiment(0, settings, seed, NO_ENGINE, extended=False, position=0)
+    fresh = _not_yet_in(stored, session.labels(stored) if stored.key else {}, runs)
+    numbers = range(stored.saved + 1, stored.saved + len(fresh) + 1)
+    if numbers.stop - 1 > limits.RUNS:
+        raise SettingError("name", f'"{name}" would pass the limit of {limits.RUNS:,} runs')
+    outcomes = np.array([run.outcome for run in fresh], OUTCOME)
+    outcomes["run"] = numbers
+    finished = FinishedRuns(
+        outcomes, [it.history for it in fresh], [np.zeros(0, CODE)] * len(fresh)
+    )
+    last = max(settings.last_generation, stored.settings.last_generation)
+    if not options.stopped_early and any(len(run.history) for run in fresh):
+        _check_finished(name, np.concatenate([stored.runs, outcomes]), last)
+    problem = stored.settings.problem
+    if options.error_scale and options.error_scale != problem.error_scale:
+        if fresh and stored.saved and problem.error_scale != "unknown":
+            message = f'"{stored.name}" has errors that are a {problem.error_scale}'
+            raise SettingError("error_scale", f"{message}; choose another name")
+        problem = problem.model_copy(update={"error_scale": options.error_scale})
+    changes = {"runs": numbers.stop - 1, "generations": last, "problem": problem}
+    settings = stored.settings.model_copy(update=changes)
+    return IncomingRuns(
+        replace(stored, settings=settings, extended=stored.saved > 0 if fresh else stored.extended),
+        (pack_runs(settings, each) for each in [finished]),  # Packed only when they are saved.
+        dict(zip((run.label for run in fresh), numbers, strict=True)),
+    )
+
+
+def _settings(name: str, runs: list[Run], options: ImportOptions) -> Experiment:
+    if len({run.population for run in runs}) > 1:
+        raise SettingError("population", f'the runs of "{name}" differ in it')
+    problem = " ".join((options.problem or "").lower().split()) or f"the problem of {name}"
+    last = max(int(run.outcome["generation"]) for run in runs)
+    return Experiment.checked(
+        {
+            "name": name,
+            "problem": {
+                "name": problem,
+                "imported": options.rule,
+                "error_scale": options.error_scale or "unknown",
+            },
+            "population": runs[0].population,
+            "generations": last if options.generations is None else options.generations,
+            "baseline": None if tidy_name(options.baseline or "") == name else options.baseline,
+        }
+    )
+
+
+def _check_alike(stored: StoredExperiment, settings: Experiment, options: ImportOptions) -> None:
+    if not stored.is_imported:
+        raise SettingError("name", f'"{stored.name}" was run by gptui; choose another name')
+    if stored.settings.population != settings.population:
+        raise SettingError("population", f'"{stored.name}" has {stored.settings.population:,}')
+    if (rule := stored.settings.problem.imported) != options.rule:
+        raise SettingError("solved", f'"{stored.name}" is {rule}; choose another name')
+    if options.problem and stored.settings.problem.name != settings.problem.name:
+        raise SettingError("problem", f'"{stored.name}" has {stored.settings.problem.name}')
+
+
+def _check_finished(name: str, outcomes: Records, last: int) -> None:
+    """The log of a run that crashed, or is still going, must not count as a failure."""
+    if (shortest := outcomes["generation"][~outcomes["solved"]].min(initial=last)) < last:
+        message = f'a run of "{name}" ends unsolved at generation {shortest} of {last}'
+        raise SettingError("stopped_early", f"{message}; leave it out, unless that was meant")
+
+
+def _not_yet_in(stored: StoredExperiment, known: Mapping[str, int], runs: list[Run]) -> list[Run]:
+    labels = (*known, *(run.label for run in runs))
+    if len({it.partition(" of ")[2] for it in labels if it.startswith(UNNUMBERED)}) > 1:
+        message = "would have two files with no run column, which could hold the same runs"
+        raise SettingError("name", f'"{stored.name}" {message}; number the runs')
+    fresh: dict[str, Run] = {}
+    for run in runs:
+        is_known = run.label in known
+        earlier = (
+            stored.runs[known[run.label] - 1]
+            if is_known
+            else fresh.setdefault(run.label, run).outcome
+        )
+        if not same_outcome(earlier, run.outcome):
+            raise SettingError(
+                "name",
+                f'"{stored.name}" already has a run {run.label}, with other results; renumber the '
+                "new runs, or choose another name",
+            )
+    return list(fresh.values())

@@ -1,0 +1,1 @@
+"""Finds damage in a session file, and repairs it by replaying runs."""

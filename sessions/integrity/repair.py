@@ -1,0 +1,67 @@
+"""Makes the changes that repair a session file, after keeping a copy of it."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from gpengine.records import OUTCOME, FinishedRuns
+from sessions.experiments.stored import StoredExperiment
+from sessions.session import Session
+from sessions.storage import SUFFIX
+from sessions.storage.packing import StoredRun, pack_runs
+from sessions.storage.run_comparison import compare_parts
+
+
+def is_same_run(damaged: StoredRun, replayed: StoredRun) -> bool:
+    """Whether most of what can be read of a damaged run agrees with its replay.
+
+    Otherwise the replay is another run, from damaged settings or other maths, and is no repair.
+    """
+    agreement = compare_parts(damaged, replayed).values()
+    return 2 * sum(agreement) > len(agreement)
+
+
+class Repair:
+    """Changes go to `readable`. If that is a salvaged copy, `finish` puts it in the file."""
+
+    def __init__(self, original: Session, readable: Session) -> None:
+        self._original, self._readable = original, readable
+        self._store = readable.store
+        self.backup: Path | None = None
+
+    def replace_runs(self, stored: StoredExperiment, runs: Sequence[StoredRun]) -> None:
+        self._keep_backup()
+        _, outcomes, histories, programs = map(list, zip(*runs, strict=True))
+        finished = FinishedRuns(np.array(outcomes, OUTCOME), histories, programs)
+        self._store.put_runs([(stored.key, pack_runs(stored.settings, finished))], replacing=True)
+
+    def restore_language(self, stored: StoredExperiment) -> bool:
+        """Work it out from the settings again, and say whether that can be done."""
+        self._keep_backup()
+        return self._store.restore_language(stored)
+
+    def restore_experiments(self) -> None:
+        self._keep_backup()
+        self._store.restore_experiments()
+
+    def delete_strays(self) -> int:
+        self._keep_backup()
+        return self._store.delete_strays()
+
+    def finish(self) -> bool:
+        """Say whether the file has changed."""
+        if self._readable is not self._original:
+            self._keep_backup()
+            self._original.database.overwrite_with(self._readable.database)
+        return self.backup is not None
+
+    def _keep_backup(self) -> None:
+        if self.backup is None:
+            path = self._original.path
+            assert path
+            names = (path.with_name(f"{path.stem}-damaged-{n}{SUFFIX}") for n in count(1))
+            backup = next(name for name in names if not name.exists())
+            self._original.database.copy_to(backup).close()
+            self.backup = backup

@@ -1,0 +1,1 @@
+"""Merges one session into another."""

@@ -1,0 +1,185 @@
+"""Joining sessions. A run is known by its settings, its seed and its number."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, count
+
+import numpy as np
+
+from gpengine import InputError, limits
+from sessions.experiments.differences import BOOKKEEPING
+from sessions.experiments.stored import StoredExperiment
+from sessions.integrity.damage import (
+    CheckResult,
+    Status,
+    every_experiment,
+    has_sound_language,
+    readable_form,
+)
+from sessions.merging.run_plan import RunPlan, find_fault, plan_runs
+from sessions.session import Session
+from sessions.storage.packing import PackedRuns
+from sessions.storage.session_file import IncomingRuns
+
+
+def _warn(result: CheckResult) -> None:
+    if result.status is Status.DAMAGED:
+        warnings.warn(result.message, stacklevel=3)
+
+
+def merge(target: Session, source: Session, report: Callable[[CheckResult], object] = _warn) -> int:
+    """Add all the sound runs that the target lacks, or nothing. Return how many runs it gains.
+
+    A sound run takes the place of a damaged twin. `report` is told of all damage that is met.
+    """
+    if not target.database.has_sound_structure():
+        raise target.store.damaged("is damaged")
+    target.claim()
+    results: list[CheckResult] = []
+    with readable_form(source) as readable:
+        if readable is not source:
+            results.append(
+                CheckResult(Status.DAMAGED, f"{source.path} is damaged, and may lack runs")
+            )
+        results += (
+            CheckResult(Status.DAMAGED, f"{source.path} {it}") for it in readable.damage.parts
+        )
+        if readable.store.count_strays():
+            results.append(CheckResult(Status.DAMAGED, f"{source.path} has rows of no known run"))
+        results += _restore_attachments(target, readable)
+        gained = _merge(target, readable, source.path.stem if source.path else "merged", results)
+    if target.damage.outcomes:
+        target.reload()
+        results += (
+            CheckResult(Status.DAMAGED, f"{target.path} {it}") for it in target.damage.outcomes
+        )
+    for result in results:
+        report(result)
+    return gained
+
+
+def _restore_attachments(target: Session, source: Session) -> Iterator[CheckResult]:
+    """Refuse a target that cannot be read whole even so, since its twins would not be found."""
+    if target.damage.parts:
+        sound = (it for each in every_experiment(source) for it in each.settings.attachments)
+        if target.store.restore_attachments(sound):
+            target.reload()
+            yield CheckResult(
+                Status.REPAIRED, "replaced a damaged copy of a data file or a plug-in"
+            )
+    if target.damage.parts:
+        raise InputError(f"{target.path} {target.damage.parts[0]}; merge both into a new session")
+
+
+def _merge(target: Session, source: Session, stem: str, results: list[CheckResult]) -> int:
+    # The deleted count among their baselines' comparisons. They come first, so a live twin wins.
+    present = {_identity(each): each for each in every_experiment(target)}
+    distinct = {_identity(each): each for each in every_experiment(source)}
+    theirs, twins = [], {}
+    for stored in sorted(distinct.values(), key=lambda each: each.position):
+        twin = present.get(_identity(stored))
+        if fault := find_fault(source, stored, target, twin):
+            results.append(CheckResult(Status.DAMAGED, f"{stored.name}: left out, because {fault}"))
+        else:
+            theirs.append(stored)
+            twins[stored.key] = twin
+    names = _names_in(target, source, twins, stem)
+    deletions = count(max((each.deleted for each in every_experiment(target)), default=0) + 1)
+    incoming, gained = [], 0
+    for stored in theirs:
+        twin = twins[stored.key]
+        plan = plan_runs(source, stored, target, twin)
+        results += plan.results(stored.name)
+        if twin:
+            joined = _joined(twin, stored, plan)
+            if twin.deleted and not stored.deleted:
+                renames = {it: it for it in target.experiments} | names
+                renames[joined.name] = names[stored.name]
+                joined = replace(_newcomer(joined, renames, 0), key=twin.key)
+        else:
+            joined = _newcomer(stored, names, next(deletions) if stored.deleted else 0)
+            if stored.is_imported:
+                joined = _with_settings(joined, runs=plan.gained)
+        outcomes = source.saved_runs(stored)
+        batches = source.packed(stored, outcomes[np.isin(outcomes["run"], list(plan.numbers))])
+        incoming.append(IncomingRuns(joined, _renumbered(batches, plan.numbers), plan.labels))
+        gained += plan.gained
+    if len({*target.experiments, *names.values()}) > limits.EXPERIMENTS:
+        raise InputError(f"a session holds {limits.EXPERIMENTS:,} experiments at most")
+    target.insert_runs(incoming)
+    if any(each.status is Status.REPAIRED for each in results):
+        target.reload()
+    for twin in filter(None, twins.values()):
+        if not has_sound_language(target, twin) and target.store.restore_language(twin):
+            results.append(CheckResult(Status.REPAIRED, f"{twin.name}: repaired its primitives"))
+    for pair, race in source.experiments.races.items():
+        here = names.get(pair[0], ""), names.get(pair[1], "")
+        if here not in target.experiments.races and all(it in target.experiments for it in here):
+            target.set_race(*here, race)
+    return gained
+
+
+def _identity(stored: StoredExperiment) -> object:
+    unstable = BOOKKEEPING | ({"generations"} if stored.is_imported else set())
+    return stored.seed, stored.engine_version, stored.settings.model_dump_json(exclude=unstable)
+
+
+def _names_in(
+    target: Session, source: Session, twins: dict[int, StoredExperiment | None], stem: str
+) -> dict[str, str]:
+    """A name that is taken gets the source's before it, which keeps a sweep's members together."""
+    taken = {*target.experiments, *source.experiments}
+    names = {}
+    for name, stored in source.experiments.items():
+        if stored.key not in twins:
+            continue
+        twin = twins[stored.key]
+        if twin and not twin.deleted:
+            names[name] = twin.name
+        elif name in target.experiments:
+            options = chain([f"{stem}: {name}"], (f"{stem} {n}: {name}" for n in count(2)))
+            names[name] = next(each for each in options if each not in taken)
+        else:
+            names[name] = name
+        taken.add(names[name])
+    return names
+
+
+def _newcomer(stored: StoredExperiment, names: dict[str, str], deleted: int) -> StoredExperiment:
+    name, baseline = stored.name if deleted else names[stored.name], stored.settings.baseline
+    # The baseline of a live experiment is missing only if damage has kept it out.
+    changes = {"name": name, "baseline": names.get(baseline or "", baseline if deleted else None)}
+    kept = {"exact_seed": stored.seed} if name != stored.name else {}
+    settings = stored.settings.checked(stored.settings.model_dump() | changes | kept)
+    return replace(stored, key=0, settings=settings, deleted=deleted)
+
+
+def _joined(ours: StoredExperiment, theirs: StoredExperiment, plan: RunPlan) -> StoredExperiment:
+    fewer, more = sorted((ours, theirs), key=lambda each: each.settings.runs)
+    if ours.is_imported:
+        runs, was_seen = ours.settings.runs + plan.gained, plan.gained > 0
+    else:
+        runs = more.settings.runs
+        was_seen = fewer.saved > 0 and fewer.settings.runs < runs
+    maths = ours.maths
+    if plan.numbers and theirs.maths != maths:
+        maths = "several" if ours.saved else theirs.maths
+    last = max(ours.settings.last_generation, theirs.settings.last_generation)
+    return replace(
+        _with_settings(ours, runs=runs, generations=last),
+        extended=ours.extended or theirs.extended or was_seen,
+        note=ours.note or theirs.note,
+        maths=maths,
+        predates_checksums=ours.predates_checksums or theirs.predates_checksums,
+    )
+
+
+def _with_settings(stored: StoredExperiment, **changes: int) -> StoredExperiment:
+    return replace(stored, settings=stored.settings.model_copy(update=changes))
+
+
+def _renumbered(batches: Iterable[PackedRuns], numbers: dict[int, int]) -> Iterator[PackedRuns]:
+    for batch in batches:
+        batch.outcomes["run"] = [numbers[each] for each in batch.outcomes["run"].tolist()]
+        yield batch

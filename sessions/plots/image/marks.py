@@ -1,0 +1,155 @@
+"""Drawing each kind of plot on a matplotlib figure."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from gpengine import InputError
+from sessions.formats.numbers import point, with_limits
+from sessions.formats.text_fitting import fitted
+from sessions.plots.model import SIGNS, Chart, Forest, HeatMap, Scale, Series
+from sessions.plots.text.render import figure_form
+
+WIDTH, HEIGHT, ROW_HEIGHT = 6.0, 3.6, 0.22  # Inches.
+MOST_ROWS = 1000
+LONGEST_NAME = 50
+# Okabe and Ito's colours, which the colour-blind can tell apart. The dashes serve in grey.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+DASHES, MARKERS = ("-", "--", "-.", ":"), "o^sDv"
+
+
+def draw_chart(chart: Chart, figure: Figure) -> None:
+    axes = figure.subplots()
+    _set_scale(axes, axes.xaxis, chart.x)
+    _set_scale(axes, axes.yaxis, chart.y)
+    right = axes
+    if chart.right:
+        right = axes.twinx()
+        right.spines.right.set_visible(True)
+        _set_scale(right, right.yaxis, chart.right)
+    if chart.level is not None:
+        axes.axhline(chart.level, color="grey", linewidth=0.8)
+    if chart.moment is not None:
+        axes.axvline(chart.moment, color="grey", linewidth=0.8, linestyle=":")
+    looks = zip(chart.series, cycle(COLOURS), cycle(DASHES), cycle(MARKERS))
+    handles = [
+        _draw(right if series.on_right else axes, chart, index, series, *look)
+        for index, (series, *look) in enumerate(looks)
+    ]
+    axes.set_title(
+        "\n".join(filter(None, [fitted(chart.title, 80), fitted(chart.remark, 100)])), fontsize=9
+    )
+    if any(labels := [fitted(each.label, LONGEST_NAME) for each in chart.series]):
+        columns = max(80 // (max(map(len, labels)) + 8), 1)
+        figure.set_figheight(HEIGHT + ROW_HEIGHT * (len(labels) // columns))
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+
+
+def _draw(axes: Axes, chart: Chart, index: int, series: Series, *look: str) -> Any:
+    (colour, dash, marker), count = look, len(chart.series)
+    aside = index - (count - 1) / 2
+    if series.style == "bars":
+        x = np.add(series.x, aside * 0.8 / count)
+        return axes.bar(x, series.y, 0.8 / count, color=colour)
+    if series.style == "points" and series.limits:
+        x = np.add(series.x, aside * (chart.x.high - chart.x.low) / 100)
+        low, high = np.clip(series.limits, chart.y.low, chart.y.high)
+        is_known = (low > chart.y.low) | (high < chart.y.high) | ~np.isnan(series.y)
+        axes.vlines(x[is_known], low[is_known], high[is_known], color=colour, linewidth=1)
+        for is_cut, end, arrow in (
+            (low <= chart.y.low, low, "v"),
+            (high >= chart.y.high, high, "^"),
+        ):
+            cut = is_cut & is_known
+            axes.plot(x[cut], end[cut], arrow, color=colour, markersize=4, clip_on=False)
+        return axes.plot(x, series.y, marker, color=colour, markersize=4)[0]
+    is_steps = series.style == "steps"
+    if series.limits:
+        step: Any = "post" if is_steps else None
+        axes.fill_between(
+            series.x, *series.limits, step=step, color=colour, alpha=0.15, linewidth=0
+        )
+    drawstyle = "steps-post" if is_steps else "default"
+    return axes.plot(series.x, series.y, dash, color=colour, drawstyle=drawstyle)[0]
+
+
+def draw_forest(plot: Forest, figure: Figure) -> None:
+    if len(plot.rows) > MOST_ROWS:
+        raise InputError(f"a figure has room for {MOST_ROWS:,} rows; choose fewer experiments")
+    scale, places = plot.scale, range(len(plot.rows))
+    extra = 1.5 if max(map(len, plot.rows)) > LONGEST_NAME // 2 else 0
+    figure.suptitle(fitted(plot.title, 90), fontsize=9)
+    figure.set_size_inches(WIDTH + extra, 1 + ROW_HEIGHT * len(plot.rows))
+    axes = figure.subplots()
+    _set_scale(axes, axes.xaxis, scale)
+    axes.axvline(1 if scale.log else 0.5, color="grey", linewidth=0.8)
+    notes = []
+    for place, (interval, finding) in enumerate(plot.rows.values()):
+        colour = COLOURS[list(SIGNS).index(finding)] if finding in SIGNS else "dimgrey"
+        low, high = max(interval.low, scale.low), min(interval.high, scale.high)
+        if interval.estimate is not None or low > scale.low or high < scale.high:
+            axes.hlines(place, low, high, color=colour, linewidth=1)
+            for is_cut, end, arrow in (
+                (interval.low < low, scale.low, "<"),
+                (interval.high > high, scale.high, ">"),
+            ):
+                if is_cut:
+                    axes.plot(end, place, arrow, color=colour, markersize=4, clip_on=False)
+            axes.plot(interval.estimate or np.nan, place, "o", color=colour, markersize=4)
+        notes.append(
+            with_limits(interval, figure_form(scale)) + f", {finding}" * (finding in SIGNS)
+        )
+    axes.set_ylim(len(plot.rows) - 0.5, -0.5)
+    axes.set_yticks(places, [fitted(name, LONGEST_NAME) for name in plot.rows])
+    beside = axes.secondary_yaxis("right")
+    beside.set_yticks(places, notes)
+    for each, side in ((axes, "left"), (beside, "right")):
+        each.tick_params(axis="y", length=0)
+        each.spines[side].set_visible(False)
+
+
+def draw_heat_map(plot: HeatMap, figure: Figure) -> None:
+    scale = plot.scale
+    figure.set_size_inches(
+        max(WIDTH, 1.8 + 0.48 * len(plot.columns)), max(2.4, 1 + 0.4 * len(plot.rows))
+    )
+    axes, values = figure.subplots(), np.full((len(plot.rows), len(plot.columns)), np.nan)
+    for (row, column), (interval, finding) in plot.cells.items():
+        x, y = plot.columns.index(column), plot.rows.index(row)
+        values[y, x] = np.nan if interval.estimate is None else max(interval.estimate, scale.low)
+        label = point(interval, figure_form(scale)) + SIGNS.get(finding, "")
+        axes.text(x, y, label, ha="center", va="center", fontsize=8)
+    norm = (LogNorm if scale.log else Normalize)(scale.low, scale.high)
+    places = np.arange(len(plot.columns)), np.arange(len(plot.rows))
+    image = axes.pcolormesh(
+        *(np.append(each, len(each)) - 0.5 for each in places),
+        values,
+        cmap="RdBu",
+        norm=norm,
+        alpha=0.7,
+    )
+    axes.set_xticks(places[0], plot.columns)
+    axes.set_yticks(places[1], plot.rows)
+    axes.set(xlabel=plot.x_label.capitalize(), ylabel=plot.y_label.capitalize())
+    axes.set_title(fitted(plot.title, 80), fontsize=9)
+    bar = figure.colorbar(image)
+    _set_scale(bar.ax, bar.ax.yaxis, scale)
+
+
+def _set_scale(axes: Axes, axis: Axis, scale: Scale) -> None:
+    name = "x" if axis is axes.xaxis else "y"
+    label = scale.label[:1].upper() + scale.label[1:]
+    axes.set(**{f"{name}scale": "log" if scale.log else "linear", f"{name}label": label})
+    axis.set_minor_locator(NullLocator())
+    if scale.ticks:
+        axis.set_ticks(list(scale.ticks), list(scale.ticks.values()))
+    else:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5], integer=scale.whole))
+        axis.set_major_formatter(lambda value, _: scale.form(value))
+    axes.set(**{f"{name}lim": (scale.low, scale.high)})

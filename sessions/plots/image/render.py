@@ -1,0 +1,60 @@
+"""Any plot as a figure for a paper. Importing this imports matplotlib, which is slow."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+from matplotlib import font_manager, rc_context
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from gpengine import InputError
+from sessions.plots.image.marks import HEIGHT, WIDTH, draw_chart, draw_forest, draw_heat_map
+from sessions.plots.model import Forest, HeatMap, Plot
+
+FONT = "DejaVu Sans"
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "text.parse_math": False,  # A name such as $x$ is text.
+    "text.usetex": False,
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "savefig.dpi": 200,
+}
+
+
+def as_image(plot: Plot, format: str) -> bytes:
+    with rc_context(STYLE):
+        figure = Figure((WIDTH, HEIGHT), layout="constrained")
+        if isinstance(plot, Forest):
+            draw_forest(plot, figure)
+        elif isinstance(plot, HeatMap):
+            draw_heat_map(plot, figure)
+        else:
+            draw_chart(plot, figure)
+        texts = figure.findobj(Text)
+        fonts = list(_fonts_for({letter for each in texts for letter in each.get_text()}))
+        for text in texts:
+            text.set_fontfamily(fonts)
+        figure.savefig(image := BytesIO(), format=format)
+    return image.getvalue()
+
+
+def _fonts_for(letters: set[str]) -> Iterator[str]:
+    """The usual font, then others for the letters that it lacks."""
+    letters = letters - {"\n"}
+    fonts = sorted(
+        font_manager.fontManager.ttflist,
+        key=lambda it: (it.name != FONT, "Sans" not in it.name, it.name),
+    )
+    for font in (each for each in fonts if "Last Resort" not in each.name):
+        face = font_manager.get_font(font.fname)
+        if found := {letter for letter in letters if face.get_char_index(ord(letter))}:
+            yield font.name
+        if not (letters := letters - found):
+            return
+    missing = "".join(sorted(letters))
+    raise InputError(f'no installed font has "{missing}"; install one, or rename the experiment')

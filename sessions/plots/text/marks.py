@@ -1,0 +1,101 @@
+"""A chart's series in characters. Each has a symbol as well as a colour, which may not show."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from math import isfinite, isnan
+from typing import NamedTuple
+
+import numpy as np
+
+from sessions.plots.model import Chart, Scale, Series
+from sessions.plots.text.canvas import Canvas, Place
+
+COLOURS = ("blue", "yellow", "green", "magenta", "cyan", "red")
+SYMBOLS = "●▲■◆×+o*#@"
+SYMBOL_SPACING = 14
+BAR_TOPS = "▁▂▃▄▅▆▇█"
+
+
+class Marks(NamedTuple):
+    """One series of a chart."""
+
+    chart: Chart
+    number: int
+
+    @property
+    def series(self) -> Series:
+        return self.chart.series[self.number]
+
+    @property
+    def symbol(self) -> str:
+        return SYMBOLS[self.number % len(SYMBOLS)]
+
+    @property
+    def colour(self) -> str:
+        return COLOURS[self.number % len(COLOURS)]
+
+    @property
+    def scale(self) -> Scale:
+        return self.chart.right if self.series.on_right and self.chart.right else self.chart.y
+
+    def places(self, values: Sequence[float]) -> list[Place]:
+        pairs = zip(self.series.x, values, strict=True)
+        places = [(self.chart.x.place(x), self.scale.place(y)) for x, y in pairs]
+        if self.series.style != "steps":
+            return places
+        return [
+            each for here, (x, _) in pairwise(places) for each in (here, (x, here[1]))
+        ] + places[-1:]
+
+    def draw(self, canvas: Canvas) -> None:
+        ways = {"bars": self._draw_bars, "points": self._draw_points}
+        ways.get(self.series.style, self._draw_curve)(canvas)
+
+    def draw_band(self, canvas: Canvas) -> None:
+        if not self.series.limits or self.series.style == "points":
+            return
+        columns = np.linspace(0, 1, canvas.width)
+        edges = (np.transpose(self.places(limit)) for limit in self.series.limits)
+        lows, highs = (np.interp(columns, x, y, right=np.nan).tolist() for x, y in edges)
+        for column, (low, high) in enumerate(zip(lows, highs, strict=True)):
+            if isfinite(high - low):
+                canvas.fill(column, low, high, "░", f"dim {self.colour}")
+
+    def _draw_curve(self, canvas: Canvas) -> None:
+        rows: dict[int, int] = {}
+        for is_known, run in groupby(self.places(self.series.y), lambda place: isfinite(place[1])):
+            if is_known:
+                rows |= dict(canvas.draw_line(list(run), self.colour))
+        if len(self.chart.series) > 1:
+            from_the_end = min(3 * self.number, len(rows) - 1)  # So that symbols are staggered.
+            for column in list(rows)[-1 - from_the_end :: -SYMBOL_SPACING]:
+                canvas.put(column, rows[column], self.symbol, self.colour)
+
+    def _draw_points(self, canvas: Canvas) -> None:
+        aside = self.number - len(self.chart.series) // 2  # So that they do not hide each other.
+        values = (self.series.y, *(self.series.limits or ()))
+        for (x, y), (_, low), (_, high) in zip(*map(self.places, values), strict=True):
+            if isnan(y) and low <= 0 and high >= 1:
+                continue
+            column = canvas.column(x) + aside
+            canvas.fill(column, low, high, "│", self.colour)
+            for is_drawn, at, sign in (
+                (high > 1, 1, "↑"),
+                (low < 0, 0, "↓"),
+                (0 <= y <= 1, y, self.symbol),
+            ):
+                if is_drawn:
+                    canvas.put(column, canvas.row(at), sign, self.colour)
+
+    def _draw_bars(self, canvas: Canvas) -> None:
+        count, slot = len(self.chart.series), canvas.width / (self.chart.x.high - self.chart.x.low)
+        thickness = max(int(0.8 * slot / count), 1)
+        for x, y in sorted(self.places(self.series.y), key=lambda place: place[1]):
+            start = canvas.column(x) + round((self.number - count / 2) * thickness)
+            whole, eighths = divmod(max(round(8 * y * canvas.height), 1) - 1, 8)
+            top = canvas.height - 1 - whole
+            for column in range(start, start + thickness):
+                for row in range(top, canvas.height):
+                    canvas.put(column, row, BAR_TOPS[eighths if row == top else -1], self.colour)
+            if count > 1:
+                canvas.put(start + thickness // 2, top - 1, self.symbol, self.colour)

@@ -1,0 +1,1 @@
+"""Reads users' problems: truth tables, regression tables and trails."""

@@ -1,0 +1,123 @@
+"""A problem that is given as a file."""
+
+from functools import lru_cache
+from os.path import expanduser
+from pathlib import Path
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from pydantic import field_validator
+
+from gpengine import InputError, limits
+from gpengine.problems.dataset import Dataset
+from gpengine.schema.presentation import Presentation, Section, setting
+from gpengine.schema.settings import SettingError, Settings
+from gpengine.settings.experiment import Experiment
+from sessions.readers.problems.pla import looks_like_pla, read_pla, read_plu
+from sessions.readers.problems.tables import holds_truths, read_points, read_truths
+from sessions.readers.problems.trail import looks_like_trail, read_trail
+from sessions.readers.sheet import Sheet
+from sessions.readers.text import fault_in, read_text, stem_of, suffix_of
+
+
+def _has_data(experiment: Experiment) -> bool:
+    return experiment.problem.data is not None
+
+
+class ProblemFile(Settings):
+    file: str
+    target: tuple[str, ...] = setting(
+        (),
+        "A table's target column, or its several Boolean outputs. By default it is the one called "
+        "target, or else a last one called y, z or output.",
+        Presentation(Section.TABLE, when_empty="target or y", is_list=True, applies=_has_data),
+    )
+    ignore: tuple[str, ...] = setting(
+        (),
+        "Columns of a table to leave out.",
+        Presentation(Section.TABLE, when_empty="none", is_list=True, applies=_has_data),
+    )
+    kind: Literal["boolean", "regression"] | None = setting(
+        None,
+        "boolean or regression. A table of only 0 and 1 is taken to be boolean.",
+        Presentation(
+            Section.TABLE,
+            when_empty="as it looks",
+            choices=lambda: ("boolean", "regression"),
+            applies=_has_data,
+        ),
+    )
+
+    @field_validator("target", "ignore", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: Any) -> Any:
+        return [names] if isinstance(names, str) else names
+
+
+# A sweep over many files would outrun the cache of `_read`, and give each member its own copy.
+_IN_USE = WeakValueDictionary[tuple[Path, ProblemFile, object], Dataset]()
+
+
+def with_data(problem: Any, folder: Path = Path()) -> Any:
+    """A problem's settings, with the data in place of any that name a file."""
+    if not (isinstance(problem, dict) and "file" in problem):
+        return problem
+    if "name" in problem:
+        raise SettingError("problem", "takes a name or a file, not both")
+    own = {key: value for key, value in problem.items() if key in ProblemFile.model_fields}
+    try:
+        options = ProblemFile.checked(own)
+        path = folder / expanduser(options.file)  # noqa: PTH111  Path's own raises for a stranger.
+        data = _read(path, options, _state_of(path))
+    except InputError as error:
+        key, message = fault_in(own["file"], error)
+        raise SettingError(f"problem.{key}".rstrip("."), message) from None
+    return {key: problem[key] for key in problem if key not in own} | data.as_problem(stem_of(path))
+
+
+def read_problem(file: str | Path, **settings: Any) -> dict[str, Any]:
+    """What to give as an experiment's `problem`."""
+    return with_data({"file": str(file)} | settings)
+
+
+def _state_of(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError, ValueError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path, options: ProblemFile, state: object) -> Dataset:
+    """The file's state is part of the cache's key, so that a sweep reads it once."""
+    data = _IN_USE.get((path, options, state))
+    if data is None:
+        origin = options.model_dump(mode="json", exclude_defaults=True) | {"file": path.name}
+        data = _parse(read_text(path), suffix_of(path), options).read_from(origin)
+        _IN_USE[path, options, state] = data
+    return data
+
+
+def _parse(text: str, suffix: str, options: ProblemFile) -> Dataset:
+    if suffix == ".plu":
+        read = read_plu
+    elif suffix == ".pla" or looks_like_pla(text):
+        read = read_pla
+    elif suffix in (".trl", ".trail") or looks_like_trail(text):
+        read = read_trail
+    else:
+        return _read_sheet(Sheet(text, most_rows=2**limits.BOOLEAN_INPUTS), options)
+    if key := options.first_changed("target", "ignore", "kind"):
+        raise InputError(f"is not a CSV or TSV table, so {key} does not apply")
+    return read(text)
+
+
+def _read_sheet(sheet: Sheet, options: ProblemFile) -> Dataset:
+    ignored = set(map(sheet.find, options.ignore))
+    columns = [each for each in range(len(sheet.columns)) if each not in ignored]
+    targets = list(dict.fromkeys(map(sheet.find, options.target)))
+    if len(columns) < 2 or ignored.intersection(targets):
+        raise InputError("needs a column for the target, and at least one more")
+    is_boolean = options.kind == "boolean" if options.kind else holds_truths(sheet, columns)
+    return (read_truths if is_boolean else read_points)(sheet, columns, targets)

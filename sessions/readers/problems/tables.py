@@ -1,0 +1,88 @@
+"""A sheet as a truth table, or as points for regression."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpengine import InputError, limits
+from gpengine.problems.dataset import Dataset
+from gpengine.schema.settings import SettingError
+from sessions.readers.numbers import read_number
+from sessions.readers.problems.cover import Cover
+from sessions.readers.sheet import Row, Sheet, key_of
+from sessions.readers.text import LineError
+
+USUAL_TARGET = "target"
+USUAL_LAST = ("y", "z", "output")
+EITHER = ("-", "x", "*")
+_SIGNS: dict[float | None, str] = {0: "0", 1: "1"}
+
+
+def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
+    cells = (cell for _, row in sheet.rows() for cell in {row[each] for each in columns})
+    return all(_sign(cell) or read_number(cell.replace(",", "."), ".") is None for cell in cells)
+
+
+def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    if len(targets) > 1:
+        raise InputError("a regression has one target")
+    named = _called_target(sheet, columns)
+    if not sheet.has_header or key_of(sheet.columns[columns[-1]]) in USUAL_LAST:
+        named.append(columns[-1])
+    if not (targets or named):
+        raise SettingError(
+            "target", f'say which column is the target, such as "{sheet.columns[columns[-1]]}"'
+        )
+    target = (targets or named)[0]
+    order = [*(each for each in columns if each != target), target]
+    limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
+    sheet.check_cells(len(order))
+    values = array("d")
+    for row in sheet.rows():
+        values.extend(sheet.finite_numbers(row, order))
+    *inputs, output = (sheet.columns[each] for each in order)
+    return Dataset.points(inputs, output, np.frombuffer(values).reshape(-1, len(order)))
+
+
+def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    most_columns = limits.BOOLEAN_INPUTS + limits.BOOLEAN_OUTPUTS
+    limits.check(len(columns), most_columns, "Boolean inputs and outputs")
+    targets = targets or _called_target(sheet, columns) or _outputs(sheet, columns)
+    inputs = [each for each in columns if each not in targets]
+    cover = Cover(*([sheet.columns[each] for each in part] for part in (inputs, targets)))
+    for row in sheet.rows():
+        cover.add(row[0], _signs(sheet, row, inputs), _signs(sheet, row, targets))
+    return cover.dataset()
+
+
+def _called_target(sheet: Sheet, columns: list[int]) -> list[int]:
+    return [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
+
+
+def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
+    """Those after the inputs, if the table is whole enough to show where its inputs end."""
+    rows = {_signs(sheet, row, columns) for row in sheet.rows()}
+    inputs = len(rows).bit_length() - 1
+    if 0 < inputs < len(columns):
+        starts = {row[:inputs] for row in rows}
+        is_whole = len(starts) == 2**inputs and not any("-" in each for each in starts)
+        if is_whole and (len(rows) == len(starts) or inputs == len(columns) - 1):
+            return columns[inputs:]
+    raise SettingError("target", "does not list each combination of inputs once; name its outputs")
+
+
+def _signs(sheet: Sheet, row: Row, columns: Sequence[int]) -> str:
+    for column in columns:
+        if not _sign(row[1][column]):
+            value = sheet.number(row, column)
+            raise LineError(row[0], f'column "{sheet.columns[column]}" has {value:g}, not 0 or 1')
+    return "".join(_sign(row[1][column]) for column in columns)
+
+
+def _sign(cell: str) -> str:
+    if cell in ("0", "1"):
+        return cell
+    if cell.strip().lower() in EITHER:
+        return "-"
+    return _SIGNS.get(read_number(cell.replace(",0", ".0"), "."), "")

@@ -1,0 +1,57 @@
+"""What every format is read into: columns with agreed names, and a line for each row."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpengine import InputError
+from gpengine.records import Records
+from sessions.readers.numbers import read_number
+from sessions.readers.text import LineError
+
+UNNUMBERED = "row "  # How the label starts of a run that has only its place in a file.
+SPARE_LINES = 1_000_000  # Of a log: each run may have a header.
+
+
+@dataclass
+class Log:
+    """Without `runs`, a row is a generation, and a new run starts where they start again."""
+
+    lines: Records
+    columns: dict[str, Records]
+    experiments: Sequence[str] = ()
+    runs: Sequence[str] = ()
+    is_higher_better: bool = False  # Whether the format itself says so.
+
+    @classmethod
+    def of_words(cls, rows: Iterable[tuple[int, list[str]]], places: dict[str, int]) -> Log:
+        numbers = (
+            (line, [_number(line, words[place]) for place in places.values()])
+            for line, words in rows
+        )
+        return cls.of_numbers(numbers, list(places))
+
+    @classmethod
+    def of_numbers(cls, rows: Iterable[tuple[int, list[float]]], names: Sequence[str]) -> Log:
+        lines, values = array("q"), array("d")
+        for line, numbers in rows:
+            lines.append(line)
+            values.extend(numbers)
+        if not lines:
+            raise InputError("has no rows of data")
+        columns = np.frombuffer(values).reshape(len(lines), -1).T
+        return cls(np.frombuffer(lines, np.int64), dict(zip(names, columns, strict=True)))
+
+    def require(self, holds: Records, message: str) -> None:
+        if not holds.all():
+            raise LineError(int(self.lines[np.argmin(holds)]), message)
+
+
+def _number(line: int, word: str) -> float:
+    if word.lower() == "nan":
+        return np.nan
+    if (value := read_number(word, "," if "," in word else ".")) is None:
+        raise LineError(line, f'has "{word[:40]}", not a number')
+    return value

@@ -1,0 +1,88 @@
+"""What a file of results cannot tell, and so has to be asked."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from gpengine import InputError, limits
+from gpengine.records import Records
+from gpengine.schema.settings import NUMBER, Count, Settings
+
+_RULE = re.compile(r"([<>]=)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)")
+
+
+class ImportOptions(Settings):
+    name: str | None = Field(
+        None, description="The experiment's name. By default it is the file's, or in the file."
+    )
+    population: Count | None = Field(
+        None, le=limits.POPULATION, description="Individuals a generation, unless the file says."
+    )
+    solved: str | None = Field(
+        None,
+        description="The fitness that counts as solved, such as <=0.01 or >=1. It also says "
+        "whether lower or higher is better.",
+    )
+    fitness: Literal["adjusted", "raw"] | None = Field(
+        None,
+        description="Where higher is better: adjusted is Koza's 1/(1 + error), and raw makes the "
+        "error the shortfall from solved.",
+    )
+    problem: str | None = Field(
+        None,
+        description="The problem's name. Errors are compared only between experiments with the "
+        "same one, so give it only if they are on the same scale.",
+    )
+    error_scale: Literal["sum", "mean"] | None = Field(
+        None,
+        description="For regression: whether the file's errors are sums of absolute errors over "
+        "the training points, as gptui exports them, or means. Without it they are not compared "
+        "with gptui's.",
+    )
+    generations: Annotated[int, NUMBER] | None = Field(
+        None,
+        ge=0,
+        le=limits.GENERATIONS,
+        description="The last generation that a run was allowed. By default, the last one seen.",
+    )
+    counts_from: Annotated[int, NUMBER] = Field(
+        0, ge=0, le=1, description="The number that the file gives the random population: 0 or 1."
+    )
+    stopped_early: bool = Field(
+        False, description="Whether failed runs may end before the last generation, on purpose."
+    )
+    baseline: str | None = Field(None, description="The experiment to compare it with.")
+
+    @field_validator("solved")
+    @classmethod
+    def _is_a_rule(cls, rule: str | None) -> str | None:
+        if rule is not None and not _RULE.fullmatch(rule := rule.strip().lower()):
+            raise InputError("must be like <=0.01 or >=1")
+        return rule
+
+    @property
+    def rule(self) -> str:
+        """All runs of an experiment must be read by the same one."""
+        if not self.solved:
+            return "solved as its file says"
+        scale = " of an adjusted fitness" if self.fitness == "adjusted" else ""
+        return f"solved at {self.solved[:2]}{self._bar:.12g}{scale}"
+
+    @property
+    def higher_is_better(self) -> bool:
+        return (self.solved or "").startswith(">")
+
+    def is_solved(self, fitness: Records) -> Records:
+        return fitness >= self._bar if self.higher_is_better else fitness <= self._bar
+
+    @np.errstate(divide="ignore")
+    def error(self, fitness: Records) -> Any:
+        if self.fitness == "adjusted":
+            return 1 / fitness - 1
+        return np.maximum(self._bar - fitness, 0) if self.higher_is_better else fitness
+
+    @property
+    def _bar(self) -> float:
+        return float((self.solved or "")[2:])

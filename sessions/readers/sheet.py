@@ -1,0 +1,186 @@
+"""A table in a CSV or TSV file, with the line of each row."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, takewhile
+from math import isfinite, nan
+
+lazy from clevercsv import Detector
+
+from gpengine import InputError, limits
+from gpengine.errors import suggestion
+from sessions.readers.numbers import MISSING, decimal_sign, is_a_value, read_number
+from sessions.readers.text import (
+    LineError,
+    check_line,
+    check_rows,
+    count_filled_lines,
+    filled_lines,
+)
+
+SAMPLE_LINES, SAMPLE_LETTERS = 60, 20_000
+# A file's decimal sign, by its delimiter, where none of its numbers can tell.
+USUAL_SIGNS = {",": ".", " ": "."}
+
+Row = tuple[int, list[str]]
+
+
+class Sheet:
+    """Titles above the header, blank rows and an unnamed first column are left out."""
+
+    def __init__(self, text: str, most_rows: int = limits.DATA_ROWS) -> None:
+        check_rows(text, most_rows, SAMPLE_LINES)
+        self._text, self._most_rows = text, most_rows
+        self._delimiter = _delimiter_of(text)
+        self._has_commas = "," in text and (self._delimiter != "," or '"' in text)
+        sample = list(islice(self._filled_rows(), SAMPLE_LINES))
+        if not sample:
+            raise InputError("is empty")
+        header, self._first_line, self._width = _find_header(sample)
+        self.has_header, self._header = bool(header), header
+        named = header or [f"x{number + 1}" for number in range(self._width)]
+        self._left = next(place for place, name in enumerate(named) if name.strip())
+        self.columns = [" ".join(name.split()) for name in named[self._left :]]
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.columns):
+            self._places.setdefault(key_of(name), []).append(place)
+
+    def rows(self) -> Iterator[Row]:
+        count = 0
+        for line, cells in self._filled_rows():
+            if line < self._first_line or cells[: self._width] == self._header:
+                continue
+            if len(cells) < self._width or any(it.strip() for it in cells[self._width :]):
+                raise LineError(line, f"has {len(_trimmed(cells))} values, not {self._width}")
+            count += 1
+            limits.check_so_far(count, self._most_rows, "rows")
+            yield line, cells[self._left : self._width]
+        if not count:
+            raise InputError("has no rows of data")
+
+    def check_cells(self, columns: int) -> None:
+        """Refuse too many cells in so many of its columns, without reading them."""
+        lines = count_filled_lines(self._text, self._most_rows)
+        above = sum(1 for _ in takewhile(lambda it: it[0] < self._first_line, self._filled_rows()))
+        limits.check((lines - above) * columns, limits.DATA_CELLS, "cells")
+
+    def find(self, name: str) -> int:
+        loose = self._places.get(key_of(name), [])
+        exact = [place for place in loose if self.columns[place] == name]
+        if len(found := exact or loose) > 1:
+            raise InputError(f'has {len(found)} columns called "{name}"')
+        if not found:
+            hint = suggestion(name, self.columns) or f"; it has {', '.join(self.columns[:20])}"
+            raise InputError(f'has no column "{name}"{hint}')
+        return found[0]
+
+    def number(self, row: Row, column: int) -> float:
+        cell = row[1][column]
+        if (value := read_number(cell, self._sign)) is None:
+            is_missing = cell.strip().lower() in MISSING
+            fault = "has a missing value" if is_missing else f'has "{cell[:40]}", not a number'
+            raise LineError(row[0], f'column "{self.columns[column]}" {fault}')
+        return value
+
+    def numbers_or_gaps(self, row: Row, columns: Sequence[int]) -> list[float]:
+        """A missing value is NaN."""
+        cells = row[1]
+        if self._sign == "." and "_" not in "".join([cells[each] for each in columns]):
+            try:  # Most files need nothing more, and this is quicker.
+                return [float(cells[each] or nan) for each in columns]
+            except ValueError:
+                pass
+        return [
+            nan if cells[it].strip().lower() in MISSING else self.number(row, it) for it in columns
+        ]
+
+    def finite_numbers(self, row: Row, columns: Sequence[int]) -> list[float]:
+        values = self.numbers_or_gaps(row, columns)
+        if not all(map(isfinite, values)):
+            self.number(row, columns[list(map(isfinite, values)).index(False)])  # It names a gap.
+            raise LineError(row[0], "has a value that is not finite")
+        return values
+
+    @cached_property
+    def _sign(self) -> str:
+        usual = USUAL_SIGNS.get(self._delimiter)
+        if not self._has_commas and self._delimiter != ";":
+            return "."
+        return decimal_sign(((line, it) for line, cells in self.rows() for it in cells), usual)
+
+    def _filled_rows(self) -> Iterator[Row]:
+        number = row_length = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal number, row_length
+            for number, line in filled_lines(self._text):
+                row_length += len(line)  # Quotes can hold a row open over any number of lines.
+                check_line(number, row_length, limits.LINE_LENGTH, "characters in its row")
+                yield line + "\n"
+
+        try:
+            for cells in csv.reader(lines(), delimiter=self._delimiter, skipinitialspace=True):
+                row_length = 0
+                check_line(number, len(cells), limits.LINE_VALUES, "values")
+                if "".join(cells).strip() and not _is_comment(cells):
+                    yield number, cells
+        except csv.Error as error:
+            raise LineError(number, str(error)) from None
+
+
+def key_of(heading: str) -> str:
+    return re.sub(r"[\s_.-]+", "", heading.casefold())
+
+
+def _delimiter_of(text: str) -> str:
+    lines = islice(filled_lines(text), SAMPLE_LINES)
+    sample = "".join(f"{line[:SAMPLE_LETTERS]}\n" for _, line in lines)
+    dialect = Detector().detect(sample[:SAMPLE_LETTERS], delimiters=[",", ";", "\t", "|"])
+    found = dialect.delimiter if dialect else ""
+    return found or max(
+        " ,;\t", key=lambda sign: (sign != " " and sign in sample, sample.count(sign))
+    )
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("# ") and len(_trimmed(cells)) == 1
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(place + 1 for place, cell in enumerate(cells) if cell.strip())]
+
+
+def _find_header(sample: list[Row]) -> tuple[list[str], int, int]:
+    """The header if there is one, the first line of data, and the number of columns."""
+    rows = [(line, _trimmed(cells)) for line, cells in sample]
+    widths = Counter(len(cells) for _, cells in rows if any(map(is_a_value, cells)))
+    width = max(widths, key=lambda each: (widths[each], each), default=len(rows[0][1]))
+    header: Row = (0, [])
+    for line, cells in rows:
+        values = [cell for cell in cells if is_a_value(cell)]
+        if values and (len(cells) >= width or len(values) == len(cells) or header[0]):
+            if len(cells) > len(header[1]) and _has_words_above_numbers(cells, rows[-1][1]):
+                return cells, line + 1, len(cells)
+            if not header[0] and cells == list(map(str, range(max(width, 2)))):
+                raise LineError(line, "could be a header or data; give the columns names")
+            return header[1], header[0] + 1 if header[0] else line, len(header[1]) or width
+        if not values and len(cells) > max(len(header[1]), 1) and not _is_all_missing(cells):
+            header = line, cells
+    return header[1], header[0] + 1, len(header[1]) or width
+
+
+def _is_all_missing(cells: list[str]) -> bool:
+    return all(cell.strip().lower() in MISSING | {"-"} for cell in cells)
+
+
+def _has_words_above_numbers(cells: list[str], later: list[str]) -> bool:
+    """As a header such as 2019, 2020, target has."""
+    pairs = zip(cells, later, strict=False)
+    return any(is_a_value(below) and _is_a_word(cell) for cell, below in pairs)
+
+
+def _is_a_word(cell: str) -> bool:
+    return cell.strip()[:1].isalpha() and not (is_a_value(cell) or _is_all_missing([cell]))

@@ -1,1 +1,0 @@
-"""The files that users bring: truth tables, regression tables and trails."""

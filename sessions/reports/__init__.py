@@ -1,0 +1,1 @@
+"""Builds a `Document` for each analysis, which the app and every format can show."""

@@ -1,0 +1,156 @@
+"""A methods section, from the settings and the statistics that were really used."""
+
+from collections.abc import Collection, Iterator, Sequence
+from importlib.metadata import version
+
+from gpengine import Experiment
+from gpengine.schema.presentation import presentation_of
+from gpengine.settings.components import unused_keys
+from gpengine.stats.measures import Measure
+from gpengine.stats.options import Cost
+from sessions.analysis.comparison import ExperimentComparison
+from sessions.analysis.scope import AnalysisScope
+from sessions.experiments.differences import are_numbers, varying_values
+from sessions.experiments.stored import StoredExperiment
+from sessions.formats.document import Document
+from sessions.formats.numbers import count, level, listed
+from sessions.studies.sweep import key_name, value_label
+from sessions.wording.sentences import MEASURE_NAMES, METHOD_NAMES, STAND_INS, setting_text
+
+COSTS = {
+    Cost.INDIVIDUALS: "the individuals processed, over all stages",
+    Cost.ADJUSTED: "the individuals scored, each weighted by its share of the goal's cases",
+    Cost.GOAL_ONLY: "the individuals processed on the goal, with early stages not charged",
+}
+MOST_SPELT_OUT = 3
+PRESENTATIONS = {
+    key: presentation
+    for key, field in Experiment.model_fields.items()
+    if (presentation := presentation_of(field)).clause
+}
+
+
+def methods_document(scope: AnalysisScope) -> Document:
+    comparisons = scope.comparisons(scope.names, may_be_none=True)
+    # A baseline is described even if it was not asked for.
+    sides = (side for each in comparisons for side in (each.baseline, each.candidate))
+    experiments = list({each.name: each for each in (*sides, *scope.experiments)}.values())
+    own = [each for each in experiments if not each.is_imported]
+    imports = (
+        f"The results of {_named(it.name, [it])}, with a population of "
+        f"{it.settings.population:,}, were imported from another system."
+        for it in experiments
+        if it.is_imported
+    )
+    return Document.of_words(
+        "methods",
+        " ".join([*(_set_ups(own) if own else ()), *imports]),
+        " ".join([*_measures(scope), *_verdicts(comparisons)]),
+    )
+
+
+def _set_ups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
+    """The first experiment or sweep in full, and each other by how it differs from that."""
+    groups: dict[str, list[StoredExperiment]] = {}
+    for stored in experiments:
+        groups.setdefault(stored.settings.sweep or stored.name, []).append(stored)
+    (name, members), *others = groups.items()
+    stated = _clauses([each.settings for each in members])
+    method = members[0].settings.chosen_representation.methods_text
+    yield method.format(f"gptui {version('gptui')}")
+    yield f"In {_named(name, members)}, {listed(list(stated.values()))}."
+    if others:
+        yield "The others differed from it only as follows."
+    for name, members in others:
+        own = _clauses([each.settings for each in members], also=stated)
+        changes = [clause for key, clause in own.items() if clause != stated.get(key)]
+        yield f"In {_named(name, members)}, {listed(changes) or 'nothing differed'}."
+    if unfinished := sum(not each.finished for each in experiments):
+        yield f"The planned runs of {count(unfinished, 'experiment')} were not all done."
+
+
+def _clauses(setups: Sequence[Experiment], also: Collection[str] = ()) -> dict[str, str]:
+    """By key, a clause for each setting that is worth stating for any of these set-ups."""
+    stated = {key for setup in setups for key in _stated_keys(setup, also)}
+    return {
+        key: presentation.clause.format(_values(setups, key))
+        for key, presentation in PRESENTATIONS.items()
+        if key in stated
+    }
+
+
+def _stated_keys(setup: Experiment, also: Collection[str]) -> Iterator[str]:
+    """Koza's defaults are stated, but not the absence of each option."""
+    unused = unused_keys(setup)
+    for key, presentation in PRESENTATIONS.items():
+        is_usual = presentation.is_stated and presentation.is_stated(setup)
+        if key not in unused and (is_usual or key in also or not setup.has_default(key)):
+            yield key
+
+
+def _values(setups: Sequence[Experiment], key: str) -> str:
+    texts = list(dict.fromkeys(setting_text(each, key) for each in setups))
+    swept = {
+        key_name(dotted): listed(list(map(value_label, dict.fromkeys(values))))
+        for dotted, values in varying_values(setups).items()
+        if dotted.startswith(f"{key}.") and are_numbers(values)
+    }
+    if key == "stages" and swept and len(texts) > MOST_SPELT_OUT:
+        ranges = listed([f"{name} over {values}" for name, values in swept.items()])
+        return f"{len(texts)} variations on {texts[0]} (sweeping {ranges})"
+    return " or ".join(f"{{{each}}}" if key == "functions" else each for each in texts)
+
+
+def _named(name: str, members: Sequence[StoredExperiment]) -> str:
+    *fewer, most = sorted({len(each.runs) for each in members})
+    runs = " or ".join([*(f"{each:,}" for each in fewer), count(most, "independent run")])
+    if len(members) == 1:
+        return f'"{members[0].name}" ({runs})'
+    return f'the sweep "{name}" ({len(members)} experiments of {runs} each)'
+
+
+def _measures(scope: AnalysisScope) -> Iterator[str]:
+    analysis = scope.analysis
+    yield f"A run's cost is {COSTS[analysis.cost]}."
+    yield (
+        f"Koza's minimum computational effort was computed for z = {analysis.z:g}, with the "
+        f"runs needed {'' if analysis.round_up else 'not '}rounded up. Success effort is the cost "
+        "of all runs divided by the successes."
+    )
+    yield (
+        f"All intervals are {level(analysis.confidence)}: Wilson's for success proportions, "
+        f"gptui's t and F limits for success effort, and its {METHOD_NAMES[analysis.method]} "
+        "method for computational effort."
+    )
+
+
+def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
+    if not comparisons:
+        return
+    wanted, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
+    yield f"Each candidate was judged against its baseline on the {MEASURE_NAMES[wanted]}."
+    for measure, name in STAND_INS.items():
+        if measure is not wanted and (
+            n := sum(it.verdict.measure is measure for it in comparisons)
+        ):
+            yield f"Where that could not be used ({count(n, 'comparison')}), {name} decided."
+    if wanted is Measure.EFFORT and analysis.method is not analysis.method_for_pairs:
+        yield f"Comparisons used the {METHOD_NAMES[analysis.method_for_pairs]} limits for effort."
+    if any(each.verdict.costs for each in comparisons):
+        yield "Success proportions and final errors were compared at the lesser of the two budgets."
+    if any(each.verdict.overspend for each in comparisons):
+        yield "Where costs could not be made equal, a side that spent over 5% more could not win."
+    if not wanted.is_error:
+        yield "A ratio's limits combine the opposing arms of the two intervals on the log scale."
+    if (families := sorted({each.family_size for each in comparisons})) != [1]:
+        sizes = " or ".join(map(str, families))
+        yield f"Verdicts have a Bonferroni correction for families of {sizes} comparisons."
+    if watched := sum(each.provisional or each.extended for each in comparisons):
+        yield (
+            f"In {count(watched, 'comparison')} the number of runs was not fixed in advance, "
+            "so a sequential boundary was used."
+        )
+    if watched < len(comparisons):
+        yield "A look at the planned end had half of the error rate, and interim looks the rest."
+    if analysis.margin:
+        yield f"A pair was called equivalent if its ratio was surely within {analysis.margin:g}x."

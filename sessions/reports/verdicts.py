@@ -1,0 +1,94 @@
+"""Many comparisons at once: each against its baseline, or all pairs."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from gpengine import InputError
+from gpengine.stats import Analysis
+from gpengine.stats.measures import Measure
+from sessions.analysis.comparison import ExperimentComparison, compare_pairs
+from sessions.experiments.stored import Experiments
+from sessions.formats.document import Document, Table, analysis_data
+from sessions.formats.numbers import Format, percentage, point, ratio, with_limits
+from sessions.plots.model import SIGNS, SIGNS_KEY
+from sessions.reports.comparison import verdict_data
+from sessions.wording.sentences import MEASURE_NAMES, STAND_INS
+from sessions.wording.verdicts import EFFORTS, describe_comparisons
+
+MOST_FOR_ALL_PAIRS = 60
+
+
+def verdicts_document(comparisons: Sequence[ExperimentComparison]) -> Document:
+    def row(comparison: ExperimentComparison) -> list[str]:
+        verdict, (theirs, ours) = comparison.verdict, comparison.outcomes()
+        stand_in = "" if verdict.measure is measure else f", by {STAND_INS[verdict.measure]}"
+        cost = f" at {verdict.costs[0]:,.0f}" if verdict.costs else ""
+        return [
+            comparison.candidate.name,
+            f"{ours.successes}/{ours.runs}",
+            *([comparison.baseline.name] if has_several else []),
+            f"{theirs.successes}/{theirs.runs}",
+            *(with_limits(comparison.interval(each), _form(each)) for each in shown),
+            ("unequal cost" if verdict.overspend else verdict.finding) + stand_in + cost,
+        ]
+
+    measure = comparisons[0].wanted_measure
+    shown = _measures_shown(measure)
+    has_several = len({each.baseline.name for each in comparisons}) > 1
+    baseline = ["Baseline", "Solved"] if has_several else ["Baseline solved"]
+    columns = ["Candidate", "Solved", *baseline, *map(_heading, shown), "Verdict"]
+    return _document([Table("", columns, list(map(row, comparisons)))], comparisons)
+
+
+def all_pairs_document(
+    experiments: Experiments, names: Sequence[str], measure: Measure, analysis: Analysis
+) -> Document:
+    if not 2 <= len(names) <= MOST_FOR_ALL_PAIRS:
+        raise InputError(f"a table of all pairs takes 2 to {MOST_FOR_ALL_PAIRS} experiments")
+    pairs = list(permutations(names, 2))
+    comparisons = compare_pairs(experiments, pairs, measure, analysis)
+
+    def table(shown: Measure) -> Table:
+        cells = {pair: pair_cell(it, shown) for pair, it in zip(pairs, comparisons, strict=True)}
+        rows = [
+            [
+                f"{number}. {candidate}",
+                *(cells.get((baseline, candidate), "") for baseline in names),
+            ]
+            for number, candidate in enumerate(names, start=1)
+        ]
+        return Table(_heading(shown), ["Candidate", *(str(n + 1) for n in range(len(names)))], rows)
+
+    tables = list(map(table, _measures_shown(measure)))
+    return _document(tables, comparisons, f"Each column is a baseline. {SIGNS_KEY}")
+
+
+def pair_cell(comparison: ExperimentComparison, measure: Measure) -> str:
+    """The estimate, with the verdict's sign if it is of the measure that was asked for."""
+    sign = SIGNS.get(comparison.finding, " ") if measure is comparison.wanted_measure else " "
+    return point(comparison.interval(measure), _form(measure)) + sign
+
+
+def _measures_shown(wanted: Measure) -> list[Measure]:
+    """Each of the two effort ratios has the other beside it."""
+    return list(dict.fromkeys([wanted, *(EFFORTS if wanted.counts_cost else ())]))
+
+
+def _form(measure: Measure) -> Format:
+    return percentage if measure.is_error else ratio
+
+
+def _heading(measure: Measure) -> str:
+    return MEASURE_NAMES[measure].capitalize()
+
+
+def _document(
+    tables: list[Table], comparisons: Sequence[ExperimentComparison], *notes: str
+) -> Document:
+    records = [
+        {"baseline": each.baseline.name, "candidate": each.candidate.name}
+        | verdict_data(each, _measures_shown(each.wanted_measure))
+        for each in comparisons
+    ]
+    data = analysis_data(comparisons[0].analysis) | {"comparisons": records}
+    return Document(tables, [describe_comparisons(comparisons), *notes], data, records)

@@ -1,0 +1,67 @@
+"""The SQL functions with which a session's rows are checksummed and packed.
+
+They are part of the file format, so what they return must never change.
+"""
+
+import json
+import sqlite3
+import struct
+import zlib
+from math import isnan, nan
+from typing import Any
+
+_OUTCOME = struct.Struct("<5qdqd2qd")
+
+
+def register_functions(connection: sqlite3.Connection) -> None:
+    for function in (as_text, checksum, outcome_checksum, row_copy, pack_measures, measure_at):
+        connection.create_function(function.__name__, -1, function, deterministic=True)
+
+
+def as_text(value: bytes) -> str:
+    """Text that may be damaged, which SQLite can pass to a function only as bytes."""
+    return value.decode(errors="replace")
+
+
+def checksum(*values: object) -> int:
+    return zlib.crc32(ascii(values).encode())
+
+
+def outcome_checksum(*columns: Any) -> int | None:
+    """A quicker checksum, for the table with the most rows."""
+    *counts, adjusted, goal_only, fitness, hits, size, seconds, measures = columns
+    try:
+        # SQLite keeps no NaN, and no sign on a zero.
+        fitness = nan if fitness is None or isnan(fitness) else fitness + 0.0
+        packed = _OUTCOME.pack(*counts, adjusted, goal_only, fitness, hits, size, seconds)
+        return zlib.crc32(packed + (measures or b""))
+    except struct.error, TypeError:
+        return None
+
+
+def row_copy(*values: object) -> bytes | None:
+    try:
+        return zlib.compress(json.dumps(values).encode())
+    except TypeError:
+        return None
+
+
+def read_row_copy(copy: Any) -> list[Any] | None:
+    """The values that were given to `row_copy`, or None if its result has been damaged."""
+    try:
+        return json.loads(zlib.decompress(copy))
+    except zlib.error, TypeError, ValueError:
+        return None
+
+
+def pack_measures(*values: float | None) -> bytes | None:
+    numbers = [each if isinstance(each, float) else nan for each in values]
+    return None if all(map(isnan, numbers)) else struct.pack(f"<{len(numbers)}d", *numbers)
+
+
+def measure_at(measures: Any, place: int) -> float | None:
+    """A measure that was added after the run was saved is past the end, and so NULL."""
+    try:
+        return struct.unpack_from("<d", measures, 8 * place)[0]
+    except struct.error, TypeError:
+        return None

@@ -1,0 +1,145 @@
+"""How a run's history and best program are packed for the session file, and unpacked."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from gpengine import limits
+from gpengine.problems.language import Language
+from gpengine.problems.primitives import Primitive
+from gpengine.records import (
+    CODE,
+    GENERATION_MEASURES,
+    HISTORY,
+    POSITION,
+    FinishedRuns,
+    Records,
+    even_costs,
+)
+from gpengine.representations.tree.program import Program
+from gpengine.settings.experiment import Experiment
+
+
+class PackedRuns(NamedTuple):
+    """Finished runs of the named experiment, ready to be saved."""
+
+    experiment: str
+    outcomes: Records
+    histories: list[bytes]
+    programs: list[bytes]
+    positions: list[bytes | None]  # None where the outcome and the population imply them.
+
+
+@dataclass(frozen=True)
+class RunDetails:
+    history: Records
+    program: Program
+
+
+class StoredRun(NamedTuple):
+    """All that is kept of one run. A part is None if it is missing or cannot be decoded."""
+
+    number: int
+    outcome: Any
+    history: Records | None
+    codes: Records | None
+
+
+class StoredLanguage(BaseModel):
+    """What the codes of an experiment's programs stand for."""
+
+    branches: list[str]
+    primitives: list[tuple[str, Annotated[int, Field(ge=0, le=limits.TREE_NODES)]]]
+
+    @classmethod
+    def of(cls, language: Language) -> StoredLanguage:
+        branches = [branch.name for branch in language.branches]
+        return cls(branches=branches, primitives=list(language.primitives))
+
+    @property
+    def primitive_set(self) -> list[Primitive]:
+        return [Primitive(*each) for each in self.primitives]
+
+    def decode(self, codes: Records) -> Program:
+        if not len(codes):
+            return Program({})
+        return Program.decode(codes, self.primitive_set, self.branches)
+
+
+def pack_runs(experiment: Experiment, runs: FinishedRuns) -> PackedRuns:
+    totals = zip(runs.histories, runs.outcomes["individuals"].tolist(), strict=True)
+    return PackedRuns(
+        experiment.name,
+        runs.outcomes,
+        [_compress(measures_of(history)) for history in runs.histories],
+        [_compress(codes.tobytes()) if len(codes) else b"" for codes in runs.programs],
+        [_pack_positions(history, experiment.population, total) for history, total in totals],
+    )
+
+
+def pack_language(language: Language) -> str:
+    return json.dumps(StoredLanguage.of(language).model_dump())
+
+
+def unpack_history(
+    packed: object, positions: object, population: int, total: int
+) -> Records | None:
+    """Return None if either part is damaged. `total` is what the run cost."""
+    measures = _decompress(packed, GENERATION_MEASURES)
+    if measures is None:
+        return None
+    if positions is None:
+        places = _implied_positions(len(measures), population, total)
+    elif (stored := _decompress(positions, POSITION)) is not None and len(stored) == len(measures):
+        places = stored
+    else:
+        return None
+    return np.hstack([_as_bytes(measures), _as_bytes(places)]).view(HISTORY)[:, 0]
+
+
+def unpack_program(packed: object) -> Records | None:
+    """An imported run has no program."""
+    return np.zeros(0, CODE) if packed == b"" else _decompress(packed, CODE)
+
+
+def measures_of(history: Records) -> bytes:
+    """A history without its positions."""
+    return _as_bytes(history)[:, : GENERATION_MEASURES.itemsize].tobytes()
+
+
+def _pack_positions(history: Records, population: int, total: int) -> bytes | None:
+    positions = _as_bytes(history)[:, GENERATION_MEASURES.itemsize :].tobytes()
+    is_implied = positions == _implied_positions(len(history), population, total).tobytes()
+    return None if is_implied else _compress(positions)
+
+
+@lru_cache(maxsize=256)
+def _implied_positions(rows: int, population: int, total: int) -> Records:
+    positions = np.empty(rows, POSITION)
+    positions["generation"] = np.arange(rows)
+    positions["individuals"] = even_costs(rows, population, total)
+    return positions
+
+
+def _as_bytes(records: Records) -> Records:
+    """A row of bytes for each record. Slicing those is much quicker than copying fields."""
+    return records.view(np.uint8).reshape(len(records), records.itemsize)
+
+
+def _compress(data: bytes) -> bytes:
+    # A small window is much quicker to set up, and these arrays are short.
+    compressor = zlib.compressobj(level=1, wbits=11, memLevel=4)
+    return compressor.compress(data) + compressor.flush()
+
+
+def _decompress(packed: object, dtype: np.dtype[Any]) -> Records | None:
+    """Return None if the bytes are damaged, which zlib's checksum shows."""
+    try:
+        return np.frombuffer(zlib.decompress(packed), dtype) if isinstance(packed, bytes) else None
+    except zlib.error, ValueError:
+        return None

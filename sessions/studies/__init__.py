@@ -1,0 +1,1 @@
+"""Study files, their sweeps, and the built-in studies."""

@@ -1,0 +1,118 @@
+"""The commands that take a session out to a paper, or to other tools."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from shutil import get_terminal_size
+from typing import Annotated, Any, Literal
+
+import typer
+lazy from rich.console import Console
+
+from gpengine.stats.measures import DEFAULT_MEASURE
+from sessions.formats import Format
+from sessions.plots import PLOTS
+from tui.cli.analysis_options import AnalysisCommand, VerdictCommand
+from tui.cli.options import (
+    BaselineOption,
+    FormatOption,
+    MeasureOption,
+    Names,
+    SessionPath,
+    fail,
+    open_scope,
+    show,
+    standard_output,
+)
+lazy from sessions.exports.files import PLOT_SUFFIXES, check_suffix, save_folder, save_plot
+lazy from sessions.exports.generations import write_generations
+lazy from sessions.exports.ioh_log import ioh_files
+lazy from sessions.exports.runs import write_runs
+lazy from sessions.exports.study_file import plugin_source, study_text
+lazy from sessions.plots.text.render import as_text
+lazy from sessions.reports.methods import methods_document
+
+commands = typer.Typer()
+
+Kind: Any = Literal[*PLOTS]
+
+
+@commands.command(cls=VerdictCommand)
+def plot(
+    context: typer.Context,
+    session: SessionPath,
+    kind: Kind,
+    experiments: Names = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    baseline: BaselineOption = None,
+    measure: MeasureOption = DEFAULT_MEASURE,
+    run: Annotated[int, typer.Option(help="The run, for the plot of one.")] = 1,
+) -> None:
+    """Draw a plot here, or in a file, and print its caption."""
+    if output:
+        check_suffix(output, PLOT_SUFFIXES)
+    with open_scope(session, experiments, context.obj, measure, baseline) as scope:
+        if kind in ("performance", "hand-overs", "run") and len(scope.names) > 1:
+            fail(f"the {kind} plot is of one experiment; name it")
+        made = PLOTS[kind](replace(scope, run=run))
+    if output:
+        save_plot(made, output, replace=output.exists() and (force or _agrees_to_replace(output)))
+    with standard_output() as stream:
+        width, height = get_terminal_size()
+        for line in [] if output else as_text(made, width, height - 6):
+            Console(file=stream, width=width).print(line, no_wrap=True)
+        print(made.caption, file=stream)
+
+
+def _agrees_to_replace(path: Path) -> bool:
+    if not sys.stdin.isatty():
+        fail(f"{path} already exists; --force replaces it")
+    return typer.confirm(f"Replace {path}?", err=True)
+
+
+@commands.command(cls=VerdictCommand)
+def methods(
+    context: typer.Context,
+    session: SessionPath,
+    experiments: Names = None,
+    baseline: BaselineOption = None,
+    measure: MeasureOption = DEFAULT_MEASURE,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Write a methods section, from the settings and the statistics used."""
+    with open_scope(session, experiments, context.obj, measure, baseline) as scope:
+        show(methods_document(scope), format)
+
+
+@commands.command(cls=AnalysisCommand)
+def export(
+    context: typer.Context,
+    session: SessionPath,
+    experiments: Names = None,
+    runs: Annotated[bool, typer.Option("--runs", help="CSV, with a row for each run.")] = False,
+    generations: Annotated[
+        bool, typer.Option("--generations", help="CSV, with a row for each generation of each run.")
+    ] = False,
+    study: Annotated[bool, typer.Option("--study", help="A study file to repeat them.")] = False,
+    plugin: Annotated[bool, typer.Option("--plugin", help="Their plug-in's source.")] = False,
+    ioh: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="A log for IOHanalyzer, in a new folder.")
+    ] = None,
+) -> None:
+    """Write a session's data, to standard output or a folder."""
+    if [runs, generations, study, plugin, bool(ioh)].count(True) != 1:
+        fail("say what to export, with one of --runs, --generations, --study, --plugin and --ioh")
+    with open_scope(session, experiments, context.obj) as scope, standard_output() as output:
+        if ioh:
+            save_folder(ioh_files(scope.session, scope.experiments), ioh)
+        elif generations:
+            write_generations(scope.session, scope.experiments, output)
+        elif plugin:
+            output.write(plugin_source(scope.experiments))
+        elif study:
+            output.write(study_text(scope.session.experiments, scope.names))
+        else:
+            write_runs(scope.experiments, output)

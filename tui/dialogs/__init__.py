@@ -1,0 +1,1 @@
+"""Screens that open over another, to ask a question or show a result."""

@@ -1,0 +1,1 @@
+"""Our extensions of Textual: error handling, the order of keys, and background work."""

@@ -1,0 +1,1 @@
+"""The start screen, the screen of an open session, and its help."""
