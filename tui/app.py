@@ -1,4 +1,4 @@
-"""The app: a start screen, and a screen for the session that is open."""
+"""The Textual app, which opens and closes sessions and switches between their screens."""
 
 import asyncio
 import sys
@@ -17,7 +17,7 @@ from textual.screen import Screen
 from tui.dialogs.questions import LossWarning
 from tui.framework.ordered_keys import OrderedKeysApp
 from tui.screens.start import StartScreen
-from tui.system.paths import last_theme, note_theme
+from tui.system.paths import last_theme, remember_theme
 from tui.system.signals import exit_status, on_stop_signals
 from tui.warm_up import WarmUp
 lazy from gpengine import InputError
@@ -34,6 +34,8 @@ RESET_TERMINAL = "\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[?1000;1003;1004;1006;1
 
 
 class GptuiApp(OrderedKeysApp):
+    """Shows the start screen, or the screen of the one session that is open."""
+
     TITLE = "gptui"
     CSS_PATH = "gptui.tcss"
 
@@ -41,7 +43,7 @@ class GptuiApp(OrderedKeysApp):
 
     def __init__(self, session: Session | None = None, backend: Backend | None = None) -> None:
         super().__init__()
-        self.animation_level = "none"  # Every frame has to cross the link.
+        self.animation_level = "none"  # Frames are costly over a slow SSH link.
         self._first_session = session
         self._backend = backend
         self._warm_up = WarmUp()
@@ -59,14 +61,14 @@ class GptuiApp(OrderedKeysApp):
         yield SystemCommand("Quit (q)", "Every finished run is saved", self.action_quit)
 
     def on_mount(self) -> None:
-        self.theme_changed_signal.subscribe(self, lambda theme: note_theme(theme.name))
+        self.theme_changed_signal.subscribe(self, lambda theme: remember_theme(theme.name))
         if self._first_session:
             self._show_session(self._first_session)
         self.call_after_refresh(self._warm_up.start)
         self._follow_warm_up()
 
     async def open_session(self, path: Path, study: str | None = None) -> str | None:
-        """Open or create a session, add a built-in study, and return any trouble."""
+        """Open or create a session, and add a built-in study. Return an error message, or None."""
         async with self.holding_keys():
             await asyncio.to_thread(self._warm_up.imported.wait)
             return await self._open_session(path, study)
@@ -98,6 +100,7 @@ class GptuiApp(OrderedKeysApp):
         await open_calculator(self, Analysis())
 
     def close_session_now(self) -> None:
+        """Close the session without asking, even if runs are lost. Any thread may call this."""
         if session_screen := self.session_screen:
             session_screen.close_session()
 
@@ -114,24 +117,21 @@ class GptuiApp(OrderedKeysApp):
             if leave:
                 await self._close_session(then, accept_loss=True)
 
-        session_screen = self.session_screen
-        if session_screen is None or await asyncio.to_thread(
-            session_screen.close_session, accept_loss
-        ):
+        screen = self.session_screen
+        if screen is None or await asyncio.to_thread(screen.close_session, accept_loss):
             then()
-        elif session_screen.closer.rescue and not isinstance(self.screen, LossWarning):
-            session_screen.dashboard.choose()
+        elif screen.closer.rescue and not isinstance(self.screen, LossWarning):
+            screen.dashboard.request_redraw()
             # As a callback of the app, so that the answer does not depend on who asked.
-            self.call_later(
-                self.push_screen, LossWarning(session_screen.closer.rescue.cause), on_answer
-            )
+            self.call_later(self.push_screen, LossWarning(screen.closer.rescue.cause), on_answer)
 
     def _return_to_start(self) -> None:
         if (session_screen := self.session_screen) is None:
             return
         self._earlier_rescues = self.rescues
         self._backend, self.session_screen = session_screen.runner.backend, None
-        while session_screen in self.screen_stack:  # An action may have opened a screen meanwhile.
+        # An action may have opened another screen meanwhile.
+        while session_screen in self.screen_stack:
             self.pop_screen()
         if rescue := session_screen.closer.rescue:
             self.notify(
@@ -144,6 +144,7 @@ class GptuiApp(OrderedKeysApp):
 
     @work
     async def _follow_warm_up(self) -> None:
+        """Keep `engine_notice` up to date until the warm-up thread ends."""
         while self._warm_up.ident is None or self._warm_up.is_alive():
             await asyncio.sleep(0.2)
             self.engine_notice = self._warm_up.notice
@@ -151,10 +152,10 @@ class GptuiApp(OrderedKeysApp):
 
 
 def run_app(session: Session | None, backend: Backend | None) -> int:
-    """Return the exit status. However the app ends, the finished runs are saved."""
+    """Run the app and return its exit status. However it ends, the finished runs are saved."""
     app = GptuiApp(session, backend)
-    keyboard = sys.stdin.fileno()
-    keyboard_modes = termios.tcgetattr(keyboard)
+    terminal = sys.stdin.fileno()
+    terminal_modes = termios.tcgetattr(terminal)
     has_ended = Event()
 
     def stop(signal_number: int) -> None:
@@ -168,10 +169,10 @@ def run_app(session: Session | None, backend: Backend | None) -> int:
         if has_ended.is_set():
             return ""
         with suppress(termios.error):
-            termios.tcsetattr(keyboard, termios.TCSANOW, keyboard_modes)
+            termios.tcsetattr(terminal, termios.TCSANOW, terminal_modes)
         return RESET_TERMINAL + rescue_notices()
 
-    with on_stop_signals(stop, last_words=restore_terminal):
+    with on_stop_signals(stop, exit_message=restore_terminal):
         try:
             app.run()
         finally:

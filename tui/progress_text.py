@@ -1,4 +1,4 @@
-"""The runner's progress in words, for the app and the command line alike."""
+"""Describes the progress of the runs in words, for both the app and the command line."""
 
 from sessions.formats.numbers import amount, count, duration
 from sessions.running.progress import Progress
@@ -7,6 +7,7 @@ COMPILING = "compiling the engine (first use only)"
 
 
 def describe_pace(progress: Progress) -> str:
+    """The number of workers and, once they are known, the runs per second and the time left."""
     if not progress.workers:
         return "waiting for workers"
     workers = count(progress.workers, "worker")

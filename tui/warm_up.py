@@ -1,4 +1,4 @@
-"""Loading the slow libraries and the engine behind the first screen."""
+"""Imports the slow libraries and compiles the engine while the first screen is shown."""
 
 from importlib import import_module
 from threading import Event, Thread
@@ -8,9 +8,11 @@ lazy from tui.progress_text import COMPILING
 
 
 class WarmUp(Thread):
+    """A thread that imports the session screen, and then loads or compiles the engine."""
+
     def __init__(self) -> None:
         super().__init__(name="gptui warm-up", daemon=True)
-        # Two threads that import the same packages at once can see them half made.
+        # Wait for this before importing: two threads that import at once can see partial modules.
         self.imported = Event()
 
     def run(self) -> None:

@@ -1,4 +1,4 @@
-"""The analyses of the chosen row."""
+"""Actions that analyse the selected experiment, pair or run."""
 
 from typing import Any
 
@@ -21,34 +21,30 @@ from tui.framework.background import in_background
 
 
 def _details(context: ActionContext) -> None:
-    names, session, analysis, page = (
-        context.names,
-        context.session,
-        context.analysis,
-        context.dashboard.page,
-    )
-    if context.dashboard.view == "Runs" and page.document:
-        title = f"Run {context.dashboard.row.run} of {names[0]}"
+    """Show the report on the selected run, experiment or pair."""
+    names, dashboard = context.selected_names, context.dashboard
+    session, analysis, page = context.session, context.analysis, dashboard.page
+    if dashboard.view == "Runs" and page.document:
+        title = f"Run {dashboard.row.run} of {names[0]}"
         context.app.push_screen(DocumentScreen(title, page.document, page.plot))
     elif len(names) == 1:
-        context.read(
-            f"Measures of {names[0]}", lambda: measures_document(session, names[0], analysis)
-        )
+        title = f"Measures of {names[0]}"
+        context.show_document(title, lambda: measures_document(session, names[0], analysis))
     else:
-        comparison = compare(
-            session, names[0], names[1], context.dashboard.choices.measure, analysis
-        )
-        context.read(f"{names[1]} against {names[0]}", lambda: comparison_document(comparison))
+        baseline, candidate = names
+        comparison = compare(session, baseline, candidate, dashboard.options.measure, analysis)
+        title = f"{candidate} against {baseline}"
+        context.show_document(title, lambda: comparison_document(comparison))
 
 
 async def _replay(context: ActionContext) -> None:
-    name, run = context.chosen.name, context.dashboard.row.run
+    name, run = context.selected.name, context.dashboard.row.run
     agrees, sentence = await in_background(lambda: replay(context.session, name, run))
     context.app.notify(sentence, severity="information" if agrees else "error", markup=False)
 
 
-async def _until_decided(context: ActionContext) -> None:
-    names, measure = context.names, context.dashboard.choices.measure
+async def _run_until_decided(context: ActionContext) -> None:
+    names, measure = context.selected_names, context.dashboard.options.measure
     if len(names) == 1:
         raise InputError("Choose a pair in the forest plot first.")
     comparison = compare(context.session, names[0], names[1], measure, context.analysis)
@@ -58,49 +54,50 @@ async def _until_decided(context: ActionContext) -> None:
 
 
 async def _plan(context: ActionContext) -> None:
-    names, session, analysis = list(context.names), context.session, context.analysis
-    if aims := await context.ask(aims_form(names, context.dashboard.choices.measure)):
-        context.read(
+    names, session, analysis = list(context.selected_names), context.session, context.analysis
+    if aims := await context.ask(aims_form(names, context.dashboard.options.measure)):
+        context.show_document(
             "Plan",
             lambda: plan_document(plan(session, names, aims, analysis, context.workers), analysis),
         )
 
 
 def _reliability(context: ActionContext) -> None:
-    stored, analysis = context.chosen, context.analysis
-    context.read("Reliability of E", lambda: resampling_document(stored, analysis))
+    stored, analysis = context.selected, context.analysis
+    context.show_document("Reliability of E", lambda: resampling_document(stored, analysis))
 
 
 async def _reliability_on_curve(context: ActionContext) -> None:
     if curve := await context.ask(curve_form()):
-        context.read(
+        context.show_document(
             "Reliability of E", lambda: reliability_document(curve.model, context.analysis)
         )
 
 
-def _chosen_sweep(context: ActionContext) -> str:
-    if not (sweep := context.chosen.settings.sweep):
-        raise InputError(f"{context.chosen.name} is not a member of a sweep.")
+def _selected_sweep(context: ActionContext) -> str:
+    if not (sweep := context.selected.settings.sweep):
+        raise InputError(f"{context.selected.name} is not a member of a sweep.")
     return sweep
 
 
-def _sweep(context: ActionContext) -> None:
-    sweep, experiments = _chosen_sweep(context), context.session.experiments
-    measure, analysis = context.dashboard.choices.measure, context.analysis
-    context.read(
+def _sweep_trend(context: ActionContext) -> None:
+    sweep, experiments = _selected_sweep(context), context.session.experiments
+    measure, analysis = context.dashboard.options.measure, context.analysis
+    context.show_document(
         f"The sweep {sweep}", lambda: sweep_document(experiments, sweep, measure, analysis)
     )
 
 
-async def _confirm(context: ActionContext) -> None:
+async def _confirm_best(context: ActionContext) -> None:
     added: list[str] = []
-    sweep, analysis = _chosen_sweep(context), context.analysis
+    sweep, analysis = _selected_sweep(context), context.analysis
     await context.add_work(lambda: added.extend(confirm(context.session, sweep, None, analysis)))
-    context.dashboard.choose(selected=added[-1], baseline=None, filter="")
-    context.say(f"Added {' and '.join(added)}.")
+    context.dashboard.set_options(selected=added[-1], baseline=None, filter="")
+    context.notify(f"Added {' and '.join(added)}.")
 
 
 async def open_calculator(app: App[Any], analysis: Analysis) -> None:
+    """Ask for a paper's published figures, and show confidence intervals for them."""
     if results := await app.push_screen_wait(calculator_form(analysis)):
         app.push_screen(
             DocumentScreen("A paper's figures", lambda: quoted_document(results, analysis))
@@ -116,27 +113,32 @@ ACTIONS = [
         in_footer=("Runs",),
     ),
     Action(
-        "y", "Replay", "Do the run again from its seed, and compare", _replay, ("Runs",), ("Runs",)
+        "y",
+        "Replay",
+        "Do the run again from its seed, and compare",
+        _replay,
+        views=("Runs",),
+        in_footer=("Runs",),
     ),
     Action(
         "u",
         "Decide",
         "Run the chosen pair until decided",
-        _until_decided,
-        ("Compare",),
-        ("Compare",),
+        _run_until_decided,
+        views=("Compare",),
+        in_footer=("Compare",),
     ),
     Action("L", "Plan", "Plan: how many more runs, and how long", _plan),
     Action(
         "r", "Reliability", "Reliability of E, by resampling the chosen experiment", _reliability
     ),
     Action("v", "Curve", "Reliability of E, on a curve that you type", _reliability_on_curve),
-    Action("t", "Trend", "A sweep's members pooled, and the trend", _sweep),
-    Action("f", "Confirm", "Confirm the sweep's best on fresh seeds", _confirm),
+    Action("t", "Trend", "A sweep's members pooled, and the trend", _sweep_trend),
+    Action("f", "Confirm", "Confirm the sweep's best on fresh seeds", _confirm_best),
     Action(
         "i",
         "Calculator",
         "Intervals for a paper's figures",
-        lambda it: open_calculator(it.app, it.analysis),
+        lambda context: open_calculator(context.app, context.analysis),
     ),
 ]

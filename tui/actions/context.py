@@ -1,4 +1,4 @@
-"""What an action is, and what it has to work with."""
+"""Defines `Action`, a command bound to a key, and the `ActionContext` that it works with."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
@@ -21,11 +21,13 @@ from tui.widgets.dashboard import Dashboard
 
 @dataclass
 class ActionContext:
+    """What every action is given: the open session, its runner and dashboard, and helpers."""
+
     app: OrderedKeysApp
     session: Session
     runner: Runner
     dashboard: Dashboard
-    paused: bool
+    paused: bool  # If not, new work starts as soon as it is added.
 
     @property
     def workers(self) -> int:
@@ -33,34 +35,38 @@ class ActionContext:
 
     @property
     def analysis(self) -> Analysis:
-        return self.dashboard.choices.analysis
+        return self.dashboard.options.analysis
 
     @property
-    def names(self) -> tuple[str, ...]:
-        """The chosen experiment or, in the forest plot, its baseline and then it."""
-        if not (names := self.dashboard.row.concerned):
+    def selected_names(self) -> tuple[str, ...]:
+        """The selected experiment's name. In the forest plot, its baseline's name comes first."""
+        names = self.dashboard.row.names
+        if not names:
             raise InputError("There is no row to work on yet.")
         return names
 
     @property
-    def chosen(self) -> StoredExperiment:
-        return self.session.experiments[self.names[-1]]
+    def selected(self) -> StoredExperiment:
+        """The selected experiment. Of a pair, it is the candidate."""
+        return self.session.experiments[self.selected_names[-1]]
 
     @property
     def has_runs_to_do(self) -> bool:
         return any(stored.has_runs_to_do for stored in self.session.experiments.values())
 
     async def ask[Answer](self, screen: Screen[Answer | None]) -> Answer | None:
+        """Show a dialog or a form, and return its answer, or None if it is cancelled."""
         return await self.app.push_screen_wait(screen)
 
-    def read(self, title: str, compute: Callable[[], Document]) -> None:
+    def show_document(self, title: str, compute: Callable[[], Document]) -> None:
+        """Open a screen that computes a document and shows it."""
         self.app.push_screen(DocumentScreen(title, compute))
 
-    def say(self, message: str) -> None:
+    def notify(self, message: str) -> None:
         self.app.notify(message, markup=False)
 
-    async def attempt[Answer](self, job: Callable[..., Answer], *arguments: Any) -> Answer:
-        """Do something that may wait for the disk or the workers. The next key waits for it."""
+    async def run_blocking[Answer](self, job: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Run a job that may wait for the disk or the workers on a thread, holding back keys."""
         async with self.app.holding_keys():
             try:
                 return await asyncio.to_thread(job, *arguments)
@@ -68,6 +74,8 @@ class ActionContext:
                 raise InputError(f"{error}. Press d to take it over.") from None
 
     async def add_work(self, add: Callable[..., object], *arguments: Any) -> None:
+        """Call `add` to change the session, and then start the runner unless it is paused."""
+
         def add_and_run() -> None:
             try:
                 add(*arguments)
@@ -75,16 +83,19 @@ class ActionContext:
                 if not self.paused:
                     self.runner.start()
 
-        await self.attempt(add_and_run)
+        await self.run_blocking(add_and_run)
 
 
 class Action(NamedTuple):
-    """One table of these gives the keys, the footer, the help and the command palette."""
+    """A command bound to a key.
+
+    One table of these gives the key bindings, the footer, the help and the command palette.
+    """
 
     key: str
     label: str
     description: str
-    use: Callable[[ActionContext], Awaitable[None] | None]
-    views: Collection[str] = ()  # Where it works. Empty is everywhere.
-    in_footer: Collection[str] = ()  # Where a narrow footer has room for it.
-    when: Callable[[ActionContext], bool] = lambda _: True
+    handler: Callable[[ActionContext], Awaitable[None] | None]
+    views: Collection[str] = ()  # The views in which it works. Empty means all.
+    in_footer: Collection[str] = ()  # The views in which even a narrow footer lists it.
+    when: Callable[[ActionContext], bool] = lambda _: True  # Whether it applies just now.

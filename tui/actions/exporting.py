@@ -1,7 +1,9 @@
-"""What can be taken out of a session."""
+"""The export action, and its menu of tables, figures and data files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import TextIO
 
 from gpengine import InputError
 from sessions.exports.files import save_folder, save_text
@@ -17,45 +19,45 @@ from tui.views import VIEWS
 
 
 def _exports(context: ActionContext) -> Iterator[Export]:
+    """What can be exported from the current page, for the experiments that the filter shows."""
     session, page, state = context.session, context.dashboard.page, context.dashboard.state()
-    if not (shown := list(state.shown.values())):
+    shown = list(state.shown.values())
+    if not shown:
         raise InputError("There is nothing to export yet.")
     stem = context.dashboard.pane.name.lower().replace(" ", "-")
     if page.document:
         yield Export.of_document("t", "This table", stem, page.document)
-    if make := page.plot:
-        yield Export.of_plot("f", "This plot, as a figure", stem, make)
-        caption = lambda: Document.of_words("caption", make().caption)  # noqa: E731
+    if make_plot := page.plot:
+
+        def caption() -> Document:
+            return Document.of_words("caption", make_plot().caption)
+
+        yield Export.of_plot("f", "This plot, as a figure", stem, make_plot)
         yield Export.of_document("c", "This plot's caption", f"{stem}-caption", caption)
+
+    def write_study(stream: TextIO) -> None:
+        stream.write(study_text(session.experiments, state.shown))
+
+    def save_ioh_log(path: Path, _replace: bool) -> None:
+        save_folder(ioh_files(session, shown), path)
+
     methods = partial(methods_document, state.scope(list(state.shown)))
+    generations = partial(write_generations, session, shown)
     yield Export.of_document("m", "A methods section", "methods", methods)
-    for key, label, name, write in (
-        ("r", "A row for each run", "runs.csv", partial(write_runs, shown)),
-        (
-            "p",
-            "A row for each generation of each run",
-            "generations.csv",
-            partial(write_generations, session, shown),
-        ),
-        (
-            "s",
-            "A study file, to repeat these experiments",
-            "study.toml",
-            lambda it: it.write(study_text(session.experiments, state.shown)),
-        ),
-    ):
-        yield Export(key, label, name, (f".{name.split('.')[1]}",), partial(save_text, write))
-    log = lambda path, _: save_folder(ioh_files(session, shown), path)  # noqa: E731
-    yield Export("i", "A folder for IOHanalyzer or iohinspector", "ioh-log", (), log)
+    yield _text_file("r", "A row for each run", "runs.csv", partial(write_runs, shown))
+    yield _text_file("p", "A row for each generation of each run", "generations.csv", generations)
+    yield _text_file("s", "A study file, to repeat these experiments", "study.toml", write_study)
+    yield Export("i", "A folder for IOHanalyzer or iohinspector", "ioh-log", (), save_ioh_log)
+
+
+def _text_file(key: str, label: str, name: str, write: Callable[[TextIO], None]) -> Export:
+    return Export(key, label, name, (Path(name).suffix,), partial(save_text, write))
 
 
 async def _export(context: ActionContext) -> None:
-    scope = (
-        f"Export: only what matches {words}"
-        if (words := context.dashboard.choices.filter)
-        else "Export"
-    )
-    await export_one_of(context.app, scope, list(_exports(context)))
+    words = context.dashboard.options.filter
+    title = f"Export: only what matches {words}" if words else "Export"
+    await export_one_of(context.app, title, list(_exports(context)))
 
 
 ACTIONS = [

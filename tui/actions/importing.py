@@ -1,4 +1,4 @@
-"""Bringing in a plug-in, or another system's results."""
+"""Actions that load a plug-in file, or import another GP system's results."""
 
 import shlex
 from functools import lru_cache
@@ -21,41 +21,49 @@ from sessions.plugins import retry_with_latest
 from sessions.readers.results.options import ImportOptions
 from tui.actions.context import Action, ActionContext
 from tui.dialogs.questions import Prompt
-from tui.forms.form import Form, FormField, Texts, filled
-from tui.system.paths import typed_path
+from tui.forms.form import Form, FormField, Texts, filled_fields
+from tui.system.paths import parse_path
 
 FILES_HELP = "CSV files, ECJ's short statistics or DEAP's logbooks. job.*.stat names several."
 
 
-class _Reading(NamedTuple):
+class _PendingImport(NamedTuple):
+    """The results that the import form has read, before they are added to the session."""
+
     results: Results
     options: ImportOptions
     new_runs: int
 
 
-async def _plug_in(context: ActionContext) -> None:
+async def _load_plugin(context: ActionContext) -> None:
     hint = "A Python file of your own plug-ins. It is run now, and again if you change it and ask."
     files = sorted(map(str, Path().glob("*.py")))
-    if path := await context.ask(Prompt("Load a plug-in", hint, "", typed_path, files)):
-        names = [f"{it.name}@{it}" for it in await context.attempt(load_plugin, path)]
-        if any(each.never_started for each in context.session.experiments.values()):
-            await context.attempt(context.runner.pause)
+    if path := await context.ask(Prompt("Load a plug-in", hint, "", parse_path, files)):
+        plugins = await context.run_blocking(load_plugin, path)
+        names = [f"{plugin.name}@{plugin}" for plugin in plugins]
+        if any(stored.never_started for stored in context.session.experiments.values()):
+            await context.run_blocking(context.runner.pause)
             await context.add_work(retry_with_latest, context.session)
-        context.say(
-            f"Loaded {listed(names)}. The form now has {'it' if len(names) == 1 else 'them'}."
-        )
+        pronoun = "it" if len(names) == 1 else "them"
+        context.notify(f"Loaded {listed(names)}. The form now has {pronoun}.")
 
 
-async def _import(context: ActionContext) -> None:
+async def _import_results(context: ActionContext) -> None:
     read_once = lru_cache(maxsize=1)(read_results)
 
-    def read(texts: Texts) -> _Reading:
-        files = _files(texts.pop("files"))
-        options = ImportOptions.model_validate(filled(texts))
-        incoming = plan_import(context.session, results := read_once(files, options), options)
-        return _Reading(results, options, sum(len(each.labels) for each in incoming))
+    def read(texts: Texts) -> _PendingImport:
+        files = _expand_files(texts.pop("files"))
+        options = ImportOptions.model_validate(filled_fields(texts))
+        results = read_once(files, options)
+        incoming = plan_import(context.session, results, options)
+        new_runs = sum(len(experiment.labels) for experiment in incoming)
+        return _PendingImport(results, options, new_runs)
 
-    known = [str(it) for suffix in ("csv", "stat", "txt") for it in Path().glob(f"*.{suffix}")]
+    def locate_fault(fault: Fault) -> Fault:
+        key = fault.key if fault.key in ImportOptions.model_fields else "files"
+        return Fault(key, fault.message)
+
+    known = [str(path) for suffix in ("csv", "stat", "txt") for path in Path().glob(f"*.{suffix}")]
     fields = [FormField("files", "Files", FILES_HELP, completions=sorted(known))]
     fields += [FormField.of(ImportOptions, key) for key in ImportOptions.model_fields]
     form = Form(
@@ -64,36 +72,45 @@ async def _import(context: ActionContext) -> None:
         {},
         read,
         preview=_preview,
-        place_fault=lambda it: Fault(
-            it.key if it.key in ImportOptions.model_fields else "files", it.message
-        ),
+        locate_fault=locate_fault,
     )
     if answer := await context.ask(form):
-        gains = await context.attempt(save_results, context.session, answer.results, answer.options)
-        context.dashboard.choose(selected=next(iter(gains)), filter="")
-        context.say(describe_gains(context.session, gains))
+        gains = await context.run_blocking(
+            save_results, context.session, answer.results, answer.options
+        )
+        context.dashboard.set_options(selected=next(iter(gains)), filter="")
+        context.notify(describe_gains(context.session, gains))
 
 
-def _files(typed: str) -> tuple[Path, ...]:
+def _expand_files(typed: str) -> tuple[Path, ...]:
+    """The files that the text names: one name or glob pattern, or several as in a shell."""
     try:
-        patterns = [typed] if glob(expanduser(typed)) else shlex.split(typed)  # noqa: PTH111, PTH207
+        patterns = [typed] if _matching_files(typed) else shlex.split(typed)
     except ValueError as error:
         raise SettingError("files", str(error)) from None
     if not patterns:
         raise SettingError("files", "is required")
-    found = (sorted(glob(expanduser(it))) or [it] for it in patterns)  # noqa: PTH111, PTH207
-    return tuple(Path(name) for names in found for name in names)
+    names = []
+    for pattern in patterns:
+        names += _matching_files(pattern) or [pattern]
+    return tuple(map(Path, names))
 
 
-def _preview(reading: _Reading) -> str:
-    results, _, new = reading
-    runs = [run for each in results.values() for run in each]
+def _matching_files(pattern: str) -> list[str]:
+    return sorted(glob(expanduser(pattern)))  # noqa: PTH111, PTH207
+
+
+def _preview(pending: _PendingImport) -> str:
+    results, _, new = pending
+    runs = [run for experiment_runs in results.values() for run in experiment_runs]
     solved = sum(bool(run.outcome["solved"]) for run in runs)
     names = next(iter(results)) if len(results) == 1 else count(len(results), "experiment")
     return f"Read {count(len(runs), 'run')} of {names}, {solved:,} solved. Enter adds {new:,}."
 
 
 ACTIONS = [
-    Action("I", "Import", "Import results from CSV, ECJ or DEAP", _import),
-    Action("U", "Use plug-in", "Load a Python file of your own operators or problems", _plug_in),
+    Action("I", "Import", "Import results from CSV, ECJ or DEAP", _import_results),
+    Action(
+        "U", "Use plug-in", "Load a Python file of your own operators or problems", _load_plugin
+    ),
 ]

@@ -1,4 +1,4 @@
-"""Choosing what the views show."""
+"""Actions that change what the views show: filter, order, baseline, measure and cost."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -11,84 +11,87 @@ from tui.dialogs.questions import Choice, Prompt
 from tui.forms.analysis_forms import options_form
 from tui.forms.typed_text import list_items, whole_number
 from tui.views import VIEWS, live, runs
-from tui.views.plots import OF_SEVERAL
+from tui.views.plots import MULTI_CURVE_PLOTS
 
 
 def go_sideways(context: ActionContext, step: int) -> None:
-    """To the next pane or, among runs, to the next experiment."""
+    """Go to the next or previous pane or, in the Runs view, experiment."""
     dashboard = context.dashboard
     if dashboard.view != "Runs":
         panes = VIEWS[dashboard.view]
-        dashboard.show_view(
-            dashboard.view, panes[(panes.index(dashboard.pane) + step) % len(panes)]
-        )
-    elif names := list((state := dashboard.state()).shown):
-        dashboard.choose(
-            selected=names[(names.index(state.selected.name) + step) % len(names)], run=1
-        )
+        index = (panes.index(dashboard.pane) + step) % len(panes)
+        dashboard.show_view(dashboard.view, panes[index])
+        return
+    state = dashboard.state()
+    if names := list(state.shown):
+        index = (names.index(state.selected.name) + step) % len(names)
+        dashboard.set_options(selected=names[index], run=1)
 
 
 async def _filter(context: ActionContext) -> None:
     hint = "Show only experiments with these words in their name, set-up or note. Empty shows all."
-    words = await context.ask(Prompt("Filter", hint, context.dashboard.choices.filter, str.split))
+    words = await context.ask(Prompt("Filter", hint, context.dashboard.options.filter, str.split))
     if words is not None:
-        context.dashboard.choose(filter=" ".join(words))
+        context.dashboard.set_options(filter=" ".join(words))
 
 
-async def _sort(context: ActionContext, orders: Iterable[str], choice: str) -> None:
-    labels = [f"By {each}" for each in orders]
-    index = await context.ask(Choice("Sort", labels, getattr(context.dashboard.choices, choice)))
+async def _sort(context: ActionContext, orders: Iterable[str], option: str) -> None:
+    """Ask for a sort order, store it in the view option named `option`, and go to the top."""
+    labels = [f"By {order}" for order in orders]
+    index = await context.ask(Choice("Sort", labels, getattr(context.dashboard.options, option)))
     if index is not None:
-        context.dashboard.choose(**{choice: index})
+        context.dashboard.set_options(**{option: index})
         async with context.app.holding_keys():
             await context.dashboard.drawn()
             context.dashboard.move(-context.dashboard.page.rows)
 
 
-def _fold(context: ActionContext) -> None:
-    context.dashboard.choose(folded=not context.dashboard.choices.folded)
+def _toggle_pooling(context: ActionContext) -> None:
+    context.dashboard.set_options(pool_sweeps=not context.dashboard.options.pool_sweeps)
 
 
-def _mark(context: ActionContext) -> None:
-    name, marked = context.chosen.name, context.dashboard.choices.marked
-    others = tuple(each for each in marked if each != name)
-    context.dashboard.choose(marked=others if name in marked else (*marked, name))
+def _toggle_kept(context: ActionContext) -> None:
+    name, kept = context.selected.name, context.dashboard.options.kept
+    others = tuple(other for other in kept if other != name)
+    context.dashboard.set_options(kept=others if name in kept else (*kept, name))
 
 
-async def _generations(context: ActionContext) -> None:
+async def _choose_generations(context: ActionContext) -> None:
     def parse(text: str) -> tuple[int, ...]:
-        return tuple(sorted({whole_number(it, 0, limits.GENERATIONS) for it in list_items(text)}))
+        numbers = {whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}
+        return tuple(sorted(numbers))
 
     hint = "The generations to show P at, such as 10, 20, 50. Empty spreads them evenly."
-    current = ", ".join(map(str, context.dashboard.choices.generations))
-    if (generations := await context.ask(Prompt("Generations", hint, current, parse))) is not None:
-        context.dashboard.choose(generations=generations)
+    current = ", ".join(map(str, context.dashboard.options.generations))
+    generations = await context.ask(Prompt("Generations", hint, current, parse))
+    if generations is not None:
+        context.dashboard.set_options(generations=generations)
 
 
-async def _baseline(context: ActionContext) -> None:
+async def _choose_baseline(context: ActionContext) -> None:
     baselines, state = [None, *context.session.experiments], context.dashboard.state()
     labels = [name or "Each experiment's own baseline" for name in baselines]
     index = await context.ask(Choice("Baseline", labels, baselines.index(state.baseline)))
     if index is not None:
-        context.dashboard.choose(baseline=baselines[index])
+        context.dashboard.set_options(baseline=baselines[index])
 
 
 def _next_measure(context: ActionContext) -> None:
-    has_tests = any(each.has_test_set for each in context.session.experiments.values())
+    has_test_set = any(stored.has_test_set for stored in context.session.experiments.values())
     measures = list(Measure)
-    following = measures[measures.index(context.dashboard.choices.measure) + 1 :]
-    usable = (each for each in following if has_tests or each is not Measure.TEST_ERROR)
-    context.dashboard.choose(measure=next(usable, measures[0]))
+    following = measures[measures.index(context.dashboard.options.measure) + 1 :]
+    usable = (measure for measure in following if has_test_set or measure is not Measure.TEST_ERROR)
+    context.dashboard.set_options(measure=next(usable, measures[0]))
 
 
 def _next_cost(context: ActionContext) -> None:
     cost = Cost.ADJUSTED if context.analysis.cost is Cost.INDIVIDUALS else Cost.INDIVIDUALS
-    context.dashboard.choose(analysis=context.analysis.model_copy(update={"cost": cost}))
+    context.dashboard.set_options(analysis=context.analysis.model_copy(update={"cost": cost}))
 
 
-async def _options(context: ActionContext) -> None:
+async def _edit_analysis_options(context: ActionContext) -> None:
     if analysis := await context.ask(options_form(context.analysis)):
-        context.dashboard.choose(analysis=analysis)
+        context.dashboard.set_options(analysis=analysis)
 
 
 LIVE, COMPARE, RUNS, PLOTS = ("Live",), ("Compare",), ("Runs",), ("Plots",)
@@ -98,38 +101,54 @@ ACTIONS = [
         "S",
         "Sort",
         "Sort the table",
-        partial(_sort, orders=live.ORDERS, choice="order"),
-        LIVE,
-        LIVE,
+        partial(_sort, orders=live.ORDERS, option="live_order"),
+        views=LIVE,
+        in_footer=LIVE,
     ),
     Action(
         "S",
         "Sort",
         "Sort the runs",
-        partial(_sort, orders=runs.ORDERS, choice="run_order"),
-        RUNS,
-        RUNS,
+        partial(_sort, orders=runs.ORDERS, option="run_order"),
+        views=RUNS,
+        in_footer=RUNS,
     ),
-    Action("z", "Group", "Pool each sweep into one row, or part them again", _fold, LIVE),
-    Action("P", "Generations", "Choose the generations that P is shown at", _generations, LIVE),
+    Action("z", "Group", "Pool each sweep into one row, or part them again", _toggle_pooling, LIVE),
+    Action(
+        "P", "Generations", "Choose the generations that P is shown at", _choose_generations, LIVE
+    ),
     Action(
         "space",
         "Keep curve",
         "Keep this experiment's curve in the plot, or drop it",
-        _mark,
-        PLOTS,
-        PLOTS,
-        when=lambda context: context.dashboard.pane.name.lower() in OF_SEVERAL,
+        _toggle_kept,
+        views=PLOTS,
+        in_footer=PLOTS,
+        when=lambda context: context.dashboard.pane.name.lower() in MULTI_CURVE_PLOTS,
     ),
-    Action("b", "Baseline", "Compare all with one experiment", _baseline, COMPARE + PLOTS, COMPARE),
-    Action("m", "Measure", "Compare on the next measure", _next_measure, COMPARE, COMPARE),
+    Action(
+        "b",
+        "Baseline",
+        "Compare all with one experiment",
+        _choose_baseline,
+        views=COMPARE + PLOTS,
+        in_footer=COMPARE,
+    ),
+    Action(
+        "m", "Measure", "Compare on the next measure", _next_measure, COMPARE, in_footer=COMPARE
+    ),
     Action(
         "c",
         "Cost",
         "Count individuals, or adjust for the cases scored",
         _next_cost,
-        LIVE + COMPARE + PLOTS,
-        LIVE + COMPARE + PLOTS,
+        views=LIVE + COMPARE + PLOTS,
+        in_footer=LIVE + COMPARE + PLOTS,
     ),
-    Action("o", "Options", "Set the cost unit, confidence, z, method and margin", _options),
+    Action(
+        "o",
+        "Options",
+        "Set the cost unit, confidence, z, method and margin",
+        _edit_analysis_options,
+    ),
 ]

@@ -1,1 +1,1 @@
-"""The subcommands of `gptui`."""
+"""The `gptui` command line and its subcommands."""

@@ -1,4 +1,7 @@
-"""The options that many commands share, which reach each as one `Analysis` in `context.obj`."""
+"""The analysis options that many commands share, such as --cost and --confidence.
+
+A command declared with one of the classes here receives them as one `Analysis`, in `context.obj`.
+"""
 
 from typing import Annotated, Any, ClassVar
 
@@ -6,7 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from gpengine.stats.options import Cost, Method
-from tui.cli.options import given, reporting_bad_input
+from tui.cli.options import given_options, reporting_bad_input
 lazy from gpengine.stats.analysis import Analysis
 
 _declarations = typer.Typer(add_completion=False)
@@ -34,14 +37,14 @@ def _options(
         float | None, typer.Option(help="The cost at which effective measures are stated.")
     ] = None,
 ) -> None:
-    """Never run. Its parameters are lent to the commands below."""
+    """Declares the options for the command classes below. It is never run."""
 
 
-_OPTIONS = {each.name: each for each in typer.main.get_command(_declarations).params}
+_OPTIONS = {option.name: option for option in typer.main.get_command(_declarations).params}
 
 
 class AnalysisCommand(TyperCommand):
-    """A command that has some of those options, and reports bad input in one line."""
+    """A command that takes the options in `option_names`, and reports bad input in one line."""
 
     option_names: ClassVar[tuple[str, ...]] = ()
 
@@ -52,21 +55,29 @@ class AnalysisCommand(TyperCommand):
     def invoke(self, context: Any) -> Any:
         with reporting_bad_input():
             options = {name: context.params.pop(name) for name in self.option_names}
-            context.obj = Analysis.checked(given(**options))
+            context.obj = Analysis.checked(given_options(**options))
             return super().invoke(context)
 
 
 class CalculatorCommand(AnalysisCommand):
+    """A command that computes effort from figures that are typed in."""
+
     option_names: ClassVar[tuple[str, ...]] = ("confidence", "z", "round_up")
 
 
 class EffortCommand(AnalysisCommand):
+    """A command that computes effort from a session's runs."""
+
     option_names: ClassVar[tuple[str, ...]] = ("cost", "method", *CalculatorCommand.option_names)
 
 
 class VerdictCommand(AnalysisCommand):
+    """A command that compares experiments."""
+
     option_names = (*EffortCommand.option_names, "margin")
 
 
 class MeasuresCommand(AnalysisCommand):
+    """A command that reports every measure of an experiment."""
+
     option_names = (*EffortCommand.option_names, "best_of", "budget")

@@ -1,4 +1,4 @@
-"""The commands that take a session out to a paper, or to other tools."""
+"""The commands `plot`, `methods` and `export`, which write for a paper or for other tools."""
 
 import sys
 from dataclasses import replace
@@ -21,7 +21,7 @@ from tui.cli.options import (
     SessionPath,
     fail,
     open_scope,
-    show,
+    print_document,
     standard_output,
 )
 lazy from sessions.exports.files import PLOT_SUFFIXES, check_suffix, save_folder, save_plot
@@ -34,7 +34,7 @@ lazy from sessions.reports.methods import methods_document
 
 commands = typer.Typer()
 
-Kind: Any = Literal[*PLOTS]
+Kind: Any = Literal[*PLOTS]  # The kinds of plot, for Typer to offer as choices.
 
 
 @commands.command(cls=VerdictCommand)
@@ -57,14 +57,16 @@ def plot(
     with open_scope(session, experiments, context.obj, measure, baseline) as scope:
         if kind in ("performance", "hand-overs", "run") and len(scope.names) > 1:
             fail(f"the {kind} plot is of one experiment; name it")
-        made = PLOTS[kind](replace(scope, run=run))
+        figure = PLOTS[kind](replace(scope, run=run))
     if output:
-        save_plot(made, output, replace=output.exists() and (force or _agrees_to_replace(output)))
+        may_replace = output.exists() and (force or _agrees_to_replace(output))
+        save_plot(figure, output, replace=may_replace)
     with standard_output() as stream:
-        width, height = get_terminal_size()
-        for line in [] if output else as_text(made, width, height - 6):
-            Console(file=stream, width=width).print(line, no_wrap=True)
-        print(made.caption, file=stream)
+        if not output:
+            width, height = get_terminal_size()
+            for line in as_text(figure, width, height - 6):
+                Console(file=stream, width=width).print(line, no_wrap=True)
+        print(figure.caption, file=stream)
 
 
 def _agrees_to_replace(path: Path) -> bool:
@@ -84,7 +86,7 @@ def methods(
 ) -> None:
     """Write a methods section, from the settings and the statistics used."""
     with open_scope(session, experiments, context.obj, measure, baseline) as scope:
-        show(methods_document(scope), format)
+        print_document(methods_document(scope), format)
 
 
 @commands.command(cls=AnalysisCommand)

@@ -1,4 +1,4 @@
-"""The `gptui` command. Slow imports are lazy, so that the app starts at once."""
+"""The entry point of the `gptui` command. Slow imports are lazy, so the app starts at once."""
 
 import os
 import sys
@@ -11,11 +11,7 @@ from typing import Annotated, cast
 import typer
 
 from sessions.storage import SUFFIX
-from tui.cli import exports as papers
-from tui.cli import maintenance as keeping
-from tui.cli import planning as what_if
-from tui.cli import results, running
-from tui.cli import user_files as bringing
+from tui.cli import exports, maintenance, planning, results, running, user_files
 from tui.cli.options import (
     PluginOption,
     SchedulerOption,
@@ -28,7 +24,7 @@ lazy from sessions import Session
 lazy from sessions.backends.choice import open_backend
 lazy from tui.app import run_app
 
-OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+TOP_LEVEL_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
 
 commands = typer.Typer(
     help="Run genetic-programming experiments and decide which variant is better.\n\n"
@@ -38,7 +34,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (running, bringing, results, papers, what_if, keeping):
+for group in (running, user_files, results, exports, planning, maintenance):
     commands.add_typer(group.commands)
 
 
@@ -66,7 +62,8 @@ def start_app(
     plugins: PluginOption = None,
 ) -> None:
     """Start the app."""
-    opened, has_terminal = None, sys.stdin.isatty() and sys.stdout.isatty()
+    opened = None
+    has_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     with reporting_bad_input():
         load_plugins(plugins)
     if session:
@@ -78,7 +75,7 @@ def start_app(
             if has_terminal:
                 opened = Session.open(session)
             elif session.exists():
-                Session.read(session).close()
+                Session.read(session).close()  # A bad file is reported before the missing terminal.
     if not has_terminal:
         fail("the app needs a terminal; try `ssh -t`, or `gptui run` in a script")
     backend = None
@@ -89,16 +86,17 @@ def start_app(
 
 
 def main() -> None:
+    """Run the subcommand that the arguments name, or start the app if they name none."""
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     arguments = sys.argv[1:]
-    known = {*OWN_OPTIONS, *typer.main.get_group(commands).commands}
+    known = {*TOP_LEVEL_OPTIONS, *typer.main.get_group(commands).commands}
     if not arguments or arguments[0] not in known:
         arguments.insert(0, "app")
     try:
         commands(arguments, prog_name="gptui")
-    except SystemExit as leaving:
+    except SystemExit as exit_request:
         # All is saved by now. A thread that is still compiling could crash a normal shutdown.
-        if threading.active_count() > 1 and isinstance(leaving.code, int):
+        if threading.active_count() > 1 and isinstance(exit_request.code, int):
             sys.stdout.flush()
-            os._exit(leaving.code)
+            os._exit(exit_request.code)
         raise

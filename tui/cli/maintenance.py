@@ -1,4 +1,4 @@
-"""The commands that look after session files."""
+"""The commands `merge`, `verify` and `stop`, which look after session files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +34,7 @@ def merge(
         for other in others:
             with TolerantSession.read(other) as source, TolerantSession.write(session) as target:
                 print(f"{other}: {count(sessions.merge(target, source, report), 'new run')}")
-    if any(each.status is Status.DAMAGED for each in results):
+    if any(result.status is Status.DAMAGED for result in results):
         fail("all that is sound was merged, but some damage was met", status=1)
 
 

@@ -27,17 +27,13 @@ Baseline = Annotated[str, typer.Argument(help="The experiment to beat.")]
 Candidate = Annotated[str, typer.Argument(help="The experiment that may beat it.")]
 SweepName = Annotated[str, typer.Argument(help="The sweep's name, without the brackets.")]
 Names = Annotated[list[str] | None, typer.Argument(help="Experiments or sweeps. [default: all]")]
-BaselineOption = Annotated[str | None, typer.Option(help="One baseline, in backend of their own.")]
+BaselineOption = Annotated[str | None, typer.Option(help="One baseline, in place of their own.")]
 FormatOption = Annotated[Format, typer.Option(help="How to write it.")]
 MeasureOption = Annotated[Measure, typer.Option(help="What the verdict rests on.")]
 WorkersOption = Annotated[
     int | None,
-    typer.Option(
-        min=1, max=limits.WORKERS, metavar="N", help="ThreadBackend. [default: one a core]"
-    ),
+    typer.Option(min=1, max=limits.WORKERS, metavar="N", help="Threads. [default: one a core]"),
 ]
-
-
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, to do the runs.")
 ]
@@ -48,12 +44,14 @@ PluginOption = Annotated[
 
 
 def load_plugins(files: list[Path] | None) -> None:
+    """Load the installed plug-ins, and then those in the files."""
     load_installed_plugins()
     for file in files or ():
         load_plugin(file)
 
 
-def given(**options: Any) -> dict[str, Any]:
+def given_options(**options: Any) -> dict[str, Any]:
+    """The options that the user gave, so that the others keep their defaults."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -65,19 +63,22 @@ def open_scope(
     measure: Measure = DEFAULT_MEASURE,
     baseline: str | None = None,
 ) -> Iterator[AnalysisScope]:
+    """Open a session to read, and yield the named experiments, or all, ready for analysis."""
     with Session.read(path) as session:
-        if not (chosen := named(session.experiments, names or list(session.experiments))):
+        selected = named(session.experiments, names or list(session.experiments))
+        if not selected:
             fail(f"{path} has no experiments")
-        yield AnalysisScope(session, chosen, analysis, measure, baseline)
+        yield AnalysisScope(session, selected, analysis, measure, baseline)
 
 
-def show(document: Document, format: Format) -> None:
+def print_document(document: Document, format: Format) -> None:
     with standard_output() as output:
         output.write(format.write(document))
 
 
 @contextmanager
 def standard_output() -> Iterator[TextIO]:
+    """Yield standard output. A closed pipe is ignored, and any other write error is reported."""
     try:
         yield sys.stdout
         sys.stdout.flush()
@@ -90,6 +91,7 @@ def standard_output() -> Iterator[TextIO]:
 
 @contextmanager
 def reporting_bad_input() -> Iterator[None]:
+    """Turn an `InputError` in the block into a one-line message and exit status 2."""
     try:
         yield
     except InputError as error:
@@ -97,11 +99,12 @@ def reporting_bad_input() -> Iterator[None]:
 
 
 def fail(message: str, status: int = BAD_INPUT) -> NoReturn:
+    """Print the message to standard error, and end the command with this exit status."""
     print(f"gptui: {message}", file=sys.stderr)
     raise typer.Exit(status)
 
 
 def options_for[Model: Settings](model: type[Model], context: typer.Context, **more: Any) -> Model:
     """The settings that a command's options give. Each option has the name of its setting."""
-    options = {key: it for key, it in context.params.items() if key in model.model_fields}
-    return model.checked(given(**options | more))
+    options = {key: value for key, value in context.params.items() if key in model.model_fields}
+    return model.checked(given_options(**options | more))

@@ -1,4 +1,4 @@
-"""The commands that reason about runs which were not done here."""
+"""The commands `plan`, `reliability` and `calc`, which estimate without doing any runs."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,9 +14,9 @@ from tui.cli.options import (
     SessionPath,
     WorkersOption,
     fail,
-    given,
+    given_options,
     options_for,
-    show,
+    print_document,
 )
 from tui.forms.typed_text import list_items
 lazy import sessions
@@ -50,10 +50,8 @@ def plan(
     aims = options_for(sessions.Aims, context)
     names = [experiment, candidate] if candidate else [experiment]
     with sessions.Session.read(session) as opened:
-        show(
-            plan_document(sessions.plan(opened, names, aims, context.obj, workers), context.obj),
-            format,
-        )
+        estimate = sessions.plan(opened, names, aims, context.obj, workers)
+        print_document(plan_document(estimate, context.obj), format)
 
 
 @commands.command(cls=EffortCommand)
@@ -62,18 +60,18 @@ def reliability(
     session: Annotated[Path | None, typer.Argument(help="A .gpsession file.")] = None,
     experiment: Annotated[str | None, typer.Argument(help="The experiment to resample.")] = None,
     curve: Annotated[
-        str | None, typer.Option(metavar="P0,P1,...", help="A P(i) curve, in backend of a session.")
+        str | None, typer.Option(metavar="P0,P1,...", help="A P(i) curve, in place of a session.")
     ] = None,
     population: Annotated[int | None, typer.Option(help="For --curve. [default: 500]")] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show how far E can be trusted at 25 to 500 runs."""
     if curve is not None and not session:
-        settings = GivenCurve.checked(given(curve=list_items(curve), population=population))
-        show(reliability_document(settings.model, context.obj), format)
+        settings = GivenCurve.checked(given_options(curve=list_items(curve), population=population))
+        print_document(reliability_document(settings.model, context.obj), format)
     elif session and experiment and curve is None and population is None:
         with Session.read(session) as opened:
-            show(resampling_document(opened.experiments[experiment], context.obj), format)
+            print_document(resampling_document(opened.experiments[experiment], context.obj), format)
     else:
         fail("give either a session and an experiment, or --curve")
 
@@ -93,14 +91,17 @@ def calc(
     For the ratio of two results, give an option twice: the baseline's value, then the candidate's.
     """
     lists = {
-        key: it for key, it in context.params.items() if key in QuotedResult.model_fields and it
+        key: values
+        for key, values in context.params.items()
+        if key in QuotedResult.model_fields and values
     }
-    if (count := max(map(len, lists.values()))) > 2:
+    count = max(map(len, lists.values()))
+    if count > 2:
         fail("give an option once, or twice for two results")
-    results = [
-        QuotedResult.checked(
-            {key: values[end] for key, values in lists.items()} | {"z": context.obj.z}
-        )
-        for end in (0, -1)[:count]
-    ]
-    show(quoted_document(results, context.obj), format)
+    # An option that is given once is both the first and the last, so it serves both results.
+    positions = [0, -1] if count == 2 else [0]
+    results = []
+    for position in positions:
+        quoted = {key: values[position] for key, values in lists.items()}
+        results.append(QuotedResult.checked(quoted | {"z": context.obj.z}))
+    print_document(quoted_document(results, context.obj), format)

@@ -1,4 +1,4 @@
-"""Running a session from a command, with progress on standard error."""
+"""Does a session's runs for a command, and shows their progress on standard error."""
 
 import sys
 import time
@@ -16,7 +16,7 @@ from sessions.running.runner import RunError, Runner
 from sessions.storage.database import SessionError
 from tui.cli.options import BAD_INPUT, fail
 from tui.progress_text import COMPILING, describe_pace
-from tui.system.closing import SessionCloser
+from tui.system.session_closer import SessionCloser
 from tui.system.signals import exit_status, on_stop_signals
 
 REDRAW_SECONDS = 0.1
@@ -34,11 +34,11 @@ def run_with_progress(session: Session, backend: Backend) -> None:
         signals.append(number)
         closer.close()
 
-    def last_words() -> str:
+    def exit_message() -> str:
         return f"gptui: {closer.rescue.describe()}\n" if closer.rescue else ""
 
     try:
-        with on_stop_signals(stop, last_words), closing(backend), closing(closer):
+        with on_stop_signals(stop, exit_message), closing(backend), closing(closer):
             runner.start()
             with _progress_display() as show:
                 while not runner.wait(REDRAW_SECONDS) and not signals:
@@ -62,7 +62,7 @@ def run_with_progress(session: Session, backend: Backend) -> None:
 
 @contextmanager
 def _progress_display() -> Iterator[Callable[[Progress], None]]:
-    """One line that is redrawn on a terminal, or a line now and then in a log."""
+    """Yield a function that shows progress: one redrawn line, or in a log a line now and then."""
     console = Console(stderr=True)
     if console.is_terminal:
         with Live(console=console, auto_refresh=False, transient=True) as live:
@@ -72,7 +72,9 @@ def _progress_display() -> Iterator[Callable[[Progress], None]]:
 
     def log(progress: Progress) -> None:
         nonlocal due, was_compiling
-        if (not was_compiling) if progress.compiling else time.monotonic() >= due:
+        # Compiling is announced once, when it starts.
+        is_due = not was_compiling if progress.compiling else time.monotonic() >= due
+        if is_due:
             print(_describe(progress), file=sys.stderr)
             due = time.monotonic() + LOG_SECONDS
         was_compiling = progress.compiling

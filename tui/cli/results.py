@@ -1,4 +1,4 @@
-"""The commands that read a session's results."""
+"""The commands that report a session's results, such as `report`, `compare` and `show`."""
 
 from typing import Annotated
 
@@ -20,13 +20,13 @@ from tui.cli.options import (
     fail,
     load_plugins,
     open_scope,
+    print_document,
     reporting_bad_input,
-    show,
 )
 lazy import sessions
 lazy from sessions import Session
 lazy from sessions.analysis.pooling import named
-lazy from sessions.integrity import replay as replaying
+lazy from sessions.integrity.replay import replay as replay_run
 lazy from sessions.reports.comparison import comparison_document
 lazy from sessions.reports.differences import differences_document
 lazy from sessions.reports.measures import measures_document
@@ -49,7 +49,8 @@ def report(
     """Show each experiment's successes and effort."""
     with Session.read(session) as opened:
         names = named(opened.experiments, experiments) if experiments else opened.experiments
-        show(report_document({it: opened.experiments[it] for it in names}, context.obj), format)
+        selected = {name: opened.experiments[name] for name in names}
+        print_document(report_document(selected, context.obj), format)
 
 
 @commands.command(cls=MeasuresCommand)
@@ -61,7 +62,7 @@ def measures(
 ) -> None:
     """Show every measure of one experiment."""
     with Session.read(session) as opened:
-        show(measures_document(opened, experiment, context.obj), format)
+        print_document(measures_document(opened, experiment, context.obj), format)
 
 
 @commands.command(cls=VerdictCommand)
@@ -76,7 +77,7 @@ def compare(
     """Say whether a candidate is better than a baseline."""
     with sessions.Session.read(session) as opened:
         comparison = sessions.compare(opened, baseline, candidate, measure, context.obj)
-        show(comparison_document(comparison), format)
+        print_document(comparison_document(comparison), format)
 
 
 @commands.command(cls=VerdictCommand)
@@ -89,7 +90,7 @@ def sweep(
 ) -> None:
     """Pool a sweep's members, and look for a trend across them."""
     with Session.read(session) as opened:
-        show(sweep_document(opened.experiments, sweep, measure, context.obj), format)
+        print_document(sweep_document(opened.experiments, sweep, measure, context.obj), format)
 
 
 @commands.command(cls=VerdictCommand)
@@ -103,7 +104,7 @@ def verdicts(
 ) -> None:
     """Judge each experiment against its baseline."""
     with open_scope(session, experiments, context.obj, measure, baseline) as scope:
-        show(verdicts_document(scope.comparisons(scope.names)), format)
+        print_document(verdicts_document(scope.comparisons(scope.names)), format)
 
 
 @commands.command(cls=VerdictCommand)
@@ -115,8 +116,9 @@ def pairs(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Judge each experiment against each other."""
-    with open_scope(session, experiments, context.obj, measure) as it:
-        show(all_pairs_document(it.session.experiments, it.names, it.measure, context.obj), format)
+    with open_scope(session, experiments, context.obj, measure) as scope:
+        stored = scope.session.experiments
+        print_document(all_pairs_document(stored, scope.names, scope.measure, context.obj), format)
 
 
 @commands.command(cls=EffortCommand)
@@ -129,7 +131,7 @@ def problems(
 ) -> None:
     """Show each variant's figure on each problem."""
     with open_scope(session, experiments, context.obj, measure) as scope:
-        show(problems_document(scope.experiments, scope.measure, context.obj), format)
+        print_document(problems_document(scope.experiments, scope.measure, context.obj), format)
 
 
 @commands.command(cls=AnalysisCommand)
@@ -141,7 +143,7 @@ def diff(
 ) -> None:
     """Show the settings in which experiments differ."""
     with open_scope(session, experiments, context.obj) as scope:
-        show(differences_document(scope.experiments), format)
+        print_document(differences_document(scope.experiments), format)
 
 
 @commands.command("show")
@@ -155,8 +157,8 @@ def show_run(
 ) -> None:
     """Show one run's history and best program."""
     with reporting_bad_input(), Session.read(session) as opened:
-        show(run_document(opened, experiment, run), format)
+        print_document(run_document(opened, experiment, run), format)
         if replay:
             load_plugins(plugins)
-            agrees, sentence = replaying.replay(opened, experiment, run)
+            agrees, sentence = replay_run(opened, experiment, run)
             fail(sentence, status=0 if agrees else 1)

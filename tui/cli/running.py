@@ -1,4 +1,4 @@
-"""The commands that do runs."""
+"""The commands `run`, `decide` and `confirm`, which do runs, and `studies`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,7 +22,7 @@ from tui.cli.options import (
     fail,
     load_plugins,
     options_for,
-    show,
+    print_document,
     standard_output,
 )
 lazy import sessions
@@ -60,7 +60,7 @@ def run(
         if loaded:
             opened.add(loaded.experiments, loaded.seed)
         run_with_progress(opened, backend)
-        show(report_document(opened.experiments, context.obj), Format.TABLE)
+        print_document(report_document(opened.experiments, context.obj), Format.TABLE)
 
 
 @commands.command()
@@ -68,7 +68,7 @@ def studies(name: Annotated[str | None, typer.Argument(help="The study to print.
     """List the built-in studies, or print one's file to copy and change."""
     if name and name not in BUILT_IN:
         fail(f'there is no study "{name}"; the built-in studies are {", ".join(BUILT_IN)}')
-    listing = "".join(f"{each:<20}{summary_of(each)}\n" for each in BUILT_IN)
+    listing = "".join(f"{study:<20}{summary_of(study)}\n" for study in BUILT_IN)
     with standard_output() as output:
         output.write(text_of(name) if name else listing)
 
@@ -95,11 +95,11 @@ def decide(
     race = options_for(Race, context, analysis=context.obj)
     load_plugins(plugins)
     backend = open_backend(workers, scheduler)
-    with _existing(session) as opened:
+    with _open_existing(session) as opened:
         opened.set_race(baseline, candidate, race)
         run_with_progress(opened, backend)
         comparison = compare(opened, baseline, candidate, race.measure, context.obj)
-        show(comparison_document(comparison), format)
+        print_document(comparison_document(comparison), format)
 
 
 @commands.command(cls=VerdictCommand)
@@ -118,15 +118,14 @@ def confirm(
     """Rerun a sweep's best, and its baseline or the runner-up, on fresh seeds."""
     load_plugins(plugins)
     backend = open_backend(workers, scheduler)
-    with _existing(session) as opened:
+    with _open_existing(session) as opened:
         rival, best = sessions.confirm(opened, sweep, runs, context.obj)
         run_with_progress(opened, backend)
-        show(
-            comparison_document(sessions.compare(opened, rival, best, analysis=context.obj)), format
-        )
+        comparison = compare(opened, rival, best, analysis=context.obj)
+        print_document(comparison_document(comparison), format)
 
 
-def _existing(path: Path) -> Session:
+def _open_existing(path: Path) -> Session:
     if not path.exists():
         fail(f"{path} does not exist")
     return Session.write(path)

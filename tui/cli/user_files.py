@@ -1,4 +1,4 @@
-"""The commands for users' own files."""
+"""The commands `preview` and `import`, which read users' own problem and result files."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,10 +10,10 @@ from tui.cli.options import (
     FormatOption,
     SessionPath,
     fail,
-    given,
+    given_options,
     options_for,
+    print_document,
     reporting_bad_input,
-    show,
 )
 lazy from gpengine import Problem
 lazy from gpengine.schema.settings import SettingError
@@ -29,8 +29,6 @@ lazy from sessions.reports.preview import preview_document
 
 commands = typer.Typer()
 
-Text = str | None
-
 
 @commands.command()
 def preview(
@@ -43,12 +41,12 @@ def preview(
     """Show what is read from a problem's file."""
     try:
         problem = Problem.checked(
-            read_problem(file, **given(target=target, ignore=ignore, kind=kind))
+            read_problem(file, **given_options(target=target, ignore=ignore, kind=kind))
         )
     except SettingError as error:
         key, message = error.fault
         fail(f"{message} (--target)" if key.endswith("target") else message)
-    show(preview_document(problem), format)
+    print_document(preview_document(problem), format)
 
 
 @commands.command("import")
@@ -57,9 +55,13 @@ def import_runs(
     session: SessionPath,
     files: Annotated[list[Path], typer.Argument(help="CSV, ECJ statistics or DEAP logbooks.")],
     population: Annotated[int | None, typer.Option(metavar="M")] = None,
-    solved: Annotated[Text, typer.Option(help="A rule on fitness, such as '<=0.01'.")] = None,
-    name: Annotated[Text, typer.Option(help="The experiment's name. [default: the file's]")] = None,
-    problem: Annotated[Text, typer.Option(help="Its name, if errors can be compared.")] = None,
+    solved: Annotated[str | None, typer.Option(help="A rule on fitness, such as '<=0.01'.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The experiment's name. [default: the file's]")
+    ] = None,
+    problem: Annotated[
+        str | None, typer.Option(help="Its name, if errors can be compared.")
+    ] = None,
     fitness: Annotated[
         Literal["adjusted", "raw"] | None,
         typer.Option(help="With >=: whether fitness is Koza's 1/(1 + error)."),
@@ -75,7 +77,7 @@ def import_runs(
     stopped_early: Annotated[
         bool, typer.Option("--stopped-early", help="Failed runs were cut short on purpose.")
     ] = False,
-    baseline: Annotated[Text, typer.Option(help="The experiment to compare with.")] = None,
+    baseline: Annotated[str | None, typer.Option(help="The experiment to compare with.")] = None,
 ) -> None:
     """Add runs from another system to a session."""
     with reporting_bad_input():

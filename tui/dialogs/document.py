@@ -1,4 +1,4 @@
-"""A screen that computes a document off its thread, and shows it."""
+"""A screen that computes a report in the background, and shows it."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -17,13 +17,15 @@ from sessions.formats.table_format import laid_out
 from sessions.plots.model import Plot
 from sessions.plots.text.render import as_text
 from tui.dialogs.export import Export, export_one_of
-from tui.dialogs.questions import Scroller
 from tui.framework.background import in_background
+from tui.widgets.controls import Scroller
 
 PADDING_AND_SCROLLBAR = 3
 
 
 class DocumentScreen(Screen[None]):
+    """Shows a document, under a plot if there is one, and can export the document."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "export", "Export"),
         Binding("escape,q,enter", "dismiss", "Back"),
@@ -44,17 +46,20 @@ class DocumentScreen(Screen[None]):
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self._work_it_out()
+        self._load_document()
 
     def on_resize(self) -> None:
-        if self._document:
-            width = self.size.width - PADDING_AND_SCROLLBAR
-            plot = (
-                [*as_text(self._plot, width, self.size.height // 2), Text()] if self._plot else []
-            )
-            self.query_one("#document", Static).update(
-                Group(*plot, laid_out(self._document, width))
-            )
+        self._show_document()
+
+    def _show_document(self) -> None:
+        if not self._document:
+            return
+        width = self.size.width - PADDING_AND_SCROLLBAR
+        plot_lines = []
+        if self._plot:
+            plot_lines = [*as_text(self._plot, width, self.size.height // 2), Text()]
+        content = Group(*plot_lines, laid_out(self._document, width))
+        self.query_one("#document", Static).update(content)
 
     @work
     async def action_export(self) -> None:
@@ -63,7 +68,7 @@ class DocumentScreen(Screen[None]):
             await export_one_of(self.app, "Export", [export])
 
     @work
-    async def _work_it_out(self) -> None:
+    async def _load_document(self) -> None:
         try:
             self._plot = await in_background(self._make_plot) if self._make_plot else None
             self._document = await in_background(self._compute)
@@ -72,4 +77,4 @@ class DocumentScreen(Screen[None]):
         except Exception:
             self.query_one("#document", Static).update("Cannot be shown, because of an error.")
             raise
-        self.on_resize()
+        self._show_document()

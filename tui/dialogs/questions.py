@@ -1,4 +1,4 @@
-"""Small questions, asked over the current screen."""
+"""Small dialogs that ask for a line of text or for one choice from a list."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from textual import on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
 from textual.events import Key
 from textual.screen import ModalScreen
@@ -15,10 +15,13 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Input, OptionList, Static
 
 from sessions.storage import SUFFIX
-from tui.system.paths import shortened, typed_path
+from tui.system.paths import parse_path, short_path
+from tui.widgets.controls import Menu, TextField
 
 
 class Question[Answer](ModalScreen[Answer | None]):
+    """The base class of the dialogs. Escape dismisses one with None as its answer."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
 
     def __init__(self, title: str) -> None:
@@ -26,6 +29,7 @@ class Question[Answer](ModalScreen[Answer | None]):
         self._heading = title
 
     def frame(self, keys: str = "enter OK · esc Cancel") -> Vertical:
+        """The dialog's box, with the title in its top border and `keys` in its bottom border."""
         frame = Vertical(classes="dialog")
         frame.border_title, frame.border_subtitle = Content(self._heading), keys
         return frame
@@ -61,7 +65,7 @@ class Prompt[Answer](Question[Answer]):
 
 
 class Choice(Question[int]):
-    """Asks for one of some labels, and answers with its position."""
+    """Asks for one of a list of labels, and answers with its index. `keys` are shortcuts."""
 
     def __init__(
         self,
@@ -101,41 +105,13 @@ class LossWarning(Choice):
         super().__init__("Finished runs cannot be saved", labels, 0, "ny", hint=f"{cause}.\n")
 
 
-class Menu(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, action, show=False)
-        for key, action in {"j": "cursor_down", "k": "cursor_up", "g": "first", "G": "last"}.items()
-    ]
-
-    def __init__(self, *options: Content) -> None:
-        super().__init__(*options, compact=True)
-
-
-class Scroller(VerticalScroll):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "scroll_down", "Scroll", key_display="↑↓"),
-        Binding("k", "scroll_up", show=False),
-        Binding("g", "scroll_home", show=False),
-        Binding("G", "scroll_end", show=False),
-        Binding("ctrl+d,space", "page_down", show=False),
-        Binding("ctrl+u", "page_up", show=False),
-    ]
-
-
-class TextField(Input):
-    """One line high, with a cursor that does not blink, so that an idle screen sends nothing."""
-
-    def __init__(self, value: str, **options: Any) -> None:
-        super().__init__(value, compact=True, **options)
-        self.cursor_blink = False
-
-
 async def ask_for_new_file(app: App[Any], title: str, suggested: Path) -> Path | None:
+    """Ask for the name of a session file that does not exist yet. Return None if cancelled."""
     hint = "The file's name. Runs are saved to it as they finish."
-    return await app.push_screen_wait(Prompt(title, hint, shortened(suggested), _new_file))
+    return await app.push_screen_wait(Prompt(title, hint, short_path(suggested), _parse_new_file))
 
 
-def _new_file(typed: str) -> Path:
-    if (path := typed_path(typed, SUFFIX)).exists():
+def _parse_new_file(typed: str) -> Path:
+    if (path := parse_path(typed, SUFFIX)).exists():
         raise ValueError(f"{path} already exists. Choose another name.")
     return path

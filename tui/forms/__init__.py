@@ -1,1 +1,1 @@
-"""The forms, and reading what is typed in them."""
+"""The forms, and the parsers of what is typed in them."""

@@ -1,4 +1,4 @@
-"""The forms that the analyses ask with."""
+"""The forms for analysis options, running until decided, planning and the calculators."""
 
 from collections.abc import Sequence
 
@@ -10,33 +10,37 @@ from gpengine.stats.options import Cost, Method
 from sessions import Aims, Race
 from sessions.reports.published_results import quoted_document
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES
-from tui.forms.form import Form, FormField, Texts, as_text, filled
+from tui.forms.form import Form, FormField, Texts, field_text, filled_fields
 from tui.forms.typed_text import list_items
 
-QUOTED = ("runs", "population", "generation", "successes", "effort")
-SECOND = "second_"
+QUOTED_KEYS = ("runs", "population", "generation", "successes", "effort")
+SECOND = "second_"  # The prefix of the calculator's fields for a second result.
 
 
 def options_form(analysis: Analysis) -> Form[Analysis]:
+    """The form for the analysis options, such as the cost unit and the confidence level."""
     completions: dict[str, Sequence[str]] = {"cost": list(Cost), "method": list(Method)}
+    fields = []
+    for key in Analysis.model_fields:
+        field = FormField.of(Analysis, key, label="z" if key == "z" else "")
+        fields.append(field._replace(completions=completions.get(key, ())))
     return Form(
         "Analysis options",
-        [
-            FormField.of(Analysis, key, "z" if key == "z" else "")._replace(
-                completions=completions.get(key, ())
-            )
-            for key in Analysis.model_fields
-        ],
-        {key: as_text(value) for key, value in analysis},
-        read=lambda texts: Analysis.model_validate(filled(texts)),
+        fields,
+        {key: field_text(value) for key, value in analysis},
+        read=lambda texts: Analysis.model_validate(filled_fields(texts)),
     )
 
 
 def race_form(names: Sequence[str], measure: Measure, analysis: Analysis, cap: int) -> Form[Race]:
+    """The form for adding runs to a baseline and a candidate until there is a verdict."""
+
     def read(texts: Texts) -> Race:
-        terms = analysis.model_dump(exclude={"margin"}) | filled({"margin": texts["margin"]})
+        options = analysis.model_dump(exclude={"margin"}) | filled_fields(
+            {"margin": texts["margin"]}
+        )
         return Race.model_validate(
-            filled({"cap": texts["cap"], "measure": measure, "analysis": terms})
+            filled_fields({"cap": texts["cap"], "measure": measure, "analysis": options})
         )
 
     def preview(race: Race) -> str:
@@ -49,43 +53,53 @@ def race_form(names: Sequence[str], measure: Measure, analysis: Analysis, cap: i
     return Form(
         f"Run until decided: {names[1]} against {names[0]}",
         [FormField.of(Analysis, "margin"), FormField.of(Race, "cap")],
-        {"margin": as_text(analysis.margin), "cap": str(cap)},
+        {"margin": field_text(analysis.margin), "cap": str(cap)},
         read,
         preview,
-        place_fault=lambda fault: fault._replace(key=fault.key.rpartition(".")[2]),
+        locate_fault=lambda fault: fault._replace(key=fault.key.rpartition(".")[2]),
     )
 
 
 def aims_form(names: Sequence[str], measure: Measure) -> Form[Aims]:
+    """The form for the precision, or the ratio to detect, that more runs are planned for."""
     starting = Aims.checked({"measure": measure} if measure.counts_cost else {})
     return Form(
         f"Plan more runs of {' and '.join(names)}",
         [FormField.of(Aims, key) for key in Aims.model_fields],
-        {key: as_text(value) for key, value in starting},
-        read=lambda texts: Aims.model_validate(filled(texts)),
+        {key: field_text(value) for key, value in starting},
+        read=lambda texts: Aims.model_validate(filled_fields(texts)),
     )
 
 
 def curve_form() -> Form[GivenCurve]:
+    """The form for a P(i) curve on which to test the reliability of E."""
+
+    def read(texts: Texts) -> GivenCurve:
+        return GivenCurve.model_validate(
+            filled_fields(texts | {"curve": list_items(texts["curve"])})
+        )
+
+    def preview(given: GivenCurve) -> str:
+        return f"Generations 0 to {len(given.curve) - 1}, ending at P = {given.curve[-1]:g}"
+
     return Form(
         "Reliability of E on a given curve",
         [FormField.of(GivenCurve, key) for key in GivenCurve.model_fields],
         {},
-        read=lambda texts: GivenCurve.model_validate(
-            filled(texts | {"curve": list_items(texts["curve"])})
-        ),
-        preview=lambda it: f"Generations 0 to {len(it.curve) - 1}, ending at P = {it.curve[-1]:g}",
+        read=read,
+        preview=preview,
     )
 
 
 def calculator_form(analysis: Analysis) -> Form[list[QuotedResult]]:
-    first = [FormField.of(QuotedResult, key)._replace(when_empty="") for key in QUOTED]
+    """The form for one or two published results, to put confidence intervals on."""
+    first = [FormField.of(QuotedResult, key)._replace(when_empty="") for key in QUOTED_KEYS]
     second = [
         FormField(
             SECOND + field.key,
             f"2nd {field.key}",
             f"{field.help} Fill in a second result to get the ratio.",
-            "as above" if field.key in QUOTED[:3] else "",
+            "as above" if field.key in QUOTED_KEYS[:3] else "",
         )
         for field in first
     ]
@@ -99,9 +113,9 @@ def calculator_form(analysis: Analysis) -> Form[list[QuotedResult]]:
 
 
 def _read_quoted(texts: Texts) -> list[QuotedResult]:
-    first = filled({key: texts[key] for key in (*QUOTED, "z")})
+    first = filled_fields({key: texts[key] for key in (*QUOTED_KEYS, "z")})
     results = [QuotedResult.model_validate(first)]
-    if second := filled({key: texts[SECOND + key] for key in QUOTED}):
+    if second := filled_fields({key: texts[SECOND + key] for key in QUOTED_KEYS}):
         shared = {key: value for key, value in first.items() if key not in ("successes", "effort")}
         try:
             results.append(QuotedResult.checked(shared | second))

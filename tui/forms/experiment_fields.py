@@ -15,6 +15,8 @@ from tui.forms.form import FormField
 
 
 class StudySeed(Settings):
+    """The seed as a setting of the form. It belongs to a study, and not to an experiment."""
+
     seed: Seed = setting(
         DEFAULT_SEED,
         "The same seed, name and settings give the same runs. Experiments with different names "
@@ -24,30 +26,43 @@ class StudySeed(Settings):
 
 
 class SettingField(NamedTuple):
+    """A setting that has a field in the experiment form."""
+
     path: tuple[str, ...]  # Where a study file has the setting.
     declaration: FieldInfo
     presentation: Presentation
 
 
-def _declared() -> Iterator[tuple[tuple[str, ...], FieldInfo]]:
-    """Within a section, the problem's settings come first, and then the components'."""
+def _declared_settings() -> Iterator[tuple[tuple[str, ...], FieldInfo]]:
+    """Yield each setting's path and declaration, in the order that they have within a section."""
     yield ("name",), Experiment.model_fields["name"]
     for model in (ProblemFile, Problem):
-        yield from ((("problem", key), field) for key, field in model.model_fields.items())
+        for key, field in model.model_fields.items():
+            yield ("problem", key), field
     for fields in (ComponentSettings.model_fields, Experiment.model_fields, StudySeed.model_fields):
-        yield from (((key,), field) for key, field in fields.items())
+        for key, field in fields.items():
+            yield (key,), field
+
+
+def _setting_fields() -> dict[str, SettingField]:
+    fields = {}
+    for section in Section:
+        if section is Section.PLUGINS:
+            continue
+        for path, declaration in _declared_settings():
+            presentation = presentation_of(declaration)
+            if presentation.section is section:
+                key = "problem" if path == ("problem", "name") else path[-1]
+                fields[key] = SettingField(path, declaration, presentation)
+    return fields
 
 
 # By the key of the field. The fields for plug-ins depend on which are loaded, and are not here.
-SETTING_FIELDS = {
-    "problem" if path == ("problem", "name") else path[-1]: SettingField(path, field, presentation)
-    for section in Section
-    for path, field in _declared()
-    if (presentation := presentation_of(field)).section is section is not Section.PLUGINS
-}
+SETTING_FIELDS = _setting_fields()
 
 
 def experiment_fields() -> Iterator[FormField]:
+    """Yield a form field for each built-in setting."""
     for key, (_, declaration, presentation) in SETTING_FIELDS.items():
         field = FormField.of_declaration(key, declaration, presentation.label)
         yield field._replace(
@@ -57,14 +72,14 @@ def experiment_fields() -> Iterator[FormField]:
         )
 
 
-def needless_fields(experiments: Sequence[Experiment]) -> set[str]:
+def unused_fields(experiments: Sequence[Experiment]) -> set[str]:
     """The keys of the fields that apply to none of these experiments."""
-    needless = set(SETTING_FIELDS)
+    unused_by_all = set(SETTING_FIELDS)
     for experiment in experiments:
         unused = unused_keys(experiment)
-        needless = {
+        unused_by_all = {
             key
-            for key in needless
+            for key in unused_by_all
             if key in unused or not SETTING_FIELDS[key].presentation.applies(experiment)
         }
-    return needless
+    return unused_by_all

@@ -1,4 +1,4 @@
-"""The form that sets up an experiment."""
+"""The form that sets up a new experiment or parameter sweep."""
 
 import itertools
 from pathlib import Path
@@ -13,16 +13,16 @@ from sessions.formats.numbers import count, duration
 from sessions.reports.preview import describe_data
 from sessions.running.estimate import estimate_seconds
 from sessions.wording.sentences import describe_setup
-from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, needless_fields
-from tui.forms.form import Form, Texts, as_text
+from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, unused_fields
+from tui.forms.form import Form, Texts, field_text
 from tui.forms.plugin_fields import plugin_fields, plugin_texts
 from tui.forms.typed_experiment import (
-    OF_FILE,
+    FILE_KEYS,
     Submission,
     is_file_name,
-    own_problems,
-    place_fault,
+    locate_fault,
     read_submission,
+    stored_datasets,
 )
 
 FIRST_EXPERIMENT = {"name": "direct", "problem": "even-4-parity"}
@@ -35,63 +35,82 @@ PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
 def experiment_form(
-    present: Experiments, template: Experiment | None, workers: int
+    existing: Experiments, template: Experiment | None, workers: int
 ) -> Form[Submission]:
-    """It starts as a first experiment, or as a variant of the template to compare with it."""
+    """Build the form, filled in as a variant of `template`, or as a first experiment if None."""
     completions = {
-        "problem": [*PROBLEM_NAMES, *loaded_names(Kind.PROBLEM), *own_problems(present), *_files()],
+        "problem": [
+            *PROBLEM_NAMES,
+            *loaded_names(Kind.PROBLEM),
+            *stored_datasets(existing),
+            *_problem_files(),
+        ],
         "selection": loaded_names(Kind.SELECTION),
-        "baseline": [*present, *find_sweeps(present)],
+        "baseline": [*existing, *find_sweeps(existing)],
     }
-    fields = [
-        field._replace(completions=[*field.completions, *completions.get(field.key, ())])
-        for field in experiment_fields()
-    ]
-    # A file may be unreadable until these are filled in.
-    fields = [it._replace(is_needed=_names_a_file) if it.key in OF_FILE else it for it in fields]
-    if template and (data := template.problem.data):  # The session's copy was read with these.
-        read_as = {key: ", ".join(data.origin.get(key, ())) for key in ("target", "ignore")}
-        fields = [it._replace(when_empty=read_as.get(it.key) or it.when_empty) for it in fields]
+    placeholders = {}
+    if template and (data := template.problem.data):
+        # The session's copy of the data was read with these.
+        placeholders = {key: ", ".join(data.origin.get(key, ())) for key in ("target", "ignore")}
+    fields = []
+    for field in experiment_fields():
+        field = field._replace(
+            completions=[*field.completions, *completions.get(field.key, ())],
+            when_empty=placeholders.get(field.key) or field.when_empty,
+        )
+        if field.key in FILE_KEYS:
+            # A file may be unreadable until these are filled in.
+            field = field._replace(is_needed=_names_a_file)
+        fields.append(field)
     fields += plugin_fields()
     return Form(
         "New experiment. To sweep a setting, type 3|7 or 2..10 by 2",
         fields,
-        _starting_texts(present, template),
-        read=lambda texts: read_submission(texts, present),
+        _starting_texts(existing, template),
+        read=lambda texts: read_submission(texts, existing),
         preview=_preview,
-        slow_preview=lambda it: _preview(it, estimate_seconds(it.experiments, workers)),
-        place_fault=place_fault,
-        needless=lambda it: needless_fields(it.experiments),
+        slow_preview=lambda submission: _preview(
+            submission, estimate_seconds(submission.experiments, workers)
+        ),
+        locate_fault=locate_fault,
+        fields_to_hide=lambda submission: unused_fields(submission.experiments),
     )
 
 
 def _preview(submission: Submission, seconds: float | None = None) -> str:
-    first, *others = experiments = submission.experiments
-    work = count(sum(each.runs for each in experiments), "run")
-    work += "" if seconds is None else f", about {duration(max(seconds, 1))},"
+    experiments = submission.experiments
+    first = experiments[0]
+    work = count(sum(experiment.runs for experiment in experiments), "run")
+    if seconds is not None:
+        work += f", about {duration(max(seconds, 1))},"
     if first.problem.data:
         return f"Enter starts {work} on {describe_data(first.problem)}"
-    if others:
+    if len(experiments) > 1:
         return f"Enter starts {work} in {len(experiments):,} experiments, such as {first.name}"
     return f"Enter starts {work} of {describe_setup(first)}"
 
 
-def _starting_texts(present: Experiments, template: Experiment | None) -> Texts:
-    """Settings that have their defaults are left empty, so that the others stand out."""
+def _starting_texts(existing: Experiments, template: Experiment | None) -> Texts:
+    """The text that each field starts with.
+
+    Settings that have their defaults are left empty, so that the others stand out.
+    """
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
     values = experiment.given_settings(exclude={"plugins"})
     problem = values.pop("problem")
-    values |= {key: problem.get(it.path[1]) for key, it in SETTING_FIELDS.items() if it.path[1:]}
+    for key, field in SETTING_FIELDS.items():
+        if len(field.path) > 1:  # It is one of the problem's settings.
+            values[key] = problem.get(field.path[1])
     values |= plugin_texts(experiment)
     if experiment.plugin_of(Kind.PROBLEM):
         values["problem"] = experiment.problem.name.rpartition("@")[0]
     values["stages"] = describe_stages(experiment.stages)
     if template:
         names = (f"variant {number}" if number > 1 else "variant" for number in itertools.count(1))
-        values["name"] = next(name for name in names if _is_free(name, present))
+        values["name"] = next(name for name in names if _is_free(name, existing))
         values["baseline"] = template.baseline or template.name
     return {
-        key: ", ".join(map(as_text, value)) if isinstance(value, tuple) else as_text(value)
+        key: ", ".join(map(field_text, value)) if isinstance(value, tuple) else field_text(value)
         for key, value in values.items()
     }
 
@@ -100,9 +119,9 @@ def _names_a_file(texts: Texts) -> bool:
     return is_file_name(texts["problem"])
 
 
-def _files() -> list[str]:
+def _problem_files() -> list[str]:
     return sorted(path.name for suffix in PROBLEM_SUFFIXES for path in Path().glob(f"*.{suffix}"))
 
 
-def _is_free(name: str, present: Experiments) -> bool:
-    return name not in present and name not in find_sweeps(present)
+def _is_free(name: str, existing: Experiments) -> bool:
+    return name not in existing and name not in find_sweeps(existing)

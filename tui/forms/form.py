@@ -1,4 +1,4 @@
-"""A form: a line for each field, errors beside them, and help for the one in focus."""
+"""A generic form screen: a line for each field, errors beside them, a preview and help."""
 
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -19,35 +19,51 @@ from textual.widgets import Footer, Input, Label, Static
 
 from gpengine import InputError
 from gpengine.schema.settings import Fault, SettingError, Settings, faults
-from tui.dialogs.questions import TextField
 from tui.forms.typed_text import plain_number
 from tui.framework.background import in_background
+from tui.widgets.controls import TextField
 
-Texts = dict[str, str]
-TYPING_SECONDS = 0.5
+Texts = dict[str, str]  # What is typed in each field, by the field's key.
+TYPING_SECONDS = 0.5  # The pause in typing after which the slow preview is computed.
 
 
 class FormField(NamedTuple):
+    """The description of one line of a form."""
+
     key: str
     label: str
     help: str
-    when_empty: str = ""
+    when_empty: str = ""  # The placeholder, which says what an empty field means.
     completions: Sequence[str] = ()
     section: str = ""
-    is_needed: Callable[[Texts], bool] = lambda _: False  # Whatever the last good answer was.
+    # Whether to show the field even though the last valid answer hides it.
+    is_needed: Callable[[Texts], bool] = lambda _: False
 
     @classmethod
     def of(cls, model: type[Settings], key: str, label: str = "") -> FormField:
+        """The field for one setting of a model, with that setting's help and default."""
         return cls.of_declaration(key, model.model_fields[key], label)
 
     @classmethod
     def of_declaration(cls, key: str, setting: FieldInfo, label: str = "") -> FormField:
-        default = "" if setting.is_required() else as_text(setting.default) or "none"
+        default = "" if setting.is_required() else field_text(setting.default) or "none"
         label = label or key.replace("_", " ").capitalize()
         return cls(key, label, setting.description or "", default)
 
 
+def _top_level_fault(fault: Fault) -> Fault:
+    return fault._replace(key=fault.key.split(".")[0])
+
+
 class Form[Answer](Screen[Answer | None]):
+    """A screen that validates its fields at each keystroke, and returns an answer or None.
+
+    `read` turns the texts into the answer, and raises for bad settings. `locate_fault` gives a
+    fault the key of the field to show it beside. `preview` describes a valid answer, and
+    `slow_preview` replaces that text once typing pauses. `fields_to_hide` gives the keys of the
+    fields that do not apply to an answer.
+    """
+
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "OK", priority=True, key_display="enter"),
@@ -63,18 +79,14 @@ class Form[Answer](Screen[Answer | None]):
         texts: Mapping[str, str],
         read: Callable[[Texts], Answer],
         preview: Callable[[Answer], str] = lambda _: "",
-        place_fault: Callable[[Fault], Fault] = lambda it: it._replace(key=it.key.split(".")[0]),
+        locate_fault: Callable[[Fault], Fault] = _top_level_fault,
         slow_preview: Callable[[Answer], str] | None = None,
-        needless: Callable[[Answer], Collection[str]] = lambda _: (),
+        fields_to_hide: Callable[[Answer], Collection[str]] = lambda _: (),
     ) -> None:
-        """`read` raises for bad settings, and `place_fault` gives a fault its field's key.
-
-        `needless` gives the keys of the fields that do not apply to an answer, which are hidden.
-        """
         super().__init__()
         self._heading, self._fields, self._starting_texts = title, fields, texts
-        self._read, self._preview, self._place_fault = read, preview, place_fault
-        self._slow_preview, self._needless = slow_preview, needless
+        self._read, self._preview, self._locate_fault = read, preview, locate_fault
+        self._slow_preview, self._fields_to_hide = slow_preview, fields_to_hide
         self._hidden: Collection[str] = ()
 
     def compose(self) -> ComposeResult:
@@ -103,12 +115,12 @@ class Form[Answer](Screen[Answer | None]):
         )
 
     def on_mount(self) -> None:
-        self._check()
+        self._check_fields()
 
     def action_submit(self) -> None:
-        answer, found = self._check()
-        if found:
-            self.query_one(f"#{next(iter(found))}").focus()
+        answer, errors = self._check_fields()
+        if errors:
+            self.query_one(f"#{next(iter(errors))}").focus()
         else:
             self.dismiss(answer)
 
@@ -120,35 +132,46 @@ class Form[Answer](Screen[Answer | None]):
             row.set_class(row is event.widget.parent, "current")
 
     @on(Input.Changed)
-    def _check(self) -> tuple[Answer | None, dict[str, str]]:
-        """Show and return the answer, or the first fault of each field."""
-        answer, wrong = None, list[Fault]()
+    def _check_fields(self) -> tuple[Answer | None, dict[str, str]]:
+        """Show and return the answer, or the first error message of each field."""
         texts = {field.id or "": field.value.strip() for field in self.query(Input)}
-        try:
-            answer = self._read(dict(texts))
-        except ValidationError as error:
-            wrong = faults(error)
-        except SettingError as error:
-            wrong = [error.fault]
-        found: dict[str, str] = {}
-        for key, message in map(self._place_fault, wrong):
-            found.setdefault(key, message)
-        for field in self._fields:
-            beside = self.query_one(f"#{field.key}-error", Static)
-            if beside.content != found.get(field.key, ""):
-                beside.update(found.get(field.key, ""))
-                beside.query_ancestor(".field").set_class(field.key in found, "faulty")
-        # The field at fault may be scrolled out of sight.
-        faulty = "; ".join(f"{it.label}: {found[it.key]}" for it in self._fields if it.key in found)
+        answer, errors = self._read_answer(texts)
+        self._show_errors(errors)
         preview = self.query_one("#preview", Static).set_class(answer is None, "error")
-        preview.update(faulty if answer is None else self._preview(answer))
-        self._improve_preview(answer)
+        if answer is None:
+            # The errors are repeated here, since their fields may be scrolled out of sight.
+            faulty = [field for field in self._fields if field.key in errors]
+            preview.update("; ".join(f"{field.label}: {errors[field.key]}" for field in faulty))
+        else:
+            preview.update(self._preview(answer))
+        self._show_slow_preview(answer)
         if answer is not None:  # Otherwise the fields would jump about during typing.
-            self._hidden = self._needless(answer)
-        self._show_fields(texts, found)
-        return answer, found
+            self._hidden = self._fields_to_hide(answer)
+        self._show_fields(texts, errors)
+        return answer, errors
+
+    def _read_answer(self, texts: Texts) -> tuple[Answer | None, dict[str, str]]:
+        try:
+            return self._read(dict(texts)), {}
+        except ValidationError as error:
+            found = faults(error)
+        except SettingError as error:
+            found = [error.fault]
+        errors: dict[str, str] = {}
+        for key, message in map(self._locate_fault, found):
+            errors.setdefault(key, message)
+        return None, errors
+
+    def _show_errors(self, errors: Mapping[str, str]) -> None:
+        for field in self._fields:
+            label = self.query_one(f"#{field.key}-error", Static)
+            message = errors.get(field.key, "")
+            if label.content != message:
+                label.update(message)
+                label.query_ancestor(".field").set_class(field.key in errors, "faulty")
 
     def _show_fields(self, texts: Texts, faulty: Collection[str]) -> None:
+        """Hide the fields that neither apply nor are in use, and any section left empty."""
         for field in self._fields:
             entry = self.query_one(f"#{field.key}")
             is_in_use = bool(texts[field.key]) or field.key in faulty or entry is self.focused
@@ -158,8 +181,8 @@ class Form[Answer](Screen[Answer | None]):
             section.display = any(row.display for row in section.query(".field"))
 
     @work(exclusive=True)
-    async def _improve_preview(self, answer: Answer | None) -> None:
-        """Once the typing has paused."""
+    async def _show_slow_preview(self, answer: Answer | None) -> None:
+        """Replace the preview with the slow one, once the typing has paused."""
         if answer is not None and (compute := self._slow_preview):
             await asyncio.sleep(TYPING_SECONDS)
             with suppress(InputError):
@@ -167,13 +190,18 @@ class Form[Answer](Screen[Answer | None]):
                 self.query_one("#preview", Static).update(text)
 
 
-def as_text(value: Any) -> str:
+def field_text(value: Any) -> str:
+    """A setting's value as it would be typed in a field."""
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return str(value)
 
 
-def filled(texts: Mapping[str, Any]) -> dict[str, Any]:
+def filled_fields(texts: Mapping[str, Any]) -> dict[str, Any]:
     """The fields that are not empty. The others take their defaults."""
     return {
         key: plain_number(value) if isinstance(value, str) else value

@@ -1,7 +1,6 @@
-"""From the texts in the form to the experiments that they stand for."""
+"""Parses the texts of the experiment form into validated experiments."""
 
 import re
-from functools import reduce
 from typing import Any, NamedTuple
 
 from gpengine import Experiment, InputError, limits
@@ -16,48 +15,51 @@ from sessions.experiments.stored import Experiments
 from sessions.readers.problems.problem_file import ProblemFile, with_data
 from sessions.studies.sweep import Member, Sweep, paired_baseline
 from tui.forms.experiment_fields import SETTING_FIELDS, StudySeed
-from tui.forms.form import Texts, filled
-from tui.forms.plugin_fields import JOINT, plugin_fields
-from tui.forms.typed_sweeps import alternatives, check_members, swept_stages
+from tui.forms.form import Texts, filled_fields
+from tui.forms.plugin_fields import KEY_SEPARATOR, plugin_fields
+from tui.forms.typed_sweeps import alternatives, check_sweep_size, swept_stages
 from tui.forms.typed_text import list_items
 
-OF_FILE = ProblemFile.model_fields.keys() - {"file"}
-AS_TYPED = ("problem", "target", "ignore")  # They may name a file or its columns.
+FILE_KEYS = ProblemFile.model_fields.keys() - {"file"}  # How to read a problem's file.
+CASE_SENSITIVE_KEYS = ("problem", "target", "ignore")  # They may name a file or its columns.
 
 
 class Submission(NamedTuple):
+    """The answer of the experiment form: one experiment or a sweep's members, and the seed."""
+
     experiments: list[Experiment]
     seed: int
 
 
-def read_submission(texts: Texts, present: Experiments) -> Submission:
+def read_submission(texts: Texts, existing: Experiments) -> Submission:
+    """Parse the form, and check that its experiments can be added to the existing ones."""
     for key, text in texts.items():
         _check_length(key, text)
-    seed = StudySeed.checked(filled({"seed": texts["seed"]})).seed
+    seed = StudySeed.checked(filled_fields({"seed": texts["seed"]})).seed
     members = _members(_as_table(texts))
-    if any(tidy_name(member.name) in present for member in members):
+    if any(tidy_name(member.name) in existing for member in members):
         raise SettingError("name", "is taken in this session")
-    experiments = [
-        Experiment.model_validate(
-            member.settings
-            | {"baseline": paired_baseline(member, {})}
-            | {"problem": _with_data(member.settings["problem"], present)}
-        )
-        for member in members
-    ]
-    if tidy_name(texts["baseline"]) == tidy_name(texts["name"]):
-        raise SettingError("baseline", "must be another experiment, or one member of the sweep")
+    experiments = [_experiment_of(member, existing) for member in members]
     baseline = tidy_name(texts["baseline"])
-    if baseline not in present and (swept := find_sweeps(present).get(baseline)):
-        experiments = [_paired(each, [it.settings for it in swept]) for each in experiments]
-    former_names = {stored.seed: name for name, stored in present.items()}
+    if baseline == tidy_name(texts["name"]):
+        raise SettingError("baseline", "must be another experiment, or one member of the sweep")
+    if baseline not in existing and (baseline_sweep := find_sweeps(existing).get(baseline)):
+        baselines = [stored.settings for stored in baseline_sweep]
+        experiments = [_with_matching_baseline(experiment, baselines) for experiment in experiments]
+    former_names = {stored.seed: name for name, stored in existing.items()}
     for experiment in experiments:
         if renamed := former_names.get(experiment.seed(seed)):
             raise SettingError("name", f'gave "{renamed}" its seed; choose another')
     try:
-        return Submission(check_additions(present, experiments, seed), seed)
+        return Submission(check_additions(existing, experiments, seed), seed)
     except RefusalError as refusal:
         raise SettingError(*refusal.fault) from None
+
+
+def _experiment_of(member: Member, existing: Experiments) -> Experiment:
+    baseline = paired_baseline(member, {})
+    problem = _with_data(member.settings["problem"], existing)
+    return Experiment.model_validate(member.settings | {"baseline": baseline, "problem": problem})
 
 
 def _check_length(key: str, text: str) -> None:
@@ -70,7 +72,7 @@ def _check_length(key: str, text: str) -> None:
 
 
 def _members(table: dict[str, Any]) -> list[Member]:
-    check_members("name", table["sweep"].values())
+    check_sweep_size("name", table["sweep"].values())
     try:
         return Sweep(table).members
     except InputError as error:
@@ -78,8 +80,9 @@ def _members(table: dict[str, Any]) -> list[Member]:
 
 
 def _as_table(texts: Texts) -> dict[str, Any]:
-    """As a study file would have it."""
-    stages, lists = swept_stages("" if texts["stages"] == "none" else texts["stages"].lower())
+    """The texts as the table that a study file would have for this experiment or sweep."""
+    phrase = "" if texts["stages"] == "none" else texts["stages"].lower()
+    stages, swept_values = swept_stages(phrase)
     table: dict[str, Any] = {"name": texts["name"], "baseline": texts["baseline"] or None}
     table |= {"stages": stages, "problem": {}}
     for key, text in texts.items():
@@ -88,64 +91,71 @@ def _as_table(texts: Texts) -> dict[str, Any]:
         is_default = text.lower() in ("", presentation.when_empty)
         if key in ("name", "baseline", "stages", "seed") or is_default:
             continue
-        text = text if key in AS_TYPED else text.lower()
-        choices = alternatives(key, text, commas_part_them=not presentation.is_list)
-        values = [_value(key, presentation, each) for each in choices]
-        path = field.path if field else key.split(JOINT)
-        parent = reduce(lambda place, part: place.setdefault(part, {}), path[:-1], table)
+        if key not in CASE_SENSITIVE_KEYS:
+            text = text.lower()
+        parts = alternatives(key, text, commas_part_them=not presentation.is_list)
+        values = [_parse_value(key, presentation, part) for part in parts]
+        path = field.path if field else key.split(KEY_SEPARATOR)
+        parent = table
+        for name in path[:-1]:
+            parent = parent.setdefault(name, {})
         parent[path[-1]] = values[0]
-        if values[1:]:
-            lists[".".join(path)] = values
-    return table | {"sweep": lists}
+        if len(values) > 1:
+            swept_values[".".join(path)] = values
+    return table | {"sweep": swept_values}
 
 
-def own_problems(present: Experiments) -> dict[str, Dataset]:
-    problems = (each.settings.problem for each in present.values())
-    return {each.name: each.data for each in problems if each.data}
+def stored_datasets(existing: Experiments) -> dict[str, Dataset]:
+    """The data that the session holds from users' problem files, by the problem's name."""
+    problems = (stored.settings.problem for stored in existing.values())
+    return {problem.name: problem.data for problem in problems if problem.data}
 
 
 def is_file_name(problem: str) -> bool:
     return "." in problem or "/" in problem
 
 
-def _with_data(problem: dict[str, Any], present: Experiments) -> dict[str, Any]:
-    """The name may be a file's, or that of data which the session holds."""
-    name, held = problem.get("name", ""), own_problems(present)
-    if name not in held and is_file_name(name):
-        return with_data({"file": name} | {key: it for key, it in problem.items() if key != "name"})
-    if key := next((each for each in sorted(OF_FILE) if each in problem), None):
-        raise SettingError(key, "applies only where the problem is a file's name")
-    return problem | {"data": held[name]} if name in held else problem
+def _with_data(problem: dict[str, Any], existing: Experiments) -> dict[str, Any]:
+    """Add the problem's data, if its name is that of a file or of data that the session holds."""
+    name, datasets = problem.get("name", ""), stored_datasets(existing)
+    if name not in datasets and is_file_name(name):
+        settings = {key: value for key, value in problem.items() if key != "name"}
+        return with_data({"file": name} | settings)
+    for key in sorted(FILE_KEYS):
+        if key in problem:
+            raise SettingError(key, "applies only where the problem is a file's name")
+    return problem | {"data": datasets[name]} if name in datasets else problem
 
 
-def _paired(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
-    """With the member of a sweep that agrees with it on all that the sweep varies."""
+def _with_matching_baseline(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
+    """Set the baseline to the sweep's member that agrees with it on all the swept settings."""
     swept, values = varying_values(baselines), varying_values([*baselines, experiment])
-    for place, baseline in enumerate(baselines):
-        if all(values[key][place] == values[key][-1] for key in swept):
+    for index, baseline in enumerate(baselines):
+        if all(values[key][index] == values[key][-1] for key in swept):
             return experiment.model_copy(update={"baseline": baseline.name})
     raise SettingError("baseline", f"no member of it agrees with {experiment.name}")
 
 
-def _value(key: str, presentation: Presentation, text: str) -> Any:
+def _parse_value(key: str, presentation: Presentation, text: str) -> Any:
     if key in ("target", "ignore"):
-        return [each.strip() for each in text.split(",")]
+        return [column.strip() for column in text.split(",")]
     if not presentation.is_list:
         return None if text == presentation.when_empty else text
     flags = {"true": True, "yes": True, "false": False, "no": False, "none": False}
     return flags[text] if text in flags else list_items(text)
 
 
-def place_fault(fault: Fault) -> Fault:
+def locate_fault(fault: Fault) -> Fault:
+    """Replace a fault's dotted setting key with the key of the form field to show it beside."""
     first, *rest = fault.key.split(".")
-    if first == "stages" and rest[1:]:
-        return Fault(
-            first, f"{f'stage {int(rest[0]) + 1} ' * (rest[0] != '0')}{rest[1]}: {fault.message}"
-        )
+    if first == "stages" and len(rest) > 1:
+        index, setting = rest[:2]
+        stage = "" if index == "0" else f"stage {int(index) + 1} "
+        return Fault(first, f"{stage}{setting}: {fault.message}")
     if first == "plugins":
-        keys = [field.key for field in plugin_fields()]
-        start = JOINT.join([first, *rest])
-        return Fault(next((it for it in keys if it.startswith(start)), "name"), fault.message)
-    return Fault(
-        rest[0] if rest and rest[0] in SETTING_FIELDS.keys() - {"name"} else first, fault.message
-    )
+        prefix = KEY_SEPARATOR.join([first, *rest])
+        keys = [field.key for field in plugin_fields() if field.key.startswith(prefix)]
+        return Fault(keys[0] if keys else "name", fault.message)
+    if rest and rest[0] in SETTING_FIELDS and rest[0] != "name":
+        return Fault(rest[0], fault.message)
+    return Fault(first, fault.message)

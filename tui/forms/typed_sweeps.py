@@ -1,4 +1,4 @@
-"""Several values typed in one field: a list such as 3|7, or a range such as 2..10 by 2."""
+"""Parses a parameter sweep typed in a field: a list such as 3|7, or a range such as 2..10 by 2."""
 
 import re
 from collections.abc import Iterable, Sized
@@ -14,62 +14,83 @@ MOST_MEMBERS = 1000
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _RANGE = rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *(?:by|step) *({_NUMBER}))?"
-_IN_A_PHRASE = re.compile(rf"{_RANGE}|[\w.-]+(?: *\| *[\w.-]+)+")
+_RANGE_OR_LIST = re.compile(rf"{_RANGE}|[\w.-]+(?: *\| *[\w.-]+)+")
+# Such as 100,200, which could be one number or two.
+_AMBIGUOUS_COMMAS = r"(?<![\d,])[1-9]\d{0,2}(,[1-9]\d\d)+(?!,?\d)"
 
 
-def check_members(key: str, lists: Iterable[Sized]) -> None:
+def check_sweep_size(key: str, lists: Iterable[Sized]) -> None:
     """Refuse lists whose product is too large a sweep for the form."""
     if prod(map(len, lists)) > MOST_MEMBERS:
         raise SettingError(key, f"sweeps more than {MOST_MEMBERS:,}; use a study file")
 
 
 def alternatives(key: str, text: str, commas_part_them: bool) -> list[str]:
+    """Split a field's text into the values to sweep, with each range written out."""
     if commas_part_them:
-        if re.search(r"(?<![\d,])[1-9]\d{0,2}(,[1-9]\d\d)+(?!,?\d)", text):
+        if re.search(_AMBIGUOUS_COMMAS, text):
             raise SettingError(key, "for a list put a space after each comma; for a number, none")
         text = re.sub(r"\d+(,\d+)+", lambda digits: plain_number(digits[0]), text)
+    separator = "[|,]" if commas_part_them else r"\|"
     values = []
-    for part in filter(None, map(str.strip, re.split("[|,]" if commas_part_them else r"\|", text))):
-        match = re.fullmatch(_RANGE, part)
-        values += _range(key, *match.groups("1")) if match else [part]
-        check_members(key, [values])
-    if len({Decimal(it) if re.fullmatch(_NUMBER, it) else it for it in values}) < len(values):
+    for part in map(str.strip, re.split(separator, text)):
+        if match := re.fullmatch(_RANGE, part):
+            values += _range(key, *match.groups(default="1"))  # The step is 1 unless given.
+        elif part:
+            values.append(part)
+        check_sweep_size(key, [values])
+    distinct = {Decimal(value) if re.fullmatch(_NUMBER, value) else value for value in values}
+    if len(distinct) < len(values):
         raise SettingError(key, "lists a value twice")
     return values or [text]
 
 
 def swept_stages(text: str) -> tuple[list[dict[str, Any]], dict[str, list[Any]]]:
-    """The stages with the first of each list, and the lists by their dotted keys."""
-    options = [alternatives("stages", match[0], False) for match in _IN_A_PHRASE.finditer(text)]
-    check_members("stages", options)
+    """Parse a phrase of stages in which some words may be lists or ranges.
 
-    def read_with(position: int, value: str) -> list[dict[str, Any]]:
-        chosen = (value if n == position else each[0] for n, each in enumerate(options))
-        return read_stages(_IN_A_PHRASE.sub(lambda _: next(chosen), text))
+    Return the stages with the first value of each list, and the swept values by their dotted keys.
+    """
+    lists = [alternatives("stages", match[0], False) for match in _RANGE_OR_LIST.finditer(text)]
+    check_sweep_size("stages", lists)
+    first_values = [values[0] for values in lists]
 
-    first, lists = read_with(-1, ""), dict[str, list[Any]]()
-    for position, values in enumerate(options):
-        variants = [read_with(position, value) for value in values]
+    def read_with(values: list[str]) -> list[dict[str, Any]]:
+        remaining = iter(values)
+        return read_stages(_RANGE_OR_LIST.sub(lambda _: next(remaining), text))
+
+    first = read_with(first_values)
+    swept: dict[str, list[Any]] = {}
+    # Vary one list at a time, to find which setting it stands for.
+    for position, values in enumerate(lists):
+        before, after = first_values[:position], first_values[position + 1 :]
+        variants = [read_with([*before, value, *after]) for value in values]
         if any(len(stages) != len(first) for stages in variants):
             raise SettingError("stages", f"{'|'.join(values)} changes the number of stages")
-        varying = {
-            (n, key)
-            for stages in variants
-            for n, (stage, original) in enumerate(zip(stages, first, strict=True))
-            for key in stage.keys() | original.keys()
-            if stage.get(key) != original.get(key)
-        }
+        varying = _varying_settings(first, variants)
         if len(varying) > 1:
             raise SettingError("stages", f"{'|'.join(values)} changes more than one setting")
-        lists |= {
-            f"stages.{n}.{key}": [each[n].get(key) for each in variants] for n, key in varying
-        }
-    return first, lists
+        for index, key in varying:
+            swept[f"stages.{index}.{key}"] = [stages[index].get(key) for stages in variants]
+    return first, swept
+
+
+def _varying_settings(
+    first: list[dict[str, Any]], variants: list[list[dict[str, Any]]]
+) -> set[tuple[int, str]]:
+    """The stage index and key of each setting in which some variant differs from `first`."""
+    varying = set()
+    for stages in variants:
+        for index, (stage, original) in enumerate(zip(stages, first, strict=True)):
+            for key in stage.keys() | original.keys():
+                if stage.get(key) != original.get(key):
+                    varying.add((index, key))
+    return varying
 
 
 def _range(key: str, *numbers: str) -> list[str]:
     low, high, step = map(Decimal, numbers)
-    if not step or high < low or (count := int((high - low) / step) + 1) > MOST_MEMBERS:
+    count = int((high - low) / step) + 1 if step and high >= low else 0
+    if not 1 <= count <= MOST_MEMBERS:
         raise SettingError(key, f"a range rises, in up to {MOST_MEMBERS:,} steps: 2..10 by 2")
     if count == 1 and high > low:
         raise SettingError(key, "the range needs a smaller step, such as 0..1 by 0.25")

@@ -1,1 +1,1 @@
-"""Our extensions of Textual: error handling, the order of keys, and background work."""
+"""Extensions of Textual: error handling, the order of keys, and background work."""

@@ -1,3 +1,5 @@
+"""Runs a slow computation on a thread, so that the screen stays responsive."""
+
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -5,7 +7,10 @@ from threading import Thread
 
 
 async def in_background[Result](compute: Callable[[], Result]) -> Result:
-    """Like `asyncio.to_thread`, but quitting does not wait for a result that nobody wants."""
+    """Run `compute` on a daemon thread, and return its result.
+
+    Unlike with `asyncio.to_thread`, quitting does not wait for a result that nobody wants.
+    """
     future: Future[Result] = Future()
     future.set_running_or_notify_cancel()
 

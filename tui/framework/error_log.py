@@ -1,4 +1,4 @@
-"""The file that keeps the tracebacks of errors in the app."""
+"""Writes the tracebacks of the app's internal errors to a log file."""
 
 import traceback
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""An app that outlives the errors in its screens, and gives no work to a screen that has closed.
+"""A base app that survives errors in its screens, and gives no work to a closed screen.
 
 Textual has no public hook for either, so this is the one module that overrides its private methods.
 """
@@ -20,7 +20,7 @@ from textual.widget import Widget
 from textual.worker import WorkerFailed
 
 from tui.framework.error_log import log_error
-from tui.system.paths import shortened
+from tui.system.paths import short_path
 
 ERROR_SECONDS = 15
 LONGEST_SUMMARY = 200
@@ -29,6 +29,8 @@ CLOSING_MESSAGES = (messages.Prune, messages.CloseMessages, events.Unmount, even
 
 
 class GuardedApp(App[None]):
+    """An app that reports an unexpected error in a notification and a log, and keeps running."""
+
     def __init__(self) -> None:
         super().__init__()
         self.errors: list[BaseException] = []  # The first from each place in the code.
@@ -36,14 +38,14 @@ class GuardedApp(App[None]):
 
     def report_error(self, error: BaseException) -> None:
         """Show an error and log it. One that repeats is logged once, and shown once at a time."""
-        place = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
-        if place not in self._error_notices:
+        origin = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+        if origin not in self._error_notices:
             self.errors.append(error)
             log = log_error(error)
-            details = f"The details are in {shortened(log)}" if log else "It could not be logged."
+            details = f"The details are in {short_path(log)}" if log else "It could not be logged."
             summary = f"{type(error).__name__}: {error}"[:LONGEST_SUMMARY]
-            self._error_notices[place] = f"{summary}\n{details}"
-        notice = self._error_notices[place]
+            self._error_notices[origin] = f"{summary}\n{details}"
+        notice = self._error_notices[origin]
         if all(shown.message != notice for shown in self._notifications):
             title = "Internal error"
             self.notify(notice, title=title, severity="error", timeout=ERROR_SECONDS, markup=False)

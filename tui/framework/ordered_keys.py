@@ -1,4 +1,4 @@
-"""Acting on keys one at a time, however they arrive.
+"""A base app that handles keys strictly one at a time, in the order that they were typed.
 
 A slow link delivers keys in bursts. Textual hands each to the focused widget at once, but runs
 bindings later. Left alone, a Backspace would overtake the text after it, a second Enter would
@@ -19,6 +19,8 @@ PATIENCE_SECONDS = 3
 
 
 class OrderedKeysApp(GuardedApp):
+    """An app that queues keys, and delivers each only when the one before has taken effect."""
+
     def __init__(self) -> None:
         super().__init__()
         self.waiting_keys: asyncio.Queue[events.Event] = asyncio.Queue()
@@ -35,7 +37,7 @@ class OrderedKeysApp(GuardedApp):
 
     @asynccontextmanager
     async def holding_keys(self) -> AsyncIterator[None]:
-        """For slow work whose result the next key is meant for."""
+        """Hold back keys during the block, for slow work whose result the next key is meant for."""
         async with self._busy:
             yield
 
@@ -50,7 +52,7 @@ class OrderedKeysApp(GuardedApp):
             self.waiting_keys.task_done()
 
     async def _settle(self) -> None:
-        """Follow a key up from the focus, then what it set off, until screen and focus rest."""
+        """Wait until a key and all that it set off are handled, and screen and focus are stable."""
         quiet_passes = 0
         while quiet_passes < 2:
             screen, focused = self.screen, self.focused
@@ -62,6 +64,7 @@ class OrderedKeysApp(GuardedApp):
 
 
 async def _catch_up(node: MessagePump) -> None:
+    """Wait until the node has handled every message that is now in its queue."""
     reached = asyncio.Event()
     if node.call_later(reached.set):
         await reached.wait()

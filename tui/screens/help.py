@@ -1,4 +1,4 @@
-"""What the pane in view shows, what its measures mean, and its keys."""
+"""The help dialog and its texts: what each pane shows, what its terms mean, and the keys."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -9,8 +9,10 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tui.actions.context import Action
-from tui.dialogs.questions import Question, Scroller
+from tui.dialogs.questions import Question
+from tui.widgets.controls import Scroller
 
+# The glossary. Each term and its text read as one sentence.
 TERMS = {
     "P(i)": "is the share of runs solved by generation i.",
     "E": "is Koza's computational effort: the fewest individuals to process for a chance z (99%) "
@@ -30,7 +32,7 @@ TERMS = {
     "The band": "is the confidence interval of the chosen experiment's curve.",
     "A hand-over": "is the generation in which a run moves on to its next stage.",
 }
-COMPARING = (
+COMPARISON_TERMS = (
     "A ratio",
     "A chance",
     "A verdict",
@@ -40,7 +42,8 @@ COMPARING = (
     "Equal cost",
     "Adjusted cost",
 )
-KEEPING = "Its baseline is drawn too, and any that you keep with Space."
+KEPT_CURVES_NOTE = "Its baseline is drawn too, and any that you keep with Space."
+# For each pane, a summary and the terms to explain.
 PANES = {
     "Experiments": ("Each set-up and its progress. Every run shown is saved.", ()),
     "Live": (
@@ -50,11 +53,14 @@ PANES = {
     ),
     "Forest": (
         "● is the estimate, and an arrow marks an interval that runs off the scale.",
-        COMPARING,
+        COMPARISON_TERMS,
     ),
-    "Sweep": ("Each member against its baseline, by the value that was swept.", COMPARING),
-    "Heat map": ("The same by two swept settings. The shade deepens away from 1.", COMPARING),
-    "All pairs": ("Each row is a candidate, and each column a baseline.", COMPARING),
+    "Sweep": ("Each member against its baseline, by the value that was swept.", COMPARISON_TERMS),
+    "Heat map": (
+        "The same by two swept settings. The shade deepens away from 1.",
+        COMPARISON_TERMS,
+    ),
+    "All pairs": ("Each row is a candidate, and each column a baseline.", COMPARISON_TERMS),
     "Problems": (
         "Each variant's own figure on each problem. m goes to the next figure.",
         ("E", "Success effort", "P(i)", "Error", "Adjusted cost"),
@@ -68,11 +74,14 @@ PANES = {
         ("P(i)", "E", "I(i)", "The band"),
     ),
     "Success": (
-        f"The share of runs solved within each cost. {KEEPING}",
+        f"The share of runs solved within each cost. {KEPT_CURVES_NOTE}",
         ("Adjusted cost", "The band"),
     ),
-    "Fitness": (f"The least error of each generation, as a mean. {KEEPING}", ("Error", "The band")),
-    "Size": (f"The mean size of the population. {KEEPING}", ("Error", "The band")),
+    "Fitness": (
+        f"The least error of each generation, as a mean. {KEPT_CURVES_NOTE}",
+        ("Error", "The band"),
+    ),
+    "Size": (f"The mean size of the population. {KEPT_CURVES_NOTE}", ("Error", "The band")),
     "Hand-overs": ("How many runs leave each stage in each generation.", ("A hand-over",)),
 }
 NAVIGATION = {
@@ -86,13 +95,15 @@ NAVIGATION = {
 
 
 class Help(Question[None]):
+    """Explains one pane, and lists the keys that work in it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "dismiss(None)")]
 
     def __init__(self, pane: str, actions: Sequence[Action]) -> None:
         super().__init__(f"Help: {pane}")
         summary, terms = PANES[pane]
-        own_first = sorted(actions, key=lambda action: not action.views)
-        keys = {action.key: action.description for action in own_first} | NAVIGATION
+        view_specific_first = sorted(actions, key=lambda action: not action.views)
+        keys = {action.key: action.description for action in view_specific_first} | NAVIGATION
         self._lines = [
             Content(summary),
             *(Content.assemble((term, "bold"), f" {TERMS[term]}") for term in terms),

@@ -19,16 +19,18 @@ from tui.actions import ACTIONS, available, running, viewing
 from tui.actions.context import Action, ActionContext
 from tui.framework.ordered_keys import OrderedKeysApp
 from tui.screens.help import Help
-from tui.system.closing import SessionCloser
-from tui.system.paths import note_recent
+from tui.system.paths import remember_session
+from tui.system.session_closer import SessionCloser
 from tui.views import VIEWS, Pane
 from tui.widgets.dashboard import Dashboard
 
-ROOM_FOR_MORE_KEYS = 180
+WIDE_FOOTER = 180  # From this width, the footer lists more keys.
 MOVES = {"j,down": 1, "k,up": -1, "g,home": -(10**9), "G,end": 10**9}
 
 
 class SessionScreen(Screen[None]):
+    """Owns a session's runner and dashboard, and passes keys to the actions."""
+
     app = getters.app(OrderedKeysApp)
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -39,9 +41,10 @@ class SessionScreen(Screen[None]):
         Binding("l,right", "sideways(1)", show=False),
         Binding("h,left", "sideways(-1)", show=False),
         Binding("escape", "clear_filter", show=False),
-        # Each is bound twice, because only a binding that is switched off leaves the footer.
+        # Each action is bound twice, shown and hidden, and `check_action` enables one of the two.
+        # Only a binding that is disabled leaves the footer.
         *(
-            Binding(action.key, f"use({index}, {shown})", action.label, show=shown)
+            Binding(action.key, f"perform({index}, {shown})", action.label, show=shown)
             for index, action in enumerate(ACTIONS)
             for shown in (True, False)
         ),
@@ -68,30 +71,38 @@ class SessionScreen(Screen[None]):
 
     def on_mount(self) -> None:
         if self.session.path:
-            note_recent(self.session.path)
+            remember_session(self.session.path)
         if not self.session.database.is_writer:
             self._action_context.paused = True
         elif not self.session.experiments:
-            self._use(running.NEW)
+            self._perform(running.NEW)
         elif not self._action_context.paused:
-            self._use(running.RESUME)
+            self._perform(running.RESUME)
 
     def on_resize(self) -> None:
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Tell Textual whether a binding is enabled."""
         match action, parameters:
-            case "use", (int(index), shown):
-                it = ACTIONS[index]
-                has_room = self.size.width >= ROOM_FOR_MORE_KEYS and bool(it.views or it.in_footer)
-                in_footer = has_room or self.dashboard.view in it.in_footer
-                return available(it, self._action_context) and shown == in_footer
+            case "perform", (int(index), shown):
+                is_available = available(ACTIONS[index], self._action_context)
+                return is_available and shown == self._belongs_in_footer(ACTIONS[index])
         return True
 
+    def _belongs_in_footer(self, action: Action) -> bool:
+        if self.size.width >= WIDE_FOOTER and (action.views or action.in_footer):
+            return True
+        return self.dashboard.view in action.in_footer
+
+    def _available_actions(self) -> list[Action]:
+        return [action for action in ACTIONS if available(action, self._action_context)]
+
     def commands(self) -> Iterator[SystemCommand]:
-        for action in filter(partial(available, context=self._action_context), ACTIONS):
+        """This screen's entries in the command palette."""
+        for action in self._available_actions():
             title = f"{action.label} ({action.key})"
-            yield SystemCommand(title, action.description, partial(self._use, action))
+            yield SystemCommand(title, action.description, partial(self._perform, action))
         for number, (view, panes) in enumerate(VIEWS.items(), start=1):
             for pane in panes:
                 title = f"Go to {view}: {pane.name}" if len(panes) > 1 else f"Go to {view}"
@@ -101,7 +112,7 @@ class SessionScreen(Screen[None]):
         yield SystemCommand("Close (w)", "Go back to the start screen", close)
 
     def close_session(self, accept_loss: bool = True) -> bool:
-        """Stop, save and let go of the file. Return whether it did. Any thread may call this."""
+        """Stop, save and release the file. Return whether it closed. Any thread may call this."""
         self.closer.close(accept_loss)
         if self.closer.is_closed:
             self.session.close()
@@ -111,7 +122,9 @@ class SessionScreen(Screen[None]):
         self.dashboard.move(rows)
 
     def action_turn(self, pages: int) -> None:
-        self.dashboard.move(pages * max(self.size.height // 3 // self.dashboard.page.row_height, 1))
+        """Page down or up, by a third of the screen at a time."""
+        rows_per_page = max(self.size.height // 3 // self.dashboard.page.row_height, 1)
+        self.dashboard.move(pages * rows_per_page)
 
     def action_view(self, view: str, pane: Pane | None = None) -> None:
         self.dashboard.show_view(view, pane)
@@ -122,31 +135,31 @@ class SessionScreen(Screen[None]):
         self._await_page()
 
     def action_clear_filter(self) -> None:
-        self.dashboard.move(0)  # The row that the filter led to stays chosen.
-        self.dashboard.choose(filter="")
+        self.dashboard.move(0)  # The row that the filter led to stays selected.
+        self.dashboard.set_options(filter="")
         self._await_page()
 
     def action_help(self) -> None:
-        actions = [each for each in ACTIONS if available(each, self._action_context)]
-        self.app.push_screen(Help(self.dashboard.pane.name, actions))
+        self.app.push_screen(Help(self.dashboard.pane.name, self._available_actions()))
 
-    def action_use(self, index: int, _: bool) -> None:
-        self._use(ACTIONS[index])
+    def action_perform(self, index: int, _shown: bool) -> None:
+        self._perform(ACTIONS[index])
 
     @work
-    async def _use(self, action: Action) -> None:
+    async def _perform(self, action: Action) -> None:
         try:
-            if isawaitable(result := action.use(self._action_context)):
+            result = action.handler(self._action_context)
+            if isawaitable(result):
                 await result
         except InputError as error:
             self.notify(str(error), severity="warning", markup=False)
-        self.dashboard.choose()
+        self.dashboard.request_redraw()
         async with self.app.holding_keys():
             await self.dashboard.drawn()
             self.refresh_bindings()
 
     @work
     async def _await_page(self) -> None:
-        """The next key is meant for the new page."""
+        """Hold back keys until the new page is drawn, since the next key is meant for it."""
         async with self.app.holding_keys():
             await self.dashboard.drawn()

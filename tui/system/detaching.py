@@ -1,4 +1,4 @@
-"""Starting a `gptui run` that outlives this process and its login."""
+"""Hands a session to a background `gptui run`, which outlives this process and its login."""
 
 import os
 import subprocess
@@ -20,7 +20,10 @@ START_SECONDS = 30
 
 
 def detach(session: Session, runner: Runner) -> None:
-    """Return once the other process is the writer. This one then follows it."""
+    """Start the background process, and return once it is the session's writer.
+
+    This process then only follows its progress.
+    """
     assert session.path
     session.claim()
     for stored in session.experiments.values():
@@ -50,16 +53,22 @@ def detach(session: Session, runner: Runner) -> None:
         time.sleep(0.05)
     runner.watcher.look()
     if process.poll():
-        raise InputError(
-            f"The background run stopped: {Path(log).read_text(errors='replace')[-300:]}"
-        )
+        end_of_log = Path(log).read_text(errors="replace")[-300:]
+        raise InputError(f"The background run stopped: {end_of_log}")
 
 
 def _plugin_options(session: Session, folder: Path) -> list[str]:
-    """Copies of the versions that the user has loaded here, since their files may have changed."""
-    plugins = (plugin for each in session.experiments.values() for plugin in each.settings.plugins)
+    """Copy the session's loaded plug-ins into `folder`, and return a `--plugin` option for each.
+
+    The user's own files may have changed since they were loaded.
+    """
+    declarations = {
+        plugin.declaration
+        for stored in session.experiments.values()
+        for plugin in stored.settings.plugins
+    }
     options = []
-    for declaration in {each.declaration for each in plugins} & RECORDS.keys():
+    for declaration in declarations & RECORDS.keys():
         copy = folder / "plugins" / declaration.digest / Path(declaration.origin["file"]).name
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_text(declaration.source, encoding="utf-8")

@@ -1,8 +1,7 @@
-"""Names for session files, and what is remembered between launches."""
+"""Parses and shortens file paths, and remembers the recent sessions and the theme."""
 
 import json
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from platformdirs import user_state_path
@@ -12,8 +11,8 @@ from sessions.storage import SUFFIX
 RECENT_KEPT = 9
 
 
-def typed_path(typed: str, suffix: str = "") -> Path:
-    """The file that a typed name means, or a ValueError if it could not be made."""
+def parse_path(typed: str, suffix: str = "") -> Path:
+    """The path for a typed file name. Raises ValueError if no such file could be created."""
     if not (name := typed.strip()):
         raise ValueError("Type a name.")
     try:
@@ -30,30 +29,35 @@ def typed_path(typed: str, suffix: str = "") -> Path:
 
 
 def unused_path(stem: str, folder: Path = Path()) -> Path:
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
+    """The first session file among `stem`, `stem-2`, `stem-3`... that does not exist yet."""
+    path, number = folder / f"{stem}{SUFFIX}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{SUFFIX}"
+    return path
 
 
-def shortened(path: Path) -> str:
+def short_path(path: Path) -> str:
+    """The path for display: relative to the current or the home folder, if it is in one."""
     for find_folder, prefix in ((Path.cwd, ""), (Path.home, "~/")):
-        with suppress(
-            OSError, ValueError
-        ):  # The folder has been deleted, or the path is not in it.
+        # The folder may have been deleted, or the path may not be in it.
+        with suppress(OSError, ValueError):
             return f"{prefix}{path.relative_to(find_folder())}"
     return str(path)
 
 
 def recent_sessions() -> list[Path]:
-    """The newest first. The list is a convenience, so trouble with it stops nothing."""
+    """The recently opened session files, newest first, or none if the list is unreadable."""
     with suppress(OSError, ValueError, TypeError):
         paths = map(Path, json.loads(state_file("recent.json").read_bytes()))
         return [path for path in paths if path.is_file()]
     return []
 
 
-def note_recent(path: Path) -> None:
+def remember_session(path: Path) -> None:
+    """Put a session file at the top of the recent sessions."""
     paths = list(dict.fromkeys([path.resolve(), *recent_sessions()]))[:RECENT_KEPT]
-    _remember("recent.json", json.dumps(list(map(str, paths))))
+    _write_state("recent.json", json.dumps(list(map(str, paths))))
 
 
 def last_theme() -> str:
@@ -62,15 +66,16 @@ def last_theme() -> str:
     return ""
 
 
-def note_theme(name: str) -> None:
-    _remember("theme", name)
+def remember_theme(name: str) -> None:
+    _write_state("theme", name)
 
 
-def _remember(name: str, text: str) -> None:
+def _write_state(name: str, text: str) -> None:
     with suppress(OSError):
         state_file(name).parent.mkdir(parents=True, exist_ok=True)
         state_file(name).write_text(text)
 
 
 def state_file(name: str) -> Path:
+    """The path of a file in the user's folder for what gptui keeps between launches."""
     return user_state_path("gptui") / name

@@ -1,46 +1,52 @@
+"""Handles SIGINT, SIGTERM and SIGHUP, so that the process saves its work and then exits."""
+
 import os
 import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from threading import Lock, Thread
 
-LEAVING_SECONDS, LATEST_SECONDS = 0.6, 1.9
+GRACE_SECONDS = 0.6  # The time allowed for a normal exit once `stop` has returned.
+DEADLINE_SECONDS = 1.9  # The time from the signal to a forced exit, even if `stop` is stuck.
 STANDARD_ERROR = 2  # Textual replaces `sys.stderr`.
-NOT_YET = Lock()  # Held by work that must not be cut short, however long it takes.
+EXIT_LOCK = Lock()  # Work that must not be cut short holds this, to delay a forced exit.
 
 
 @contextmanager
-def on_stop_signals(stop: Callable[[int], None], last_words: Callable[[], str]) -> Iterator[None]:
+def on_stop_signals(stop: Callable[[int], None], exit_message: Callable[[], str]) -> Iterator[None]:
     """Call `stop` on interrupt, termination or hang-up, unless `nohup` has turned it off.
 
     It runs on a thread, and the process then ends whatever happens, because the main thread may be
-    stuck writing to a link that has stalled. If it has to be ended by force, `last_words` gives
+    stuck writing to a link that has stalled. If it has to be ended by force, `exit_message` gives
     the text for standard error.
     """
 
-    def leave(number: int, seconds: float) -> None:
-        time.sleep(seconds)
-        with NOT_YET:
+    def force_exit(number: int, delay: float) -> None:
+        time.sleep(delay)
+        with EXIT_LOCK:
             try:
-                _write_without_waiting(last_words())
+                _write_without_waiting(exit_message())
             finally:
                 os._exit(exit_status(number))
 
-    def stop_and_leave(number: int) -> None:
+    def stop_and_exit(number: int) -> None:
         try:
             stop(number)
         finally:
-            leave(number, LEAVING_SECONDS)
+            force_exit(number, GRACE_SECONDS)
 
     def handle(number: int, _: object) -> None:
-        Thread(target=leave, args=[number, LATEST_SECONDS], name="gptui end", daemon=True).start()
-        Thread(target=stop_and_leave, args=[number], name="gptui stop", daemon=True).start()
+        deadline = partial(force_exit, number, DEADLINE_SECONDS)
+        Thread(target=deadline, name="gptui end", daemon=True).start()
+        Thread(target=stop_and_exit, args=[number], name="gptui stop", daemon=True).start()
 
-    with ExitStack() as restorations:
+    with ExitStack() as cleanup:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
-                restorations.callback(signal.signal, number, signal.signal(number, handle))
+                previous_handler = signal.signal(number, handle)
+                cleanup.callback(signal.signal, number, previous_handler)
         yield
 
 
@@ -55,4 +61,5 @@ def _write_without_waiting(text: str) -> None:
 
 
 def exit_status(signal_number: int) -> int:
+    """The shell's conventional exit status for a process that a signal ended."""
     return 128 + signal_number

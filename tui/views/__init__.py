@@ -1,4 +1,4 @@
-"""The views, and the panes of each. A pane turns a moment of the session into a page."""
+"""The session screen's five views and their panes. A pane turns a `ViewState` into a `Page`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,10 +18,13 @@ NO_EXPERIMENTS = "\nNo experiments yet. Press n to set one up, O to open a study
 
 
 class Pane(NamedTuple):
+    """One named table or plot within a view."""
+
     name: str
     make: Callable[[ViewState], Page]
 
     def page_of(self, state: ViewState) -> Page:
+        """The pane's page, or a hint if there are no experiments to show."""
         if not state.progress.experiments:
             return Page(Text(NO_EXPERIMENTS))
         if not state.shown:
@@ -47,19 +50,18 @@ VIEWS = {
 }
 
 
-def tab_lines(view: str, pane: Pane, choices: ViewOptions) -> list[Text]:
-    tabs = Text.assemble(
-        " ",
-        *(
-            (f" {key} {name} ", "bold reverse" if name == view else "")
-            for key, name in enumerate(VIEWS, start=1)
-        ),
-        (f"  / {choices.filter}" if choices.filter else "", "bold yellow"),
-    )
+def tab_lines(view: str, pane: Pane, options: ViewOptions) -> list[Text]:
+    """A line of tabs for the views, and another for the panes if this view has several."""
+    view_tabs = [
+        (f" {key} {name} ", "bold reverse" if name == view else "")
+        for key, name in enumerate(VIEWS, start=1)
+    ]
+    filter_text = f"  / {options.filter}" if options.filter else ""
+    tabs = Text.assemble(" ", *view_tabs, (filter_text, "bold yellow"))
     if len(VIEWS[view]) == 1:
         return [tabs]
-    panes = (
-        (f"[{each.name}]", "bold") if each is pane else (f" {each.name} ", "dim")
-        for each in VIEWS[view]
-    )
-    return [tabs, Text.assemble((" ← ", "dim"), *panes, (" →", "dim"))]
+    pane_tabs = [
+        (f"[{other.name}]", "bold") if other is pane else (f" {other.name} ", "dim")
+        for other in VIEWS[view]
+    ]
+    return [tabs, Text.assemble((" ← ", "dim"), *pane_tabs, (" →", "dim"))]

@@ -1,4 +1,4 @@
-"""Candidates against their baselines: a forest plot, and a verdict in words."""
+"""The Forest pane: a forest plot of candidates against their baselines, with verdicts."""
 
 from rich.text import Text
 
@@ -16,52 +16,57 @@ from sessions.wording.sentences import STAND_INS, describe_effort, describe_meas
 from sessions.wording.verdicts import describe_verdict, verdict_notes
 from tui.views.page import Column, Page, Row, ViewOptions, ViewState, lines, name_width
 
-LEAST_FIGURE_WIDTH = 17
+LEAST_ESTIMATE_WIDTH = 17
 VERDICT_WIDTH = 13
 LEAST_PLOT_WIDTH = 21
-HINT = "Press m until the plot is of the errors."
+SWITCH_MEASURE_HINT = "Press m until the plot is of the errors."
 NEEDS_TWO = (
     "\nA comparison takes two experiments. Press n to set one up, or / to change the filter."
 )
 
 
 def forest_page(state: ViewState) -> Page:
-    choices, experiments = state.choices, state.progress.experiments
+    """A row for each candidate: its estimate, its confidence interval and its verdict."""
+    options, experiments = state.options, state.progress.experiments
     pairs = baseline_pairs(experiments, list(state.shown), state.baseline)
     if not pairs:
         return Page(Text(NEEDS_TWO))
-    comparisons = compare_pairs(experiments, pairs, choices.measure, choices.analysis)
+    comparisons = compare_pairs(experiments, pairs, options.measure, options.analysis)
     names = [candidate for _, candidate in pairs]
-    chosen = names.index(choices.selected) if choices.selected in names else 0
+    selected_index = names.index(options.selected) if options.selected in names else 0
 
-    nearby = comparisons[max(chosen - choices.height, 0) : chosen + choices.height]
-    figure_width = max(LEAST_FIGURE_WIDTH, *(len(_figure(each)) for each in nearby))
-    room = choices.width - figure_width - VERDICT_WIDTH - 3
+    # Comparisons are slow to compute, so only those that could be on the screen are measured.
+    nearby = comparisons[max(selected_index - options.height, 0) : selected_index + options.height]
+    estimate_width = max(LEAST_ESTIMATE_WIDTH, *(len(_estimate_text(pair)) for pair in nearby))
+    room = options.width - estimate_width - VERDICT_WIDTH - 3
     width = name_width(names, "Candidate", min(room - LEAST_PLOT_WIDTH, 60))
     axis = Axis(max(room - width, 11))
-    if not choices.measure.is_error:
-        family = (each for each in comparisons if each.baseline is comparisons[chosen].baseline)
-        axis = Axis.around((each.wanted_interval for each in family), axis.width)
+    if not options.measure.is_error:
+        baseline = comparisons[selected_index].baseline
+        family = (pair for pair in comparisons if pair.baseline is baseline)
+        axis = Axis.around((pair.wanted_interval for pair in family), axis.width)
+    baseline_count = len({baseline_name for baseline_name, _ in pairs})
     return Page(
-        caption=_caption(comparisons[chosen], choices, len({baseline for baseline, _ in pairs})),
+        caption=_caption(comparisons[selected_index], options, baseline_count),
         columns=(
             Column("Candidate", width),
-            Column("Ratio" if axis.reach else "Chance", figure_width, right=True),
+            Column("Ratio" if axis.reach else "Chance", estimate_width, right=True),
             Column(axis.labels(), axis.width),
             Column("Verdict", VERDICT_WIDTH),
         ),
         rows=len(pairs),
-        chosen=chosen,
-        row=lambda index: Row(pairs[index]),
+        selected_index=selected_index,
+        row_at=lambda index: Row(pairs[index]),
         cells=lambda index: _cells(comparisons[index], width, axis),
-        detail=_detail(comparisons[chosen]),
+        detail=_detail(comparisons[selected_index]),
         document=lambda: verdicts_document(comparisons),
         plot=lambda: forest(comparisons),
     )
 
 
-def orientation(choices: ViewOptions) -> str:
-    measure, analysis = choices.measure, choices.analysis
+def describe_scale(options: ViewOptions) -> str:
+    """Name the measure and the confidence level, and say which way favours the candidate."""
+    measure, analysis = options.measure, options.analysis
     return (
         f"{describe_measure(measure, analysis)}, {level(analysis.confidence)}; above "
         f"{'50%' if measure.is_error else 1} favours the candidate"
@@ -69,14 +74,15 @@ def orientation(choices: ViewOptions) -> str:
     )
 
 
-def _caption(chosen: ExperimentComparison, choices: ViewOptions, baselines: int) -> Text:
-    label = "Baseline " if baselines == 1 else "Its baseline "
-    effort = f": {describe_effort(chosen.baseline.summary(choices.analysis), notes=False)}"
-    name = fitted(chosen.baseline.name, max(choices.width - len(label + effort), 12))
-    return lines(Text.assemble(label, (name, "bold"), effort), orientation(choices))
+def _caption(comparison: ExperimentComparison, options: ViewOptions, baseline_count: int) -> Text:
+    label = "Baseline " if baseline_count == 1 else "Its baseline "
+    effort = f": {describe_effort(comparison.baseline.summary(options.analysis), notes=False)}"
+    name = fitted(comparison.baseline.name, max(options.width - len(label + effort), 12))
+    return lines(Text.assemble(label, (name, "bold"), effort), describe_scale(options))
 
 
-def _figure(comparison: ExperimentComparison) -> str:
+def _estimate_text(comparison: ExperimentComparison) -> str:
+    """The estimate and its interval as text, or the measure that had to be used instead."""
     verdict, wanted = comparison.verdict, comparison.wanted_measure
     if verdict.finding is Finding.NONE:
         return ABSENT
@@ -89,7 +95,7 @@ def _cells(comparison: ExperimentComparison, width: int, axis: Axis) -> list[Tex
     interval, colour = comparison.wanted_interval, COLOURS.get(comparison.verdict.finding, "")
     return [
         Text(fitted(comparison.candidate.name, width), "bold"),
-        Text(_figure(comparison)),
+        Text(_estimate_text(comparison)),
         Text(axis.draw(interval), colour),
         Text(_short_verdict(comparison), colour),
     ]
@@ -114,25 +120,26 @@ def _short_verdict(comparison: ExperimentComparison) -> str:
 def _medians(comparison: ExperimentComparison) -> str:
     measure, confidence = comparison.verdict.measure, comparison.analysis.confidence
     [pair] = comparison.contrast(measure).strata
-    theirs, ours = (median(getattr(side, measure), confidence=confidence) for side in pair)
-    return f"Median error: {with_limits(ours, amount)}, against {with_limits(theirs, amount)}."
+    medians = [median(getattr(side, measure), confidence=confidence) for side in pair]
+    baseline, candidate = (with_limits(interval, amount) for interval in medians)
+    return f"Median error: {candidate}, against {baseline}."
 
 
 def _detail(comparison: ExperimentComparison) -> Text:
-    ratios, (theirs, ours) = ratio_table(comparison), comparison.outcomes()
-    table = [
-        f"{label:<21}" + "".join(f"{cell:>25}" for cell in cells)
-        for label, *cells in [
-            [f"Method: {comparison.analysis.method_for_pairs}", *ratios.columns[1:]],
-            *ratios.rows,
-        ]
-    ]
+    ratios = ratio_table(comparison)
+    headings = [f"Method: {comparison.analysis.method_for_pairs}", *ratios.columns[1:]]
+    table = []
+    for label, *cells in [headings, *ratios.rows]:
+        table.append(f"{label:<21}" + "".join(f"{cell:>25}" for cell in cells))
+    baseline, candidate = comparison.outcomes()
     solved = (
-        f"Solved {ours.successes:,}/{ours.runs:,}, against {theirs.successes:,}/{theirs.runs:,}."
+        f"Solved {candidate.successes:,}/{candidate.runs:,}, "
+        f"against {baseline.successes:,}/{baseline.runs:,}."
     )
     verdict = comparison.verdict
     if verdict.measure.is_error and verdict.finding is not Finding.NONE:
-        table = [_medians(comparison), "" if verdict.measure is comparison.wanted_measure else HINT]
+        hint = "" if verdict.measure is comparison.wanted_measure else SWITCH_MEASURE_HINT
+        table = [_medians(comparison), hint]
     return lines(
         Text(describe_verdict(comparison), "bold"),
         " ".join([solved, *verdict_notes(comparison)]),

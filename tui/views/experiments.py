@@ -1,4 +1,4 @@
-"""Each experiment's set-up and progress."""
+"""The Experiments view: each experiment's settings and a progress bar of its runs."""
 
 from rich.text import Text
 
@@ -17,7 +17,7 @@ BAR_WIDTH = 24
 
 def experiments_page(state: ViewState) -> Page:
     progress, shown = state.progress, list(state.shown.values())
-    width = state.choices.width - BAR_WIDTH - 1
+    width = state.options.width - BAR_WIDTH - 1
     runs = f"{progress.saved:,} of {count(progress.planned, 'run')}"
     deleted = progress.experiments.deleted
     undo = f"; u brings back {fitted(deleted[-1].name, 20)}" if deleted else ""
@@ -25,8 +25,8 @@ def experiments_page(state: ViewState) -> Page:
         caption=Text(f"{count(len(progress.experiments), 'experiment')}, {runs} done{undo}"),
         columns=(Column("Experiment", width), Column("Runs", BAR_WIDTH, right=True)),
         rows=len(shown),
-        chosen=shown.index(state.selected),
-        row=lambda index: Row((shown[index].name,)),
+        selected_index=shown.index(state.selected),
+        row_at=lambda index: Row((shown[index].name,)),
         cells=lambda index: _cells(shown[index], progress, width),
         row_height=2,
         detail=_detail(state.selected, progress),
@@ -37,8 +37,7 @@ def experiments_page(state: ViewState) -> Page:
 def _cells(stored: StoredExperiment, progress: Progress, width: int) -> list[Text]:
     planned = stored.settings.runs
     filled = BAR_WIDTH * stored.saved // planned
-    state = "done" if stored.finished else "cancelled" if stored.cancelled else ""
-    state = "failed" if stored.name in progress.failures else state
+    status = _status(stored, progress)
     return [
         Text.assemble(
             (fitted(stored.name, width), "bold"),
@@ -47,17 +46,26 @@ def _cells(stored: StoredExperiment, progress: Progress, width: int) -> list[Tex
             (describe_setup(stored.settings, beside=progress.experiments.oldest.settings), "dim"),
         ),
         Text.assemble(
-            f"{state}  {stored.saved:,}/{planned:,}\n".lstrip(),
+            f"{status}  {stored.saved:,}/{planned:,}\n".lstrip(),
             ("━" * filled, "green"),
             ("─" * (BAR_WIDTH - filled), "dim"),
         ),
     ]
 
 
+def _status(stored: StoredExperiment, progress: Progress) -> str:
+    if stored.name in progress.failures:
+        return "failed"
+    if stored.finished:
+        return "done"
+    return "cancelled" if stored.cancelled else ""
+
+
 def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
-    against, took = "", "" if stored.is_imported else f", in {duration(seconds)} of CPU time"
+    cpu_time = "" if stored.is_imported else f", in {duration(seconds)} of CPU time"
+    against = ""
     if settings.baseline:
         baseline = progress.experiments[settings.baseline].settings
         changes = (
@@ -75,5 +83,5 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
         f"functions {setting_text(settings, 'functions')}",
         f"The data is {describe_data(settings.problem)}" if settings.problem.data else "",
         against,
-        f"{individuals:,} individuals processed{took}",
+        f"{individuals:,} individuals processed{cpu_time}",
     )

@@ -1,8 +1,8 @@
-"""The success-proportion table."""
+"""The Live view: a table of each experiment's success proportions P(i) and effort."""
 
 from collections.abc import Callable
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -12,6 +12,7 @@ from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import Pool, folded
 from sessions.experiments.sample import Sample
 from sessions.experiments.stored import StoredExperiment
+from sessions.formats.document import Document
 from sessions.formats.numbers import (
     ABSENT,
     amount,
@@ -27,96 +28,136 @@ from sessions.formats.numbers import (
 from sessions.formats.text_fitting import on_two_lines
 from sessions.reports.summary import effort_marks, report_document
 from sessions.wording.sentences import COST_NAMES, describe_effort, unusual_choices
-from tui.views.page import Column, Page, Row, ViewState, lines, name_width, stacked
+from tui.views.page import Column, Page, Row, ViewOptions, ViewState, lines, name_width, stacked
 
 NAME_WIDTH = 17
 LONG_NAME_WIDTH = 24
 PROPORTION_WIDTH = 10
 EFFORT_WIDTH = 11
-WIDE = 120
+WIDE = 120  # From this width, the table has success effort and longer names.
 # By the number of columns that fit, the tenths of a run at which P is shown.
 TENTHS = {1: (10,), 2: (5, 10), 3: (2, 5, 10), 5: (2, 4, 6, 8, 10), 10: range(1, 11)}
-# The best come first.
+# The sort keys, by their labels. The best come first.
 ORDERS: dict[str, Callable[[Sample, Analysis], Any]] = {
-    "the order of the list": lambda it, analysis: 0,
-    "success proportion": lambda it, analysis: -(it.summary(analysis).proportion.estimate or 0),
-    "effort E": lambda it, analysis: (
-        (_has_effort(it) and it.summary(analysis).effort.estimate) or inf
+    "the order of the list": lambda sample, analysis: 0,
+    "success proportion": lambda sample, analysis: (
+        -(sample.summary(analysis).proportion.estimate or 0)
     ),
-    "success effort": lambda it, analysis: it.summary(analysis).success_effort.estimate or inf,
-    "name": lambda it, analysis: it.name.casefold(),
+    "effort E": lambda sample, analysis: (
+        (sample.summary(analysis).effort.estimate or inf) if _has_effort(sample) else inf
+    ),
+    "success effort": lambda sample, analysis: (
+        sample.summary(analysis).success_effort.estimate or inf
+    ),
+    "name": lambda sample, analysis: sample.name.casefold(),
 }
 
-Listed = StoredExperiment | Pool
+# A row of the table is one experiment, or the pooled members of a sweep.
+Entry = StoredExperiment | Pool
+
+
+class _Layout(NamedTuple):
+    columns: list[Column]
+    generations: tuple[int, ...]  # Those that have a column of P.
+    omitted: int  # How many more were wanted, but do not fit.
 
 
 def live_page(state: ViewState) -> Page:
-    choices, analysis, experiments = state.choices, state.choices.analysis, state.shown.values()
-    order, key = list(ORDERS.items())[choices.order]
-    listed: list[Listed] = folded(experiments) if choices.folded else list(experiments)
-    listed.sort(key=lambda each: key(each, analysis))
-    chosen = next(index for index, each in enumerate(listed) if state.selected in _members(each))
+    options, analysis, experiments = state.options, state.options.analysis, state.shown.values()
+    order, sort_key = list(ORDERS.items())[options.live_order]
+    entries: list[Entry] = folded(experiments) if options.pool_sweeps else list(experiments)
+    entries.sort(key=lambda entry: sort_key(entry, analysis))
+    selected_index = next(
+        index for index, entry in enumerate(entries) if state.selected in _members(entry)
+    )
+    last_generation = max(stored.settings.last_generation for stored in experiments)
+    columns, generations, omitted = _lay_out_columns(entries, last_generation, order, options)
 
-    digits = len(str(max(map(_planned, listed))))
-    last = max(stored.settings.last_generation for stored in experiments)
-    j_width = max(digits + 2, len(str(last)), len("by j"))
-    before = [Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True)]
-    after = [Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True)]
-    has_success_effort = choices.width >= WIDE or order == "success effort" or choices.folded
-    after += [Column("Success\neffort", EFFORT_WIDTH + 1, right=True)] * has_success_effort
-    room = choices.width - sum(column.width + 1 for column in before + after)
-    longest = name_width([each.name for each in listed], "", choices.width // 4)
-    needed = max(NAME_WIDTH, longest if choices.width >= WIDE else min(longest, LONG_NAME_WIDTH))
-    fitting = max((room - (NAME_WIDTH if choices.generations else needed)) // PROPORTION_WIDTH, 1)
-    wanted = choices.generations or _spread_over(last, fitting)
-    generations = wanted[-fitting:]
-    width = max(room - PROPORTION_WIDTH * len(generations), NAME_WIDTH)
-    proportions = [Column(f"P({each})", PROPORTION_WIDTH - 1, right=True) for each in generations]
-    columns = [Column("Experiment", width), *before, *proportions, *after]
+    caption = (
+        f"Share solved by generation, and effort in {COST_NAMES[analysis.cost]}; "
+        f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}"
+    )
+    if options.live_order > 0:
+        caption += f"; by {order}"
+    if omitted:
+        caption += f"; no room for {omitted} more of P"
+
+    def cells(index: int) -> list[Text]:
+        return _cells(entries[index], generations, columns[0].width, analysis)[: len(columns)]
+
+    def document() -> Document:
+        members = {stored.name: stored for entry in entries for stored in _members(entry)}
+        return report_document(members, analysis, options.generations)
+
     return Page(
-        caption=Text(
-            f"Share solved by generation, and effort in {COST_NAMES[analysis.cost]}; "
-            f"{level(analysis.confidence)} intervals{unusual_choices(analysis)}"
-            + f"; by {order}" * (choices.order > 0)
-            + (f"; no room for {len(wanted) - fitting} more of P" if wanted[fitting:] else "")
-        ),
+        caption=Text(caption),
         columns=columns,
-        rows=len(listed),
-        chosen=chosen,
-        row=lambda index: Row((_members(listed[index])[0].name,)),
-        cells=lambda index: _cells(listed[index], generations, width, analysis)[: len(columns)],
+        rows=len(entries),
+        selected_index=selected_index,
+        row_at=lambda index: Row((_members(entries[index])[0].name,)),
+        cells=cells,
         row_height=2,
-        detail=_detail(listed[chosen], analysis),
-        document=lambda: report_document(
-            {it.name: it for each in listed for it in _members(each)}, analysis, choices.generations
-        ),
+        detail=_detail(entries[selected_index], analysis),
+        document=document,
     )
 
 
-def _members(listed: Listed) -> list[StoredExperiment]:
-    return list(listed.members) if isinstance(listed, Pool) else [listed]
+def _lay_out_columns(
+    entries: list[Entry], last_generation: int, order: str, options: ViewOptions
+) -> _Layout:
+    """Size the fixed columns, and share the remaining width between the names and P."""
+    is_wide = options.width >= WIDE
+    digits = len(str(max(map(_planned_runs, entries))))
+    j_width = max(digits + 2, len(str(last_generation)), len("by j"))
+    counts = [Column("Runs", digits + 3, right=True), Column("Solved", max(6, digits), right=True)]
+    efforts = [Column("E", EFFORT_WIDTH, right=True), Column("j\nby j", j_width, right=True)]
+    if is_wide or order == "success effort" or options.pool_sweeps:
+        efforts.append(Column("Success\neffort", EFFORT_WIDTH + 1, right=True))
+    remaining = options.width - sum(column.width + 1 for column in counts + efforts)
+
+    # Generations that the user asked for take precedence over long names.
+    for_names = NAME_WIDTH
+    if not options.generations:
+        longest = name_width([entry.name for entry in entries], "", options.width // 4)
+        for_names = max(NAME_WIDTH, longest if is_wide else min(longest, LONG_NAME_WIDTH))
+    fitting = max((remaining - for_names) // PROPORTION_WIDTH, 1)
+    wanted = options.generations or _spread_over(last_generation, fitting)
+    generations = wanted[-fitting:]
+
+    names = Column("Experiment", max(remaining - PROPORTION_WIDTH * len(generations), NAME_WIDTH))
+    proportions = [Column(f"P({i})", PROPORTION_WIDTH - 1, right=True) for i in generations]
+    columns = [names, *counts, *proportions, *efforts]
+    return _Layout(columns, generations, omitted=len(wanted) - len(generations))
 
 
-def _planned(listed: Listed) -> int:
-    return len(_members(listed)) * min(each.settings.runs for each in _members(listed))
+def _members(entry: Entry) -> list[StoredExperiment]:
+    return list(entry.members) if isinstance(entry, Pool) else [entry]
+
+
+def _planned_runs(entry: Entry) -> int:
+    return len(_members(entry)) * min(stored.settings.runs for stored in _members(entry))
 
 
 def _has_effort(sample: Sample) -> bool:
-    """E would give all members of a pool one cut-off, and could be worse than any of theirs."""
+    """Whether E is shown, which it is not for a pool.
+
+    E would give all members of a pool one cut-off, and could be worse than any of theirs.
+    """
     return not isinstance(sample, Pool)
 
 
 def _spread_over(last: int, fitting: int) -> tuple[int, ...]:
+    """Up to `fitting` generations, spread over a run that ends at generation `last`."""
     tenths = TENTHS[max(count for count in TENTHS if count <= fitting)]
     return tuple(sorted({last * tenth // 10 for tenth in tenths}))
 
 
 def _cells(
-    listed: Listed, generations: tuple[int, ...], width: int, analysis: Analysis
+    entry: Entry, generations: tuple[int, ...], width: int, analysis: Analysis
 ) -> list[Text]:
-    summary = listed.summary(analysis)
+    summary = entry.summary(analysis)
     effort, success_effort = summary.effort, summary.success_effort
-    if not _has_effort(listed):
+    if not _has_effort(entry):
         efforts = [stacked("", "pooled"), stacked("")]
     elif effort.estimate is None:
         efforts = [stacked("no solution" if effort.runs else ABSENT), stacked(ABSENT)]
@@ -126,10 +167,10 @@ def _cells(
             stacked(str(effort.generation), f"{effort.successes}{effort_marks(effort)}"),
         ]
     return [
-        Text(on_two_lines(listed.name, width), "bold"),
-        stacked(str(effort.runs), _runs_note(listed)),
+        Text(on_two_lines(entry.name, width), "bold"),
+        stacked(str(effort.runs), _runs_note(entry)),
         stacked(str(summary.outcomes.successes)),
-        *(_proportion(listed, generation, analysis) for generation in generations),
+        *(_proportion(entry, generation, analysis) for generation in generations),
         *efforts,
         stacked(
             point(success_effort, amount),
@@ -138,34 +179,34 @@ def _cells(
     ]
 
 
-def _runs_note(listed: Listed) -> str:
-    if listed.finished:
+def _runs_note(entry: Entry) -> str:
+    if entry.finished:
         return ""
-    is_going = any(each.has_runs_to_do for each in _members(listed))
-    return f"of {_planned(listed)}" if is_going else "cut"
+    has_runs_to_do = any(stored.has_runs_to_do for stored in _members(entry))
+    return f"of {_planned_runs(entry)}" if has_runs_to_do else "cut"
 
 
-def _proportion(listed: Listed, generation: int, analysis: Analysis) -> Text:
-    outcomes = listed.summary(analysis).outcomes
-    if not outcomes.runs or generation > max(
-        it.settings.last_generation for it in _members(listed)
-    ):
+def _proportion(entry: Entry, generation: int, analysis: Analysis) -> Text:
+    outcomes = entry.summary(analysis).outcomes
+    last_generation = max(stored.settings.last_generation for stored in _members(entry))
+    if not outcomes.runs or generation > last_generation:
         return stacked(ABSENT)
     share = success_proportion(outcomes, generation, confidence=analysis.confidence)
     return stacked(point(share, percentage), span(share, percent))
 
 
-def _detail(listed: Listed, analysis: Analysis) -> Text:
-    summary, is_pool = listed.summary(analysis), not _has_effort(listed)
-    pooled = f"Equally many runs of each of {count(len(_members(listed)), 'member')}"
-    has_runs, is_flagged = summary.effort.runs > 0, summary.effort.rests_on_few and not is_pool
-    error = listed.figure(Measure.FINAL_ERROR, analysis)
-    is_all_it_has = error.estimate is not None and not summary.outcomes.successes
-    state = "cancelled" if any(each.cancelled for each in _members(listed)) else "provisional"
+def _detail(entry: Entry, analysis: Analysis) -> Text:
+    summary, is_pool = entry.summary(analysis), not _has_effort(entry)
+    pooled = f"Equally many runs of each of {count(len(_members(entry)), 'member')}"
+    has_runs = summary.effort.runs > 0
+    is_flagged = summary.effort.rests_on_few and not is_pool
+    error = entry.figure(Measure.FINAL_ERROR, analysis)
+    has_only_error = error.estimate is not None and not summary.outcomes.successes
+    status = "cancelled" if any(stored.cancelled for stored in _members(entry)) else "provisional"
     return lines(
-        Text.assemble((listed.name, "bold"), "" if listed.finished else f" ({state})"),
+        Text.assemble((entry.name, "bold"), "" if entry.finished else f" ({status})"),
         pooled if is_pool else describe_effort(summary),
         f"Success effort {with_limits(summary.success_effort, amount)}" if has_runs else "",
-        f"Median final error {with_limits(error, amount)}" if is_all_it_has else "",
+        f"Median final error {with_limits(error, amount)}" if has_only_error else "",
         f"* E rests on under {FEW_SUCCESSES} successes." if is_flagged else "",
     )

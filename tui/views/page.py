@@ -1,4 +1,4 @@
-"""What a view is given, and what it gives back for the screen to draw."""
+"""The input of a view (`ViewState`), its output (`Page`), and helpers for building pages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,15 +23,17 @@ MARGINS = 2
 
 @dataclass(frozen=True)
 class ViewOptions:
+    """The size of the page, and what the user has selected or set for the views."""
+
     width: int = 80 - MARGINS
     height: int = 21
-    selected: str | None = None
-    run: int = 1
-    marked: tuple[str, ...] = ()  # To be plotted beside the selected.
+    selected: str | None = None  # The name of the selected experiment.
+    run: int = 1  # The number of the selected run.
+    kept: tuple[str, ...] = ()  # The experiments to plot beside the selected one.
     filter: str = ""
-    order: int = 0  # Of the live table, and then of the runs.
-    run_order: int = 0
-    folded: bool = False  # Whether each sweep is one row of the live table.
+    live_order: int = 0  # An index into `live.ORDERS`.
+    run_order: int = 0  # An index into `runs.ORDERS`.
+    pool_sweeps: bool = False  # Whether each sweep is one row of the live table.
     generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
     analysis: Analysis = DEFAULT_ANALYSIS
     baseline: str | None = None  # None compares each experiment with its declared baseline.
@@ -40,14 +42,16 @@ class ViewOptions:
 
 @dataclass(frozen=True)
 class ViewState:
+    """All that a page is computed from: the session, a snapshot of progress, and the options."""
+
     session: Session
     progress: Progress
-    choices: ViewOptions
+    options: ViewOptions
 
     @cached_property
     def shown(self) -> dict[str, StoredExperiment]:
         """The experiments that have every word of the filter in their name, set-up or note."""
-        words = self.choices.filter.casefold().split()
+        words = self.options.filter.casefold().split()
         return {
             name: stored
             for name, stored in self.progress.experiments.items()
@@ -56,15 +60,18 @@ class ViewState:
 
     @property
     def selected(self) -> StoredExperiment:
-        return self.shown.get(self.choices.selected or "") or next(iter(self.shown.values()))
+        """The selected experiment, or the first one shown if that is hidden or gone."""
+        return self.shown.get(self.options.selected or "") or next(iter(self.shown.values()))
 
     def scope(self, names: Sequence[str]) -> AnalysisScope:
-        analysis, measure, baseline = self.choices.analysis, self.choices.measure, self.baseline
-        return AnalysisScope(self.session, names, analysis, measure, baseline, self.choices.run)
+        """The named experiments with the current analysis options, for a plot or a report."""
+        analysis, measure, baseline = self.options.analysis, self.options.measure, self.baseline
+        return AnalysisScope(self.session, names, analysis, measure, baseline, self.options.run)
 
     @property
     def baseline(self) -> str | None:
-        baseline = self.choices.baseline
+        """The baseline that the user set for all comparisons, if that experiment still exists."""
+        baseline = self.options.baseline
         return baseline if baseline in self.progress.experiments else None
 
 
@@ -74,42 +81,52 @@ def _mentions(stored: StoredExperiment, words: list[str]) -> bool:
 
 
 class Column(NamedTuple):
+    """A column of a page's table."""
+
     heading: str
     width: int
-    right: bool = False
+    right: bool = False  # Whether it is aligned to the right.
 
 
 class Row(NamedTuple):
-    concerned: tuple[str, ...]  # Its experiment, after that experiment's baseline if it is a pair.
+    """What a row of a page's table stands for, and so what an action on it applies to."""
+
+    names: tuple[str, ...]  # One experiment, or a baseline and then its candidate.
     run: int = 1
 
 
 @dataclass(frozen=True)
 class Page:
-    """Only the rows that are on the screen have their cells worked out."""
+    """What a pane shows: a caption, a table with perhaps a plot beside it, and a detail below.
+
+    Rows are given as functions of their index, so that only the visible ones are computed.
+    """
 
     caption: Text
     columns: Sequence[Column] = ()
-    rows: int = 0
-    chosen: int = 0
-    row: Callable[[int], Row] = lambda _: Row(())
+    rows: int = 0  # How many there are.
+    selected_index: int = 0
+    row_at: Callable[[int], Row] = lambda _: Row(())
     cells: Callable[[int], Sequence[Text]] = lambda _: ()
     row_height: int = 1
-    beside: Callable[[int, int], list[Text]] | None = None  # Given the width and height left.
-    detail: Text = field(default_factory=Text)
-    document: Callable[[], Document] | None = None  # These two are what it exports.
-    plot: Callable[[], Plot] | None = None
-    is_partial: bool = False  # More of it can be worked out at once.
+    side_plot: Callable[[int, int], list[Text]] | None = None  # Takes the free width and height.
+    detail: Text = field(default_factory=Text)  # About the selected row.
+    document: Callable[[], Document] | None = None  # The table to export.
+    plot: Callable[[], Plot] | None = None  # The figure to export.
+    is_partial: bool = False  # Whether data is still being read, so that it needs another redraw.
 
 
 def name_width(names: Sequence[str], heading: str, most: int) -> int:
-    return max(min(max(map(cell_len, [heading, *names])), most), 8)
+    """The width for a column of names: that of the longest, up to `most`, but at least 8."""
+    longest = max(map(cell_len, [heading, *names]))
+    return max(min(longest, most), 8)
 
 
 def stacked(top: str, bottom: str = "") -> Text:
-    """A cell of two lines: a figure, and under it what qualifies it."""
+    """A cell of two lines: a number, and under it a dim note such as its confidence interval."""
     return Text.assemble(top, "\n", (bottom, "dim"))
 
 
 def lines(*parts: str | Text) -> Text:
+    """Join the parts that are not empty, one to a line."""
     return Text("\n").join(Text(part) if isinstance(part, str) else part for part in parts if part)

@@ -1,4 +1,4 @@
-"""A plot, beside a list of what it can be about."""
+"""The panes that show a plot, beside a list of the experiments or sweeps to plot."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,85 +13,97 @@ from sessions.formats.text_fitting import fitted, wrapped
 from sessions.plots import PLOTS
 from sessions.plots.model import Plot
 from sessions.plots.text.render import as_text
-from tui.views.compare import orientation
+from tui.views.compare import describe_scale
 from tui.views.page import Column, Page, Row, ViewState, lines, name_width
 
-OF_SEVERAL = ("success", "fitness", "size")
-FROM_HISTORIES = ("fitness", "size", "hand-overs")
-# Histories to read for a page, so that a key is answered at once and while the rest are being read.
-AT_FIRST, AT_ONCE = 50, 1000
-ROOM_FOR_CAPTION, ROOM_FOR_LIST = 30, 110
+MULTI_CURVE_PLOTS = ("success", "fitness", "size")
+HISTORY_PLOTS = ("fitness", "size", "hand-overs")
+# Run histories are read a batch for each redraw, so that keys are answered meanwhile.
+FIRST_BATCH, LATER_BATCH = 50, 1000
+LEAST_HEIGHT_FOR_CAPTION = 30
+LEAST_WIDTH_FOR_LIST = 110
 NO_SWEEPS = (
     "\nNo sweeps yet. Press n, and give a setting several values, such as 3|7 or 2..10 by 2."
 )
 
 
 def plot_page(kind: str, state: ViewState) -> Page:
+    """A plot of the selected experiment and, in some kinds, its baseline and the kept ones."""
     selected, experiments = state.selected, state.progress.experiments
     plotted = [selected.name]
-    if kind in OF_SEVERAL:
-        others = [state.baseline or selected.settings.baseline, *state.choices.marked]
-        plotted = list(dict.fromkeys(plotted + [it for it in others if it and it in experiments]))
+    if kind in MULTI_CURVE_PLOTS:
+        for name in [state.baseline or selected.settings.baseline, *state.options.kept]:
+            if name and name in experiments and name not in plotted:
+                plotted.append(name)
     scope = state.scope(plotted)
-    is_begun = state.session.curves(selected, 0).runs > 0
-    quick = replace(scope, most_new=AT_ONCE if is_begun else AT_FIRST)
-    page = _beside_a_list(
-        state, {name: name for name in state.shown}, selected.name, PLOTS[kind], quick
-    )
-    is_partial = kind in FROM_HISTORIES and any(
-        state.session.curves(each, 0).runs < len(each.runs) for each in scope.experiments
+    has_read_some = state.session.curves(selected, 0).runs > 0
+    one_batch = replace(scope, most_new=LATER_BATCH if has_read_some else FIRST_BATCH)
+    rows = {name: name for name in state.shown}
+    page = _plot_beside_list(state, rows, selected.name, PLOTS[kind], one_batch)
+    is_partial = kind in HISTORY_PLOTS and any(
+        state.session.curves(stored, 0).runs < len(stored.runs) for stored in scope.experiments
     )
     return replace(
         page,
-        caption=Text("Reading the histories…" * is_partial),
+        caption=Text("Reading the histories…" if is_partial else ""),
         plot=lambda: PLOTS[kind](scope),
         is_partial=is_partial,
     )
 
 
 def sweep_page(kind: str, state: ViewState) -> Page:
+    """A plot of the selected experiment's parameter sweep, or else of the first sweep."""
     sweeps = find_sweeps(state.shown)
     if not sweeps:
         return Page(Text(NO_SWEEPS))
-    own = state.selected.settings.sweep or next(iter(sweeps))
-    firsts = {name: members[0].name for name, members in sweeps.items()}
-    scope = state.scope([each.name for each in sweeps[own]])
-    page = _beside_a_list(state, firsts, own, PLOTS[kind], scope)
-    best = apparent_best(state.progress.experiments, own, state.choices.analysis)
+    sweep = state.selected.settings.sweep or next(iter(sweeps))
+    first_members = {name: members[0].name for name, members in sweeps.items()}
+    scope = state.scope([member.name for member in sweeps[sweep]])
+    page = _plot_beside_list(state, first_members, sweep, PLOTS[kind], scope)
+    best = apparent_best(state.progress.experiments, sweep, state.options.analysis)
     leader = f"Best so far: {best.name}. f confirms it on fresh seeds." if best else ""
     return replace(
-        page, caption=Text(orientation(state.choices)), detail=lines(page.detail, leader)
+        page, caption=Text(describe_scale(state.options)), detail=lines(page.detail, leader)
     )
 
 
-def _beside_a_list(
+def _plot_beside_list(
     state: ViewState,
     rows: dict[str, str],
-    chosen: str,
-    make: Callable[[AnalysisScope], Plot],
+    selected: str,
+    make_plot: Callable[[AnalysisScope], Plot],
     scope: AnalysisScope,
 ) -> Page:
-    """`rows` gives the experiment that each label chooses. A narrow screen has only the plot."""
-    choices, labels = state.choices, list(rows)
-    width = name_width(labels, "", choices.width // 5)
+    """A page with a list on the left and a plot on the right. A narrow one has only the plot.
+
+    `rows` maps each label in the list to the experiment that it selects.
+    """
+    options, labels = state.options, list(rows)
+    width = name_width(labels, "", options.width // 5)
     try:
-        plot, excuse = make(scope), Text()
+        plot, error_text = make_plot(scope), Text()
     except InputError as error:
-        plot, excuse = None, Text(f"\n{error}. ↑ and ↓ go to the others.")
-    has_caption = plot and choices.height >= ROOM_FOR_CAPTION
+        plot, error_text = None, Text(f"\n{error}. ↑ and ↓ go to the others.")
+
+    def cells(index: int) -> list[Text]:
+        mark = "+" if labels[index] in options.kept else " "
+        return [Text(mark + fitted(labels[index], width))]
+
+    def draw(plot_width: int, height: int) -> list[Text]:
+        return as_text(plot, plot_width, height) if plot else wrapped(error_text, plot_width)
+
+    kept_note = " (kept)" if selected in options.kept else ""
     return Page(
         caption=Text(),
-        columns=[Column("", width + 1)] if choices.width >= ROOM_FOR_LIST else [],
+        columns=[Column("", width + 1)] if options.width >= LEAST_WIDTH_FOR_LIST else [],
         rows=len(labels),
-        chosen=labels.index(chosen),
-        row=lambda index: Row((rows[labels[index]],)),
-        cells=lambda index: [
-            Text(("+" if labels[index] in choices.marked else " ") + fitted(labels[index], width))
-        ],
-        beside=lambda *room: as_text(plot, *room) if plot else wrapped(excuse, room[0]),
+        selected_index=labels.index(selected),
+        row_at=lambda index: Row((rows[labels[index]],)),
+        cells=cells,
+        side_plot=draw,
         detail=lines(
-            Text.assemble(("↑↓ ", "dim"), (chosen, "bold"), " (kept)" * (chosen in choices.marked)),
-            plot.caption if plot and has_caption else "",
+            Text.assemble(("↑↓ ", "dim"), (selected, "bold"), kept_note),
+            plot.caption if plot and options.height >= LEAST_HEIGHT_FOR_CAPTION else "",
         ),
-        plot=lambda: make(scope),
+        plot=lambda: make_plot(scope),
     )

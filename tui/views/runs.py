@@ -1,4 +1,4 @@
-"""The runs of one experiment, and the chosen run's best program."""
+"""The Runs view: a table of one experiment's runs, and the selected run's best program."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from sessions.plots.text.render import as_text
 from sessions.reports.one_run import describe_run, figure, run_document
 from tui.views.page import Column, Page, Row, ViewState, lines
 
+# The field of a run to sort by, for each label.
 ORDERS = {
     "run number": "run",
     "error": "best_fitness",
@@ -21,7 +22,7 @@ ORDERS = {
     "size": "best_size",
     "test error": "best_test_error",
 }
-HEADINGS = {
+COLUMN_WIDTHS = {
     "Run": 9,
     "Solved": 6,
     "Gen.": 6,
@@ -32,47 +33,51 @@ HEADINGS = {
     "Size": 7,
     "Test": 8,
 }
-WIDE = 140
+WIDE = 140  # From this width, the run's history is plotted beside the table.
 
 
 def runs_page(state: ViewState) -> Page:
-    stored, choices = state.selected, state.choices
+    stored, options = state.selected, state.options
     if not len(stored.runs):
         return Page(Text(f"\n{stored.name} has no finished runs yet. ← and → go to the others."))
-    label, field = list(ORDERS.items())[choices.run_order]
+    label, field = list(ORDERS.items())[options.run_order]
     order = np.argsort(stored.runs[field], kind="stable")
-    run = min(choices.run, len(order))
+    run = min(options.run, len(order))
     scope = replace(state.scope([stored.name]), run=run)
-    columns = [Column(*each, right=True) for each in HEADINGS.items()]
-    columns = columns if stored.has_test_set else columns[:-1]
+    columns = [Column(heading, width, right=True) for heading, width in COLUMN_WIDTHS.items()]
+    if not stored.has_test_set:
+        columns.pop()
     details = state.session.details(stored.name, run)
     trees = details.program.trees
-    room = choices.width * choices.height // 20  # The outputs come last, and matter most.
+    max_length = options.width * options.height // 20
+    # The output trees come last in a program, and matter most.
+    formulas = [
+        f"{name} = {_truncate(as_formula(trees[name]), max_length)}" for name in reversed(trees)
+    ]
+
+    def draw_history(width: int, height: int) -> list[Text]:
+        return as_text(PLOTS["run"](scope), width, height)
+
     return Page(
         caption=Text.assemble(
             ("← ", "dim"),
-            (fitted(stored.name, choices.width - 44), "bold"),
+            (fitted(stored.name, options.width - 44), "bold"),
             (" →", "dim"),
             f"  {stored.runs['solved'].sum():,}/{len(order):,} solved; by {label}",
         ),
         columns=columns,
         rows=len(order),
-        chosen=int(np.flatnonzero(order == run - 1)[0]),
-        row=lambda index: Row((stored.name,), int(order[index]) + 1),
-        cells=lambda index: list(map(Text, _figures(stored, order[index])))[: len(columns)],
-        beside=(lambda *room: as_text(PLOTS["run"](scope), *room))
-        if choices.width >= WIDE and len(details.history)
-        else None,
-        detail=lines(
-            Text(describe_run(stored, run), "bold"),
-            *(f"{name} = {_cut(as_formula(trees[name]), room)}" for name in reversed(trees)),
-        ),
+        selected_index=int(np.flatnonzero(order == run - 1)[0]),
+        row_at=lambda index: Row((stored.name,), int(order[index]) + 1),
+        cells=lambda index: list(map(Text, _row_texts(stored, order[index])))[: len(columns)],
+        side_plot=draw_history if options.width >= WIDE and len(details.history) else None,
+        detail=lines(Text(describe_run(stored, run), "bold"), *formulas),
         document=lambda: run_document(state.session, stored.name, run),
         plot=lambda: PLOTS["run"](scope),
     )
 
 
-def _figures(stored: StoredExperiment, index: int) -> list[str]:
+def _row_texts(stored: StoredExperiment, index: int) -> list[str]:
     outcome = stored.runs[index]
     return [
         f"{outcome['run']:,}",
@@ -85,5 +90,5 @@ def _figures(stored: StoredExperiment, index: int) -> list[str]:
     ]
 
 
-def _cut(formula: str, letters: int) -> str:
-    return formula if len(formula) <= letters else formula[: letters - 1] + "…"
+def _truncate(formula: str, max_length: int) -> str:
+    return formula if len(formula) <= max_length else formula[: max_length - 1] + "…"

@@ -1,1 +1,1 @@
-"""The parts that screens are built from."""
+"""The widgets that screens are built from."""

@@ -11,23 +11,27 @@ from textual.widget import Widget
 
 from sessions.formats.text_fitting import CONSOLE
 
-ESCAPE_BYTES = 45  # What it takes to set a segment's colours.
+ESCAPE_BYTES = 45  # The length of the escape codes that set a segment's colours.
 
 
 def as_strips(lines: Iterable[Text]) -> list[Strip]:
+    """Render Rich lines as the strips that Textual draws."""
     return [Strip(Text.assemble(line).render(CONSOLE)).simplify() for line in lines]
 
 
 class LineDisplay(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"sheet--cursor"}
+    """Shows a list of lines, and repaints only those that differ from the last list."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"line-display--cursor"}
 
     def __init__(self) -> None:
         super().__init__()
         self._strips: list[Strip] = []
 
     def show(self, strips: list[Strip]) -> int:
-        """Return about how many bytes it takes."""
-        before, self._strips, sent = self._strips, strips, 0
+        """Show these lines. Return about how many bytes that sends to the terminal."""
+        before, self._strips = self._strips, strips
+        sent = 0
         for y, (old, new) in enumerate(zip_longest(before, strips, fillvalue=Strip([]))):
             if old != new:
                 self.refresh(Region(0, y, self.size.width, 1))

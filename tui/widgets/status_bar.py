@@ -11,7 +11,7 @@ from sessions.running.progress import Progress
 from tui.progress_text import describe_pace
 
 
-class Caption(Static):
+class StatusText(Static):
     """Text that is redrawn only when it changes."""
 
     def show(self, content: Text) -> None:
@@ -20,8 +20,10 @@ class Caption(Static):
 
 
 class StatusBar(Horizontal):
+    """One line, with the session's file name on the left and its progress on the right."""
+
     def __init__(self) -> None:
-        self._file, self._activity = Caption(id="file"), Caption(id="activity")
+        self._file, self._activity = StatusText(id="file"), StatusText(id="activity")
         super().__init__(self._file, self._activity, classes="bar")
 
     def show(self, path: Path | None, progress: Progress, engine_notice: str) -> None:

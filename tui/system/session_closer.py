@@ -1,4 +1,4 @@
-"""Ending the work on a session, so that all its finished runs are in some file."""
+"""Closes a session so that all its finished runs are saved, in its own file or in a copy."""
 
 from contextlib import suppress
 from threading import Lock
@@ -6,8 +6,8 @@ from threading import Lock
 from sessions import Session
 from sessions.running.rescue import Rescue, rescue
 from sessions.running.runner import Runner
-from tui.system.paths import note_recent
-from tui.system.signals import NOT_YET
+from tui.system.paths import remember_session
+from tui.system.signals import EXIT_LOCK
 
 
 class SessionCloser:
@@ -15,19 +15,20 @@ class SessionCloser:
 
     def __init__(self, session: Session, runner: Runner) -> None:
         self._session, self._runner = session, runner
-        self._one_at_a_time = Lock()
+        self._lock = Lock()
         self.is_closed = False
         self.rescue: Rescue | None = None
 
     def close(self, accept_loss: bool = True) -> None:
         """Close the runner, unless runs would be lost and that is not accepted."""
-        with self._one_at_a_time:
+        with self._lock:
             if self.is_closed:
                 return
             self._save()
             if accept_loss or self.rescue is None or self.rescue.is_whole:
                 self.is_closed = True
-                with suppress(Exception):  # It saves again, and `rescue` has the cause already.
+                # Closing tries to save again. If that fails, `rescue` already has the cause.
+                with suppress(Exception):
                     self._runner.close()
 
     def _save(self) -> None:
@@ -38,7 +39,7 @@ class SessionCloser:
             self._runner.pause()
             self._session.database.require_in_place()
         except Exception as error:
-            with NOT_YET:
+            with EXIT_LOCK:
                 self.rescue = rescue(self._session, self._runner.pause, cause=str(error))
                 if self.rescue.copy:
-                    note_recent(self.rescue.copy)
+                    remember_session(self.rescue.copy)
