@@ -1,4 +1,7 @@
-"""Experiments as data, problems, evolution and statistics. No files and no screen."""
+"""The genetic-programming engine: experiment settings, problems, evolution and statistics.
+
+Storage is in `sessions`, and the user interface is in `tui`.
+"""
 
 from gpengine.errors import InputError
 lazy from gpengine.problems.problem import Problem

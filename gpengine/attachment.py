@@ -1,4 +1,7 @@
-"""Users' data or code. Settings name it by its digest, and a session keeps one copy of it."""
+"""A user's dataset or plug-in source, identified by a hash of its contents.
+
+Settings refer to an attachment by that digest, and a session stores one copy of it.
+"""
 
 import hashlib
 import json
@@ -9,11 +12,14 @@ from pydantic_core import CoreSchema, core_schema
 
 from gpengine.errors import InputError
 
-VERSION_LETTERS = 6
+VERSION_LENGTH = 6
 
 
 class Attachment:
-    """It is known by its facts and its body. Its origin only says where it came from."""
+    """Immutable content (`body`) and its metadata (`facts`), which together give its digest.
+
+    `origin` only records where it came from, and is not part of the digest.
+    """
 
     def __init__(self, facts: Mapping[str, Any], body: bytes, origin: Mapping[str, Any]) -> None:
         self.facts, self.body, self.origin = facts, body, origin
@@ -23,7 +29,8 @@ class Attachment:
 
     @property
     def version(self) -> str:
-        return self.digest[:VERSION_LETTERS]
+        """The start of the digest, as shown to the user."""
+        return self.digest[:VERSION_LENGTH]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Attachment) and other.digest == self.digest
@@ -39,7 +46,7 @@ class Attachment:
 
     @classmethod
     def find(cls, given: Any, attachments: Mapping[str, Attachment] | None) -> Self:
-        """The one given or, where settings are read back, the one with the given digest."""
+        """Return `given` if it is an attachment or, in stored settings, look it up by digest."""
         found = attachments.get(given) if attachments and isinstance(given, str) else given
         if not isinstance(found, cls):
             raise InputError("is set by gptui, and cannot be written by hand")
@@ -50,6 +57,6 @@ class Attachment:
         return core_schema.with_info_plain_validator_function(
             lambda given, info: cls.find(given, info.context),
             serialization=core_schema.plain_serializer_function_ser_schema(
-                lambda it: it.digest, when_used="json"
+                lambda attachment: attachment.digest, when_used="json"
             ),
         )

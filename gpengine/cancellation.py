@@ -1,8 +1,10 @@
+"""A flag that tells running compiled code to stop."""
+
 import numpy as np
 
 
 class Cancellation:
-    """A request to stop, which compiled code on any thread reads as it goes."""
+    """A request to stop. It is held in an array, which compiled code on any thread can poll."""
 
     def __init__(self) -> None:
         self.flag = np.zeros(1, np.bool_)

@@ -1,4 +1,4 @@
-"""The largest inputs that are accepted."""
+"""Upper limits on the size of inputs and settings, and checks against them."""
 
 from gpengine.errors import InputError
 
@@ -42,13 +42,13 @@ ANT_STEPS = 1_000_000
 
 
 def check(count: int, limit: int, things: str) -> None:
-    """Refuse a count that is past its limit."""
+    """Raise an InputError if a count is over its limit. `things` names what was counted."""
     if count > limit:
         shown = f"{count:,}" if count < 10**18 else "over 10^18"  # It may have any length.
         raise InputError(f"has {shown} {things}; the limit is {limit:,}")
 
 
 def check_so_far(count: int, limit: int, things: str) -> None:
-    """Refuse as soon as a running count passes its limit, when the total is not yet known."""
+    """Like `check`, for a running count whose total is not yet known."""
     if count > limit:
         raise InputError(f"has more than the limit of {limit:,} {things}")

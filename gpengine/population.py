@@ -21,22 +21,24 @@ PHASE = np.dtype(
         ("first_frozen_code", "i8"),
     ]
 )
-# An individual's sums, in units of the target's variance.
+# An individual's sums of squared errors, in units of the target's variance.
 SQUARED_ERRORS = np.dtype([("on_stage", "f8"), ("on_goal", "f8")])
 
 
 @record
 class Population(NamedTuple):
+    """The genomes and scores of a population, as arrays indexed by individual."""
+
     phase: Records  # One record, for the phase that these individuals live in.
     genomes: Records  # A row of numbers for each. Only the representation knows what they mean.
     error: Records  # On the stage's cases.
     passed: Records  # Whether every case of the stage is right.
     fitness: Records  # What selection sees: the error, and any penalty for size.
     case_errors: Records  # On each case of the stage, if selection asks for them.
-    cases_noted: Records  # How many of those there are.
+    cases_noted: Records  # How many entries of each `case_errors` row are in use.
     goal_error: Records  # On all cases of the phase's problem.
     goal_hits: Records
-    squared_errors: Records  # Empty unless R² decides.
+    squared_errors: Records  # Empty unless success is judged by R².
     cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
@@ -59,18 +61,19 @@ class Population(NamedTuple):
         )
 
     def with_size(self, size: int) -> Population:
-        """A separate population that lives in the same phase."""
+        """A separate population of this size, which shares this one's phase record."""
         widths = self.genomes.shape[1], self.case_errors.shape[1]
         other = Population.allocate(size, *widths, self.keeps_squared_errors(), self.cancelled)
         return other._replace(phase=self.phase)
 
     @kernel
     def everyone(self) -> Span:
+        """The span of all individuals in the current phase."""
         return Span(0, self.phase[0].individuals)
 
     @kernel
     def clear_scores(self, cohort: Span) -> None:
-        """Make each perfect, until its errors are added."""
+        """Reset the cohort's scores to perfect, ready for the evaluator to add errors."""
         start, stop = cohort
         self.error[start:stop].fill(0)
         self.passed[start:stop].fill(True)
@@ -92,11 +95,13 @@ class Population(NamedTuple):
 
     @kernel
     def note_case_error(self, individual: int, error: float) -> None:
+        """Append the error on one case to an individual's row of `case_errors`."""
         self.case_errors[individual, self.cases_noted[individual]] = error
         self.cases_noted[individual] += 1
 
     @kernel
     def count_passed(self, cohort: Span) -> int:
+        """The number of individuals in the cohort that get every case of the stage right."""
         passed, count = self.passed[cohort.start : cohort.stop], 0
         for individual in range(len(passed)):
             count += passed[individual]
@@ -104,7 +109,7 @@ class Population(NamedTuple):
 
     @kernel
     def copy_scores(self, individual: int, target: Population, place: int) -> None:
-        """Copy all that the evaluator has found of an individual."""
+        """Copy an individual's evaluation results to index `place` of another population."""
         target.error[place] = self.error[individual]
         target.passed[place] = self.passed[individual]
         target.goal_error[place] = self.goal_error[individual]
@@ -118,5 +123,6 @@ class Population(NamedTuple):
 
 @kernel
 def copy_genome(source: Records, individual: int, target: Records, place: int) -> None:
+    """Copy row `individual` of one genome array to row `place` of another."""
     for gene in range(source.shape[1]):
         target[place, gene] = source[individual, gene]

@@ -1,4 +1,4 @@
-"""What a finished run leaves behind."""
+"""The numpy record types for a finished run: its outcome, history and best program."""
 
 from typing import Any, NamedTuple
 
@@ -56,7 +56,7 @@ CODES_IN_A_NUMBER = 4
 
 
 def unknown(dtype: np.dtype[Any], count: int) -> Records:
-    """Records for another system's runs, which say nothing yet."""
+    """Blank records for imported runs, with each measure marked unknown (NaN or -1)."""
     records = np.zeros(count, dtype)
     for field in dtype.names or ():
         if field.startswith(("best_", "mean_", "fitness_")):
@@ -65,18 +65,19 @@ def unknown(dtype: np.dtype[Any], count: int) -> Records:
 
 
 def even_costs(generations: int, population: int, total: int) -> Records:
-    """A run's cost by the end of each generation, where only its total is known.
+    """Estimate a run's cumulative cost at the end of each generation from its total alone.
 
     >>> even_costs(3, 100, 250).tolist(), even_costs(3, 100, 700).tolist()
     ([100, 200, 250], [100, 400, 700])
     """
     if total <= generations * population:  # The last may have ended early.
         return np.minimum(np.arange(1, generations + 1) * population, total)
-    extra = np.linspace(total, population, generations)[::-1]
-    return extra.round().astype(np.int64)
+    costs = np.linspace(total, population, generations)[::-1]
+    return costs.round().astype(np.int64)
 
 
 def is_known(values: Any) -> Any:
+    """A mask of the values that are not marked unknown: NaN for floats, and -1 for integers."""
     return ~np.isnan(values) if values.dtype.kind == "f" else values != -1
 
 

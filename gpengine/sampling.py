@@ -1,4 +1,4 @@
-"""Which generations of a very long run are kept in its history, and shown in tables."""
+"""Chooses the generations of a very long run that its history keeps and that tables show."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpengine import limits
 from gpengine.compiler.kernel import kernel
 
-# The sample has every generation below twice this, and then this many each time that they double.
+# The sample has every generation below twice this, and then this many for each doubling.
 ROWS_A_DOUBLING = 64
 
 

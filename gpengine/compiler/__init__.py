@@ -1,4 +1,4 @@
-"""How the engine is compiled. Only this package imports numba or sets its options.
+"""Compiles the engine with numba. Only this package imports numba or sets its options.
 
 The engine's modules import `kernel`, `instructions` and `checks`, which are free of numba.
 """

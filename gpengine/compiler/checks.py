@@ -1,4 +1,4 @@
-"""Declares the checks that are compiled into a plug-in's code. `guards/` compiles them."""
+"""Declares the runtime checks on a plug-in's code. `guards/` compiles them in."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ class Check(NamedTuple):
 
 
 def requires[Method](check: Check) -> Callable[[Method], Method]:
-    """Check a method's last argument where a plug-in calls it. The engine's calls pay nothing."""
+    """Check a method's last argument wherever a plug-in calls it. The engine's calls skip this."""
 
     def decorate(method: Method) -> Method:
         method.check = check  # type: ignore[attr-defined]
@@ -29,6 +29,6 @@ def requires[Method](check: Check) -> Callable[[Method], Method]:
 
 
 def guarded[Function](function: Function) -> Function:
-    """Compile one of the engine's kernels as a plug-in's is, so that it can set a loop budget."""
+    """Mark an engine kernel to be compiled with a plug-in's guards, so it can set a loop budget."""
     function.is_guarded = True  # type: ignore[attr-defined]
     return function

@@ -1,4 +1,4 @@
-"""Compiles a function that Python calls, or loads it from the cache. Importing this is slow."""
+"""Compiles a function for Python to call, or loads it from the cache. Importing this is slow."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -26,7 +26,10 @@ _entries_lock = Lock()
 def compiled[Function: Callable[..., Any]](
     entry: Function, *arguments: Any, on_compile: Callable[[], None] = lambda: None
 ) -> Function:
-    """The entry, compiled for these arguments' types or loaded from the cache."""
+    """Return `entry` compiled for these arguments' types, from the cache if possible.
+
+    `on_compile` is called once if the code has to be compiled.
+    """
     key = (entry, *_types_in(arguments))
     if key in _entries:  # Without waiting for another that is being compiled.
         return _entries[key]
@@ -51,7 +54,7 @@ def compiled[Function: Callable[..., Any]](
 
 
 def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
-    """They tell signatures apart as numba's types would, and are much quicker to find."""
+    """Yield a key that tells signatures apart as numba's types would, but is much quicker."""
     for value in values:
         yield (value.dtype, value.ndim) if isinstance(value, np.ndarray) else type(value)
         if isinstance(value, tuple):
@@ -59,7 +62,10 @@ def _types_in(values: tuple[Any, ...]) -> Iterator[object]:
 
 
 def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
-    """Numba names machine code after its function, and two entries must not share a name."""
+    """Copy a function under a name that is unique to its signature and the engine's sources.
+
+    Numba names machine code after its function, and two entry points must not share a name.
+    """
     digest = hashlib.sha256(f"{SOURCES_HASH}{signature!r}".encode())
     copy = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
     copy.__qualname__ = f"{entry.__name__}_{digest.hexdigest()[:16]}"
@@ -67,13 +73,15 @@ def _named_copy(entry: Any, signature: tuple[Any, ...]) -> FunctionType:
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Calls back the first time that numba starts to compile."""
+
     def __init__(self, on_compile: Callable[[], None]) -> None:
         self._on_compile = on_compile
-        self._told = False
+        self._has_notified = False
 
     def on_start(self, _: Any) -> None:
-        if not self._told:
-            self._told = True
+        if not self._has_notified:
+            self._has_notified = True
             self._on_compile()
 
     def on_end(self, _: Any) -> None:

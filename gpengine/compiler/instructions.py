@@ -1,4 +1,4 @@
-"""What kernels need from the processor and the system, and numba lacks.
+"""Low-level operations that kernels need and numba lacks, such as bit counts and casts.
 
 Those with no body exist only in compiled code, and `intrinsics.py` emits them.
 """
@@ -16,12 +16,12 @@ def count_ones(word: int) -> int:
 
 
 def either(condition: bool, if_true: Any, if_false: Any) -> Any:
-    """A choice between two values that is never compiled to a branch."""
+    """Choose between two values with a conditional move, never a branch."""
     raise NotImplementedError
 
 
 def look_up_bits(table: int, operands: tuple[int, ...]) -> int:
-    """A truth table of up to six arguments, applied to each of the operands' 64 bits."""
+    """Apply a truth table of up to six arguments to each of the operands' 64 bit positions."""
     raise NotImplementedError
 
 
@@ -31,32 +31,34 @@ def thread_seconds() -> float:
 
 
 def set_loop_budget(turns: int) -> None:
-    """In a `@guarded` kernel: set the budget of each loop in what it goes on to call."""
+    """In a `@guarded` kernel, set the budget of each loop in the code that it goes on to call."""
     raise NotImplementedError
 
 
 def charge_turns(turns: int) -> None:
-    """In one of the engine's slow kernels: say what a call of it costs a plug-in's loop."""
+    """In a slow engine kernel, declare how many turns a call costs a plug-in's loop."""
     raise NotImplementedError
 
 
 @kernel
 def bits_of(number: float) -> int:
+    """Reinterpret a float's 64 bits as an integer."""
     return np.float64(number).view(np.int64)  # type: ignore[return-value]
 
 
 @kernel
 def signed(number: int) -> int:
-    """Numba makes a float of any sum of signed and unsigned words."""
+    """Cast to int64, since numba makes a float of any sum of signed and unsigned words."""
     return np.int64(number)  # type: ignore[return-value]
 
 
 @kernel
 def number_from(bits: int) -> float:
+    """Reinterpret an integer's 64 bits as a float. The inverse of `bits_of`."""
     return np.int64(bits).view(np.float64)
 
 
 @kernel
 def unsigned(number: int) -> int:
-    """Numba checks a signed index for being negative, each time that it is used."""
+    """Cast an index to uint32, since numba checks a signed one for being negative at each use."""
     return np.uint32(number)  # type: ignore[return-value]

@@ -20,6 +20,7 @@ _WORD, _INDEX = ir.IntType(64), ir.IntType(32)
 
 @cache
 def register_intrinsics() -> None:
+    """Give numba the implementation of each instruction, once."""
     definitions = {
         instructions.count_ones: _count_ones,
         instructions.either: _either,
@@ -63,7 +64,7 @@ def _thread_seconds(typing_context: Any) -> Any:
 
 
 def _look_up_bits(typing_context: Any, table: Any, operands: Any) -> Any:
-    """Shannon expansion in vector registers, which numba cannot express.
+    """Apply a truth table by Shannon expansion in vector registers, which numba cannot express.
 
     Each bit of the table becomes a lane of all ones or all zeros. Each operand, from the last, then
     chooses between the two halves.
@@ -89,4 +90,5 @@ def _look_up_bits(typing_context: Any, table: Any, operands: Any) -> Any:
 
 
 def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    """Emit a shuffle that gathers these lanes of a vector."""
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))

@@ -1,4 +1,4 @@
-"""Marks the functions and records that compiled code may use. Marking imports no numba.
+"""Decorators that mark the functions and records that compiled code may use. Imports no numba.
 
 A kernel is a function, or a method of a `@record`, that is inlined into one compiled entry point.
 That keeps no reference counts, which would cost nine tenths of its speed. So Python allocates every

@@ -1,4 +1,4 @@
-"""Compiles a kernel only as far as the entry needs, which halves the wait.
+"""A numba pipeline that compiles kernels only for linking, which halves the compile time.
 
 Left alone, numba optimises each kernel together with all that it calls, and makes machine code
 for it. Only the entry's machine code ever runs. This leans on the internals of numba's pinned
@@ -22,6 +22,8 @@ _being_compiled: list[tuple[Any, ...]] = []  # Numba compiles on one thread at a
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
+    """Compiles a kernel without making its machine code, refuses recursion, and adds any guards."""
+
     def compile_extra(self, function: Any) -> Any:
         if (function, self.state.args) in _being_compiled:
             raise TypingError(RECURSES)
@@ -50,6 +52,8 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A code library that skips the final optimisation and the generation of machine code."""
+
     def _optimize_final_module(self) -> None:
         pass
 

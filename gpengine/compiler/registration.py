@@ -1,4 +1,4 @@
-"""Tells numba about the kernels, and lets compiled code call a record's own methods."""
+"""Registers the kernels with numba, and lets compiled code call a record's own methods."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +17,7 @@ _method_templates: dict[Callable[..., Any], type] = {}
 
 
 def register_new_kernels() -> None:
+    """Register each kernel that has been marked since the last call."""
     for function, is_inlined in KERNELS.copy().items():
         if function not in _method_templates:
             register_jitable(forceinline=is_inlined, **_OPTIONS)(function)

@@ -1,1 +1,1 @@
-"""What the representations, searches and selections have in common."""
+"""The base class and shared run setup of representations, searches and selection methods."""

@@ -1,4 +1,4 @@
-"""The base class of the parts of an algorithm that own settings."""
+"""The base class for the configurable parts of the algorithm."""
 
 from collections.abc import Iterator
 from typing import ClassVar, Self, cast
@@ -8,9 +8,10 @@ from gpengine.schema.settings import Fault, Settings
 
 
 class Component(Settings):
-    """Its fields are its settings. An experiment has the fields of all components, as flat keys.
+    """A part of the algorithm, such as a selection method, whose fields are its settings.
 
-    A subclass with a `name` can be chosen by that name, as soon as its module is imported.
+    An experiment has the fields of all components, as flat keys. A subclass with a `name` can be
+    chosen by that name, as soon as its module is imported.
     """
 
     name: ClassVar[str]
@@ -26,9 +27,10 @@ class Component(Settings):
 
     @classmethod
     def describe_choices(cls) -> str:
+        """List the implementations with their summaries, for a setting's help text."""
         return ", ".join(
-            f"{name} ({each.summary})" if each.summary else name
-            for name, each in cls.implementations().items()
+            f"{name} ({component.summary})" if component.summary else name
+            for name, component in cls.implementations().items()
         )
 
     @classmethod
@@ -38,5 +40,5 @@ class Component(Settings):
         return cast(Self, cls.model_construct(**values))
 
     def conflicts(self, setup: RunSetup) -> Iterator[Fault]:
-        """The reasons why it cannot be used with these settings."""
+        """Yield a fault for each reason why this component cannot be used with this setup."""
         yield from ()

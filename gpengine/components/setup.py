@@ -1,3 +1,5 @@
+"""The facts about an experiment that are passed to every component."""
+
 from dataclasses import dataclass
 
 from gpengine.problems.primitives import Constants, Primitive
@@ -7,7 +9,7 @@ from gpengine.stages.stage import Main, Stage, Subproblem
 
 @dataclass(frozen=True)
 class RunSetup:
-    """What every component may know of an experiment, besides its own settings."""
+    """The problem, stages, primitives and run size that every component may read."""
 
     problem: Problem
     stages: tuple[Stage, ...]
@@ -18,9 +20,11 @@ class RunSetup:
 
     @property
     def simpler_problems(self) -> list[Subproblem]:
-        """They come before all other stages."""
-        return [each for stage in self.stages for each in stage.simpler_problems(self.problem)]
+        """The simplified problems of all stages. They come before every other kind of stage."""
+        goal = self.problem
+        return [simpler for stage in self.stages for simpler in stage.simpler_problems(goal)]
 
     @property
     def selects_parts(self) -> bool:
+        """Whether the parts of a partition are joined by `select`, not by an evolved program."""
         return any(stage.main is Main.SELECT for stage in self.stages)

@@ -1,1 +1,1 @@
-"""Compiled building blocks that know nothing of GP."""
+"""General-purpose compiled routines: random numbers, hashing, sorting and elementary functions."""

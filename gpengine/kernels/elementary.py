@@ -14,17 +14,20 @@ from gpengine.compiler.kernel import kernel
 LARGEST_ANGLE = 1e6  # Past this, the reduction would lose digits.
 
 
-def _in_parts(digits: str, count: int) -> tuple[float, ...]:
-    """All but the last have so few bits that their products with whole numbers are exact."""
-    left, parts = Fraction(digits), []
+def _split_constant(digits: str, count: int) -> tuple[float, ...]:
+    """Split a decimal constant into `count` floats that add up to it.
+
+    All but the last have so few bits that their products with whole numbers are exact.
+    """
+    remainder, parts = Fraction(digits), []
     for part in range(1, count):
-        parts.append(int(left * 2 ** (32 * part)) / 2 ** (32 * part))
-        left -= Fraction(parts[-1])
-    return (*parts, float(left))
+        parts.append(int(remainder * 2 ** (32 * part)) / 2 ** (32 * part))
+        remainder -= Fraction(parts[-1])
+    return (*parts, float(remainder))
 
 
-_HALF_PI = _in_parts("1.57079632679489661923132169163975144209858469968755", 3)
-_LOG_TWO = _in_parts("0.69314718055994530941723212145817656807550013436025", 2)
+_HALF_PI = _split_constant("1.57079632679489661923132169163975144209858469968755", 3)
+_LOG_TWO = _split_constant("0.69314718055994530941723212145817656807550013436025", 2)
 _QUARTERS_A_RADIAN, _LOG2_OF_E = 1 / sum(_HALF_PI), 1 / sum(_LOG_TWO)
 # Each series is without its first terms, and has its highest power first.
 _SINE = tuple((-1) ** n / factorial(2 * n + 1) for n in range(8, 0, -1))
@@ -38,31 +41,35 @@ _ROOT_HALF = sqrt(0.5)
 
 
 @kernel
-def sine(x: float, quarters_ahead: int) -> float:
-    """A quarter of a turn ahead, it is the cosine."""
+def sine(x: float, quarter_turns: int) -> float:
+    """sin(x + quarter_turns * pi / 2). With one quarter turn, it is the cosine."""
     rounded = x * _QUARTERS_A_RADIAN + _ROUNDER
-    quarters, quadrant = rounded - _ROUNDER, bits_of(rounded) + quarters_ahead
-    rest = x - quarters * _HALF_PI[0] - quarters * _HALF_PI[1] - quarters * _HALF_PI[2]
-    square = rest * rest
-    of_even = rest + rest * square * _polynomial(_SINE, square)
-    of_odd = 1 + square * _polynomial(_COSINE, square)
-    value = of_odd if quadrant & 1 else of_even
+    quarters, quadrant = rounded - _ROUNDER, bits_of(rounded) + quarter_turns
+    reduced = x - quarters * _HALF_PI[0] - quarters * _HALF_PI[1] - quarters * _HALF_PI[2]
+    square = reduced * reduced
+    if_even = reduced + reduced * square * _polynomial(_SINE, square)
+    if_odd = 1 + square * _polynomial(_COSINE, square)
+    value = if_odd if quadrant & 1 else if_even
     return -value if quadrant & 2 else value
 
 
 @kernel
 def exponential(x: float) -> float:
+    """e to the power x."""
     x = 710.0 if x > 710 else -746.0 if x < -746 else x  # These overflow, or vanish.
     rounded = x * _LOG2_OF_E + _ROUNDER
     doublings, whole = rounded - _ROUNDER, bits_of(rounded) - bits_of(_ROUNDER)
-    rest = x - doublings * _LOG_TWO[0] - doublings * _LOG_TWO[1]
-    value = 1 + (rest + rest * rest * _polynomial(_EXP, rest))
+    reduced = x - doublings * _LOG_TWO[0] - doublings * _LOG_TWO[1]
+    value = 1 + (reduced + reduced * reduced * _polynomial(_EXP, reduced))
     return value * _power_of_two(whole >> 1) * _power_of_two(whole - (whole >> 1))
 
 
 @kernel
 def logarithm(x: float) -> float:
-    """For m near 1, log m is 2 atanh s, where s is (m - 1) / (m + 1)."""
+    """The natural logarithm.
+
+    For m near 1, log m is 2 atanh s, where s is (m - 1) / (m + 1).
+    """
     is_tiny = x < 2.0**-1022
     bits = bits_of(x * 2.0**54 if is_tiny else x)
     halvings = (bits - bits_of(_ROOT_HALF)) >> _FRACTION_BITS
@@ -77,7 +84,7 @@ def logarithm(x: float) -> float:
 
 @kernel
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
-    """Horner's rule on the odd and the even powers apart, which halves the wait for a result."""
+    """Evaluate by Horner's rule on the odd and even powers apart, which halves the latency."""
     odd, even, square = coefficients[0], coefficients[1], x * x
     for index in range(2, len(coefficients), 2):
         odd, even = odd * square + coefficients[index], even * square + coefficients[index + 1]

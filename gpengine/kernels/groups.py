@@ -1,4 +1,4 @@
-"""Sorts individuals into groups with equal hashes, in linear time."""
+"""Groups individuals that have equal hashes, in linear time."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ NOBODY = -1
 
 @record
 class Groups(NamedTuple):
-    """Each group is a chain that runs from its leader, through `follower`, to NOBODY."""
+    """Groups of individuals. Each is a linked list from its leader, via `follower`, to NOBODY."""
 
     leaders: Records
     follower: Records

@@ -1,4 +1,4 @@
-"""64-bit hashes of sequences, and a table to look them up in.
+"""64-bit hashes of sequences, and an open-addressing hash table for them.
 
 Equal hashes are taken for equal sequences, which is wrong once in 2^64 comparisons.
 """
@@ -21,6 +21,7 @@ def extend_hash(hashed: int, value: int) -> int:
 
 
 def allocate_table(entries: int) -> Records:
+    """An empty hash table whose size is a power of two, and over twice the entries."""
     return np.zeros(2 ** (2 * entries).bit_length(), np.int64)
 
 

@@ -1,4 +1,4 @@
-"""Each run's own random numbers, from Doty-Humphrey's SFC64 generator."""
+"""The random number generator of a run: Doty-Humphrey's SFC64."""
 
 from math import cos, isnan, log, sqrt, tau
 from typing import NamedTuple
@@ -21,6 +21,8 @@ IS_A_CHANCE = Check(lambda chance: not isnan(chance), "a chance cannot be NaN")
 
 @record
 class Random(NamedTuple):
+    """An SFC64 generator that compiled code can draw from."""
+
     state: Records
 
     @classmethod
@@ -29,6 +31,7 @@ class Random(NamedTuple):
 
     @kernel
     def restart(self, seed: int, run: int) -> None:
+        """Seed the generator from the experiment's seed and the run's number."""
         state = self.state[0]
         state.a, state.b, state.c, state.counter = seed, run, seed, 1
         for _ in range(WARM_UP_DRAWS):
@@ -36,6 +39,7 @@ class Random(NamedTuple):
 
     @kernel
     def draw_word(self) -> np.uint64:
+        """64 random bits."""
         state = self.state[0]
         a, b, c = state.a, state.b, state.c
         word = a + b + state.counter
@@ -54,15 +58,16 @@ class Random(NamedTuple):
 
     @kernel
     def draw_share(self) -> float:
-        """Uniform from 0 up to, but never at, 1."""
+        """Uniform in [0, 1)."""
         return float(np.int64(self.draw_word() >> np.uint64(11)) * 2.0**-53)
 
     @kernel
     @requires(IS_A_CHANCE)
     def chance(self, probability: float) -> bool:
+        """True with this probability."""
         return self.draw_share() < probability
 
     @kernel
     def draw_normal(self) -> float:
-        """By Box and Muller's method."""
+        """A standard normal deviate, by Box and Muller's method."""
         return sqrt(-2 * log(1 - self.draw_share())) * cos(tau * self.draw_share())

@@ -1,4 +1,4 @@
-"""Ranking and medians. Numba's own would allocate."""
+"""Ranking and medians that allocate no memory, unlike numba's own."""
 
 from gpengine.compiler.kernel import kernel
 from gpengine.records import Records
@@ -6,7 +6,7 @@ from gpengine.records import Records
 
 @kernel
 def rank_fittest(fitness: Records, count: int, ranking: Records) -> None:
-    """Put the fittest so many at the end of `ranking`, the very best last, by heapsort."""
+    """Put the `count` fittest individuals at the end of `ranking`, the best last, by heapsort."""
     size = len(fitness)
     for individual in range(size):
         ranking[individual] = individual
@@ -36,7 +36,7 @@ def _is_fitter(fitness: Records, one: int, other: int) -> bool:
 
 @kernel
 def median_of(values: Records) -> float:
-    """By Hoare's selection, which reorders the values."""
+    """The median, by Hoare's quickselect. It reorders the values."""
     middle, left, right = len(values) // 2, 0, len(values) - 1
     while left < right:
         pivot, low, high = values[middle], left, right

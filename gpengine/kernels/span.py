@@ -1,3 +1,5 @@
+"""A half-open range of indexes, for compiled code."""
+
 from typing import NamedTuple
 
 

@@ -1,1 +1,1 @@
-"""What this machine has: memory, cores and a maths library."""
+"""Inspects this machine: its free memory, usable cores and maths library."""

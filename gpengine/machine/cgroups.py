@@ -17,7 +17,7 @@ def enclosing_groups(controller: str, process: Path) -> Iterator[Path]:
             # A container mounts only its own part of the hierarchy.
             if PurePosixPath(group).is_relative_to(root):
                 below = PurePosixPath(group).relative_to(root)
-                yield from (mount_point / each for each in (below, *below.parents))
+                yield from (mount_point / folder for folder in (below, *below.parents))
 
 
 def read_setting(file: Path) -> str:

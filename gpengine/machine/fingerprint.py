@@ -1,4 +1,4 @@
-"""Tells apart machines whose arithmetic could give other runs."""
+"""Identifies a machine's maths libraries, since different ones can give different runs."""
 
 import hashlib
 import math
@@ -11,7 +11,11 @@ FUNCTIONS = ("sin", "cos", "tan", "tanh", "exp", "log")
 
 @cache
 def maths_fingerprint() -> str:
-    """The engine uses the C library, as `math` does. Targets come from numpy, which has its own."""
+    """A hash of this machine's results for the elementary functions.
+
+    It covers the C library, which the engine uses as `math` does, and numpy's own functions, which
+    compute the regression targets.
+    """
     points = np.arange(1, 4000) / 97
     digest = hashlib.sha256((points**points).tobytes())
     for name in FUNCTIONS:

@@ -1,4 +1,4 @@
-"""The memory that this process can still take. psutil sees the machine's, not a cgroup's."""
+"""Finds the memory that this process can still use, with the cgroup limits that psutil ignores."""
 
 from functools import cache
 from pathlib import Path

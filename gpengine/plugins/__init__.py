@@ -1,1 +1,1 @@
-"""Users' own plug-ins. They import `api`; the rest is how a plug-in reaches an experiment."""
+"""Loads and runs users' plug-ins. A plug-in imports only `api`."""

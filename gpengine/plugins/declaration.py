@@ -1,4 +1,4 @@
-"""What is known of a plug-in without running it, and which plug-ins have been loaded."""
+"""Describes a plug-in without running it, and holds the registry of loaded plug-ins."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ Number = bool | int | float
 
 
 class Kind(StrEnum):
+    """The kinds of plug-in."""
+
     BOOLEAN_FUNCTION = "Boolean function"
     REGRESSION_FUNCTION = "regression function"
     PROBLEM = "problem"
@@ -21,7 +23,10 @@ class Kind(StrEnum):
 
 
 class Declaration(Attachment):
-    """Its body is the file and the user's modules that it imports, so any edit is a new version."""
+    """One version of a plug-in: its name, kind, default settings and source.
+
+    The source is the file and the user's modules that it imports, so any edit is a new version.
+    """
 
     @property
     def name(self) -> str:
@@ -41,8 +46,8 @@ class Declaration(Attachment):
 
 
 # Only `loading` adds to these, and only for files that the user has named.
-RECORDS: dict[Declaration, Any] = {}
-LATEST: dict[str, Declaration] = {}
+RECORDS: dict[Declaration, Any] = {}  # The class of each loaded version.
+LATEST: dict[str, Declaration] = {}  # The version last loaded under each name.
 
 
 class Plugin(NamedTuple):
@@ -52,12 +57,13 @@ class Plugin(NamedTuple):
     settings: tuple[tuple[str, Number], ...]
 
     def require_loaded(self) -> None:
+        """Raise an InputError unless this exact version has been loaded."""
         if self.declaration in RECORDS:
             return
         name, file = self.declaration.name, self.declaration.origin["file"]
         needs = f"needs {name}@{self.declaration.version}"
-        files = (split_files(each.source) for each in list(RECORDS))
-        if any(len(each) > 1 and each[MAIN] == self.declaration.source for each in files):
+        versions = (split_files(loaded.source) for loaded in list(RECORDS))
+        if any(len(files) > 1 and files[MAIN] == self.declaration.source for files in versions):
             raise InputError(
                 f"{needs}, which was stored without the modules that {file} imports. They may "
                 "have changed since, so repeat the experiment under a new name"
@@ -68,6 +74,7 @@ class Plugin(NamedTuple):
         )
 
     def record(self) -> Any:
+        """An instance of the plug-in's class, with these settings."""
         self.require_loaded()
         return RECORDS[self.declaration](**dict(self.settings))
 
@@ -78,4 +85,5 @@ class Plugin(NamedTuple):
 
 
 def loaded_names(*kinds: Kind) -> list[str]:
+    """The names of the loaded plug-ins of these kinds."""
     return [name for name, declaration in LATEST.items() if declaration.kind in kinds]

@@ -1,4 +1,4 @@
-"""Stops a plug-in's plain Python, such as `allocate` or `define`, when it does not end."""
+"""Stops a plug-in's plain Python, such as `allocate` or `define`, if it loops for too long."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ _turns: ContextVar[Iterator[int] | None] = ContextVar("turns", default=None)
 
 
 def count_turns_in(code: CodeType) -> None:
-    """Have this code, and the functions that it defines, report their turns. No other is slowed."""
+    """Count the loop turns and calls in this code and its functions. Other code is not slowed."""
     monitoring.set_local_events(_tool(), code, monitoring.events.JUMP | monitoring.events.PY_START)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -25,14 +25,16 @@ def count_turns_in(code: CodeType) -> None:
 
 @contextmanager
 def limiting_turns() -> Iterator[None]:
-    """Give what this thread runs within it one budget."""
+    """Give the plug-in code that this thread runs inside the block one shared budget."""
     with _turns.set(count()):
         yield
 
 
 @cache
 def _tool() -> int:
-    tool = next(each for each in (4, 3) if monitoring.get_tool(each) is None)  # Not reserved.
+    """Claim a `sys.monitoring` tool id, and register the callbacks under it."""
+    # Python reserves neither of these ids.
+    tool = next(number for number in (4, 3) if monitoring.get_tool(number) is None)
     monitoring.use_tool_id(tool, "gptui")
     monitoring.register_callback(tool, monitoring.events.JUMP, _on_jump)
     monitoring.register_callback(tool, monitoring.events.PY_START, _on_call)

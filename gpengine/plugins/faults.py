@@ -1,4 +1,4 @@
-"""Turns a plug-in's failure into one sentence that points at its own line."""
+"""Turns an exception in a plug-in into a one-sentence error that quotes the plug-in's line."""
 
 import re
 import traceback
@@ -17,10 +17,14 @@ _ALLOCATES = "compiled code cannot make arrays or lists; make them in an `alloca
 
 
 class PluginError(InputError):
+    """A plug-in failed to load, compile or run."""
+
     pass
 
 
 class Line(NamedTuple):
+    """A line in one of a plug-in's files."""
+
     path: str  # Of one of a plug-in's files.
     number: int
 
@@ -34,43 +38,50 @@ def reporting_plugin_errors(plugins: Sequence[Plugin]) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         for declaration, _ in plugins:
             file, source = declaration.origin["file"], declaration.source
-            if line := line_of(error, module_name(source)):
-                raise fault_at(file, split_files(source), line, error) from None
+            if line := error_line(error, module_name(source)):
+                raise plugin_error_at(file, split_files(source), line, error) from None
         kind = error.args[0] if isinstance(error, MisuseError) else None
-        suspects = [each for each, _ in plugins if kind in (None, each.kind)]
+        suspects = [suspect for suspect, _ in plugins if kind in (None, suspect.kind)]
         if not suspects or isinstance(error, InputError | MemoryError):
             raise
         origin, files = suspects[0].origin, split_files(suspects[0].source)
         line = Line(origin.get("module", MAIN), origin["line"])
-        raise fault_at(origin["file"], files, line, error) from None
+        raise plugin_error_at(origin["file"], files, line, error) from None
 
 
-def line_of(error: BaseException, module: str) -> Line | None:
-    """The innermost line of this version that Python's traceback, or numba's message, names."""
+def error_line(error: BaseException, module: str) -> Line | None:
+    """The innermost line of a plug-in's module that the traceback, or numba's message, names."""
     file = f"{module}/?({PATH_PATTERN}|)"
     if match := re.search(rf'{file}(?:", line | \()(\d+)', str(error)):
         return Line(match[1], int(match[2]))
-    places = [(it.filename, it.lineno) for it in traceback.extract_tb(error.__traceback__)]
+    locations = [
+        (frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
+    ]
     if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    for name, number in reversed(places):
+        locations.append((error.filename or "", error.lineno))
+    for name, number in reversed(locations):
         if number and (match := re.search(f"{file}$", name)):
             return Line(match[1], number)
     return None
 
 
-def fault_at(file: str, files: Mapping[str, str], line: Line, error: BaseException) -> PluginError:
+def plugin_error_at(
+    file: str, files: Mapping[str, str], line: Line, error: BaseException
+) -> PluginError:
+    """Make a PluginError that gives the file, the line, the reason and that line's code."""
     code = "".join(files[line.path].split("\n")[line.number - 1 : line.number]).strip()
     return PluginError(f"{line.path or file}, line {line.number}: {_reason(error)}, in `{code}`")
 
 
 def _reason(error: BaseException) -> str:
+    """The cause of an error in a few words, without numba's internal detail."""
     if isinstance(error, MisuseError):
         return error.args[1]
     if not type(error).__module__.startswith("numba"):
         message = re.sub(rf"{PREFIX}\w+\.", "", str(getattr(error, "msg", error)))
         return f"{type(error).__name__}: {message}".removesuffix(": ")
-    if "NRT" in (text := re.sub(r"\x1b\[[\d;]*m", "", str(error))):
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))  # Without the terminal's colour codes.
+    if "NRT" in text:
         return _ALLOCATES
     if RECURSES in text:
         return RECURSES
@@ -78,8 +89,9 @@ def _reason(error: BaseException) -> str:
     steps = re.split(r"Failed in nopython mode pipeline.*\n", own_part)
     first_line = steps[-1].strip().partition("\n")[0]
     if unknown := re.match(r"Unknown attribute '(\w+)' of type (gpengine[\w.]+)", first_line):
-        hint = suggestion(unknown[1], (it for it in dir(resolve_name(unknown[2])) if it[0] != "_"))
-        return f"cannot be compiled: there is no '{unknown[1]}'{hint.removesuffix('?')}"
-    return "cannot be compiled: " + re.sub(
-        r"( of type|\(<).*| found for signature:", "", first_line
-    )
+        attribute, class_name = unknown.groups()
+        public_names = (name for name in dir(resolve_name(class_name)) if name[0] != "_")
+        hint = suggestion(attribute, public_names)
+        return f"cannot be compiled: there is no '{attribute}'{hint.removesuffix('?')}"
+    summary = re.sub(r"( of type|\(<).*| found for signature:", "", first_line)
+    return f"cannot be compiled: {summary}"

@@ -1,4 +1,4 @@
-"""Runs a plug-in's files from their text, as a package that belongs to that version alone.
+"""Imports a plug-in's files from their text, as a package that is private to that version.
 
 Its `import helper` gives `gptui_plugin_<hash>.helper`. So versions never share a module, nothing
 depends on what is on disk later, and the names of its records put the hash in the compile cache.
@@ -25,7 +25,7 @@ _MAIN_MODULE = "__plugin__"
 
 
 class PluginPackage(Loader):
-    """The finder and loader of one version's modules."""
+    """The import finder and loader for the modules of one version of a plug-in."""
 
     def __init__(self, source: str) -> None:
         self.name = module_name(source)
@@ -76,7 +76,7 @@ class PluginPackage(Loader):
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        """What an import statement does in these files."""
+        """The `__import__` of the plug-in's files, which redirects imports of their own modules."""
         if level or not self._is_own(name):
             module = builtins.__import__(name, globals, locals, fromlist, level)
             return self._own_importlib() if module is importlib else module
@@ -84,7 +84,7 @@ class PluginPackage(Loader):
         return module if fromlist else sys.modules[f"{self.name}.{name.partition('.')[0]}"]
 
     def _own_importlib(self) -> ModuleType:
-        """`importlib`, with an `import_module` that does as the statement does."""
+        """A stand-in for `importlib`, whose `import_module` redirects as `_import` does."""
 
         def import_module(name: str, package: str | None = None) -> ModuleType:
             name = resolve_name(name, package)
@@ -95,6 +95,7 @@ class PluginPackage(Loader):
         return module
 
     def _is_own(self, name: str) -> bool:
+        """Whether a module belongs to this version. Refuse a user's module that does not."""
         top = name.partition(".")[0]
         if is_standard(top):
             return False
@@ -116,7 +117,10 @@ class PluginPackage(Loader):
         return None
 
     def _add_modules_named_in(self, path: str, seen: set[str]) -> None:
-        """Running misses the imports that are lazy, in a function or in a branch not taken."""
+        """Add the modules that a file's import statements name, recursively.
+
+        Running the file misses the imports that are lazy, in a function or in a branch not taken.
+        """
         seen.add(path)
         for name, is_relative in _imports_in(path, self.files[path]):
             self._path_of(name, is_relative)

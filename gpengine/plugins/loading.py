@@ -1,4 +1,4 @@
-"""Runs a user's file, and notes the plug-ins that it declares."""
+"""Runs a user's plug-in file, and registers the plug-ins that it declares."""
 
 import re
 from contextlib import suppress
@@ -10,7 +10,7 @@ from typing import Any, get_type_hints
 from gpengine.errors import InputError
 from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind
 from gpengine.plugins.endless_loops import limiting_turns
-from gpengine.plugins.faults import Line, PluginError, fault_at, line_of
+from gpengine.plugins.faults import Line, PluginError, error_line, plugin_error_at
 from gpengine.plugins.importing import PluginPackage
 from gpengine.plugins.sources import MAIN, join_files, path_in, split_files
 from gpengine.plugins.user_modules import UserModules
@@ -19,9 +19,9 @@ from gpengine.problems.built_in import find_problem
 from gpengine.problems.regression.definition import OPERATIONS
 from gpengine.search.selection.base import Selection
 
-_TAKEN = {
+_BUILT_IN_NAMES = {
     *Selection.implementations(),
-    *(each.name for each in (*TRUTH_TABLES, *OPERATIONS)),
+    *(function.name for function in (*TRUTH_TABLES, *OPERATIONS)),
     "none",
     "constant",
 }
@@ -40,13 +40,13 @@ def load_source(file: str, source: str) -> list[Declaration]:
     """Load a version from its whole source. From now on, the names of its plug-ins mean these."""
     if source not in _MODULES:
         _run(file, source, disk=None)
-    records = [each for each in vars(_MODULES[source]).values() if _is_piece(each)]
-    declared = {_declaration(each, file, source): each for each in records}
-    names = [each.name for each in declared]
+    records = [value for value in vars(_MODULES[source]).values() if _is_plugin_class(value)]
+    declared = {_declaration(record, file, source): record for record in records}
+    names = [declaration.name for declaration in declared]
     if not names or len(set(names)) < len(records):
         raise PluginError(f"{file} must declare at least one plug-in, and each under its own name")
     RECORDS.update(declared)
-    LATEST.update({each.name: each for each in declared})
+    LATEST.update({declaration.name: declaration for declaration in declared})
     return list(declared)
 
 
@@ -58,8 +58,8 @@ def _run(file: str, source: str, disk: UserModules | None) -> str:
             module = package.run(disk)
     except (Exception, SystemExit) as error:
         package.discard()
-        line = line_of(error, package.name) or Line(MAIN, 1)
-        raise fault_at(file, package.files, line, error) from None
+        line = error_line(error, package.name) or Line(MAIN, 1)
+        raise plugin_error_at(file, package.files, line, error) from None
     if package.files == split_files(source):
         _MODULES[source] = module
         return source
@@ -68,12 +68,12 @@ def _run(file: str, source: str, disk: UserModules | None) -> str:
 
 
 def declare(record: Any, kind: Kind, name: str, method: str) -> None:
-    """Check a class, and mark it as a plug-in."""
+    """Validate a plug-in's class, and store its description in the attribute `declared`."""
     if not (isinstance(record, type) and hasattr(record, "_field_defaults")):
         raise TypeError("a plug-in is a class made from NamedTuple")
     if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name)):
         raise ValueError("a name is lower-case letters, digits and single hyphens")
-    if name in _TAKEN or _is_a_problem(name):
+    if name in _BUILT_IN_NAMES or _is_built_in_problem(name):
         raise ValueError(f'"{name}" is built in; choose another name')
     if method not in vars(record):
         raise TypeError(f"this plug-in needs a method called {method}")
@@ -91,7 +91,7 @@ def declare(record: Any, kind: Kind, name: str, method: str) -> None:
 
 
 def _defaults(record: Any) -> dict[str, Any]:
-    """A field whose default is None is working space, not a setting."""
+    """The default of each setting. A field whose default is None is working space instead."""
     defaults, hints = record._field_defaults, get_type_hints(record)
     for key in record._fields:
         is_number = hints[key] in (bool, int, float)
@@ -102,11 +102,11 @@ def _defaults(record: Any) -> dict[str, Any]:
     return {key: hints[key](value) for key, value in defaults.items() if value is not None}
 
 
-def _is_piece(value: Any) -> bool:
+def _is_plugin_class(value: Any) -> bool:
     return isinstance(value, type) and issubclass(value, tuple) and "declared" in vars(value)
 
 
-def _is_a_problem(name: str) -> bool:
+def _is_built_in_problem(name: str) -> bool:
     with suppress(InputError):
         return bool(find_problem(name))
     return False

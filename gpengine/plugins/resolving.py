@@ -1,4 +1,4 @@
-"""From the names in an experiment's settings to the plug-ins that they stand for, and back."""
+"""Resolves the plug-in names in an experiment's settings, and serialises the plug-ins again."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -20,24 +20,29 @@ ROLES = (Kind.FITNESS, Kind.SELECTION, Kind.VARIATION, Kind.STAGING)  # Each is 
 def with_plugins(
     given: dict[str, Any], attachments: Mapping[str, Attachment] | None
 ) -> dict[str, Any]:
-    """A name means the latest version that was loaded, unless the settings have its version."""
+    """Replace the plug-in names and tables in raw settings with validated `Plugin`s.
+
+    A name means the latest version that was loaded, unless the settings give its version.
+    """
     tables = given.get("plugins") or {}
-    if not isinstance(tables, dict) or not all(isinstance(it, dict) for it in tables.values()):
+    if not isinstance(tables, dict) or not all(
+        isinstance(table, dict) for table in tables.values()
+    ):
         raise SettingError("plugins", "must be a table, such as { my-operator = { size = 3 } }")
     tables = {name: {} for name in _names_in(given) if name in LATEST} | tables
     plugins = {name: _plugin(name, tables[name], attachments) for name in sorted(tables)}
     given = given | {"plugins": tuple(plugins.values())}
     problem = _as_table(given.get("problem"))
-    if (
-        plugin := plugins.get(str(problem.get("name")))
-    ) and plugin.declaration.kind is Kind.PROBLEM:
-        given["problem"] = problem | _defined(plugin).as_problem(plugin.declaration.name)
+    plugin = plugins.get(str(problem.get("name")))
+    if plugin and plugin.declaration.kind is Kind.PROBLEM:
+        given["problem"] = problem | _define_dataset(plugin).as_problem(plugin.declaration.name)
     if given.get("staging") and not given.get("stages"):
         given["stages"] = [{"pick": "automatic"}]
     return given
 
 
 def as_tables(plugins: tuple[Plugin, ...], info: SerializationInfo) -> dict[str, Any]:
+    """Serialise plug-ins as a table of settings, with the version, under each name."""
     return {
         declaration.name: dict(settings)
         | {VERSION: declaration.digest if info.mode_is_json() else declaration}
@@ -50,6 +55,7 @@ def _as_table(problem: Any) -> dict[str, Any]:
 
 
 def _names_in(given: dict[str, Any]) -> Iterator[str]:
+    """Yield every name in raw settings that could be a plug-in's."""
     functions = given.get("functions")
     yield from map(str, functions if isinstance(functions, list | tuple) else ())
     yield from (str(given.get(role)) for role in ROLES)
@@ -67,9 +73,8 @@ def _plugin(
         if key not in settings:
             raise SettingError(f"plugins.{name}", f'unknown key "{key}"{suggestion(key, settings)}')
         try:
-            settings[key] = _validator(declaration, key, RECORDS.get(declaration)).validate_python(
-                table[key]
-            )
+            validator = _validator(declaration, key, RECORDS.get(declaration))
+            settings[key] = validator.validate_python(table[key])
         except ValidationError as error:
             raise SettingError(f"plugins.{name}.{key}", faults(error)[0].message) from None
     return Plugin(declaration, tuple(settings.items()))
@@ -77,7 +82,11 @@ def _plugin(
 
 @cache
 def _validator(declaration: Declaration, key: str, record: Any) -> TypeAdapter[Any]:
-    """Limits are in the plug-in's code. Without it, the settings were checked when it was there."""
+    """A validator for one setting of a plug-in.
+
+    Its limits are in the plug-in's code. If that is not loaded, only the type is checked: the
+    limits were checked when it was.
+    """
     hint: Any = type(declaration.defaults[key])
     checks = () if hint is bool else (NUMBER,)
     if record is not None:
@@ -87,10 +96,12 @@ def _validator(declaration: Declaration, key: str, record: Any) -> TypeAdapter[A
 
 
 @cache
-def _defined(plugin: Plugin) -> Dataset:
+def _define_dataset(plugin: Plugin) -> Dataset:
+    """Call a problem plug-in's `define`, once for each version and its settings."""
     try:
         with reporting_plugin_errors([plugin]):
-            if not isinstance(data := plugin.record().define(), Dataset):
+            data = plugin.record().define()
+            if not isinstance(data, Dataset):
                 raise TypeError("define must return a Dataset")
             return data
     except InputError as error:

@@ -1,4 +1,4 @@
-"""A plug-in's source as one text: its file, and then each of the user's modules that it imports.
+"""Joins a plug-in's file and the user's modules that it imports into one text, and splits it.
 
 That text is what is hashed, stored, exported and sent to a worker, and it loads like any plug-in.
 With no modules it is just the file.
@@ -16,6 +16,7 @@ _HEADING = "\n# ==== imported module: {} ====\n"
 
 
 def join_files(files: Mapping[str, str]) -> str:
+    """One source text: the plug-in's file, and then each module under a heading."""
     modules = sorted(files.keys() - {MAIN})
     return files[MAIN] + "".join(_HEADING.format(path) + files[path] for path in modules)
 
@@ -27,15 +28,15 @@ def split_files(source: str) -> dict[str, str]:
 
 
 def module_name(source: str) -> str:
-    """The name under which it runs. Each version has its own."""
+    """The name of the package that a source runs as. Each version has its own."""
     return PREFIX + hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
 def code_name(module: str, path: str) -> str:
-    """What tracebacks call one of the files that run under this name."""
+    """The file name that tracebacks show for one of a plug-in's files."""
     return module if path == MAIN else f"{module}/{path}"
 
 
 def path_in(name: str) -> str:
-    """The path that `code_name` was given."""
+    """The path within a name that `code_name` made."""
     return name.partition("/")[2] if name.startswith(PREFIX) else MAIN

@@ -1,4 +1,4 @@
-"""Finds the user's own modules on disk, and tells them from installed packages. It runs none."""
+"""Finds the user's own modules on disk, as opposed to installed packages, without running them."""
 
 import sys
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ def is_standard(name: str) -> bool:
 
 
 class UserModules:
-    """The modules that are part of a plug-in's version if it imports them."""
+    """Reads the modules that become part of a plug-in's version if it imports them."""
 
     def __init__(self, plugin: Path | None) -> None:
         self._beside = [plugin.resolve().parent] if plugin else []
@@ -30,13 +30,13 @@ class UserModules:
         if not self._found.get(top):
             places = self._beside_plugin(top) if is_relative else self._places(top)
             # As in Python, bare folders count only if there is no module or proper package.
-            self._found[top] = [each for each in places if _file_of(each)][:1] or places
-        places = [each.joinpath(*inner) for each in self._found[top]]
+            self._found[top] = [place for place in places if _file_of(place)][:1] or places
+        places = [place.joinpath(*inner) for place in self._found[top]]
         stem = name.replace(".", "/")
         for file in filter(None, map(_file_of, places)):
             path = f"{stem}/__init__.py" if file.stem == "__init__" else f"{stem}.py"
             return path, decode_source(file.read_bytes())
-        is_namespace = any(each.is_dir() for each in places)
+        is_namespace = any(place.is_dir() for place in places)
         return (f"{stem}/__init__.py", "") if is_namespace else None
 
     def _places(self, top: str) -> list[Path]:
@@ -49,11 +49,11 @@ class UserModules:
         return places
 
     def _beside_plugin(self, top: str) -> list[Path]:
-        return [each / top for each in self._beside if _exists(each / top)]
+        return [folder / top for folder in self._beside if _exists(folder / top)]
 
 
 def _on_import_path(top: str) -> Iterator[Path]:
-    """Python's finders are asked, since what is in `sys.modules` may be from elsewhere."""
+    """Yield where Python's finders locate a module. One in `sys.modules` may be from elsewhere."""
     for finder in sys.meta_path:
         if spec := finder.find_spec(top, None):
             if spec.submodule_search_locations:
@@ -65,7 +65,7 @@ def _on_import_path(top: str) -> Iterator[Path]:
 
 def _file_of(place: Path) -> Path | None:
     files = (place / "__init__.py", place.with_name(f"{place.name}.py"))
-    return next((each for each in files if each.is_file()), None)
+    return next((file for file in files if file.is_file()), None)
 
 
 def _exists(place: Path) -> bool:
@@ -74,23 +74,29 @@ def _exists(place: Path) -> bool:
 
 def _is_installed(place: Path) -> bool:
     folder = place.parent
-    return folder.name in _INSTALL_FOLDERS or any(place.name in it for it in _packages_in(folder))
+    if folder.name in _INSTALL_FOLDERS:
+        return True
+    return any(place.name in packages for packages in _packages_in(folder))
 
 
 def _installed_with(plugin: Path) -> set[str]:
     """The top-level modules of the distribution that a plug-in came in, if it is installed."""
     names = set()
-    for folder in {Path(each).resolve() for each in sys.path} & set(plugin.parents):
+    for folder in {Path(entry).resolve() for entry in sys.path} & set(plugin.parents):
         top = _top_of(plugin.relative_to(folder).as_posix())
         if _is_installed(folder / top):
-            names |= {top}.union(*(each for each in _packages_in(folder) if top in each))
+            names.add(top)
+            for packages in _packages_in(folder):
+                if top in packages:
+                    names |= packages
     return names
 
 
 @cache
 def _packages_in(folder: Path) -> list[set[str]]:
     """The top-level names of each distribution that an installer has put in a folder."""
-    records = (each.read_text("RECORD") or "" for each in distributions(path=[str(folder)]))
+    installed = distributions(path=[str(folder)])
+    records = (distribution.read_text("RECORD") or "" for distribution in installed)
     return [set(map(_top_of, record.splitlines())) for record in records]
 
 

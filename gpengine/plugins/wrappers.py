@@ -1,4 +1,4 @@
-"""The records through which the engine calls a plug-in. They limit loops, and check results."""
+"""Wrappers through which the engine calls a plug-in. They set loop budgets and check results."""
 
 from typing import NamedTuple
 
@@ -13,25 +13,28 @@ from gpengine.search.fitness import FitnessFunction
 from gpengine.search.selection.base import Selector
 from gpengine.stages.automatic import Situation, StagingRule
 
-TURNS_A_CASE = 10
+TURNS_PER_CASE = 10
 
 
 class LoopBudgets(NamedTuple):
-    """The most turns that a loop may take. Each method can go through every error many times."""
+    """The most turns that a plug-in's loop may take: enough for many passes over all errors."""
 
     usual: int
-    prepare: int  # It may do so for each individual.
+    prepare: int  # `prepare` may make such passes for each individual.
 
     @classmethod
     def of(cls, population: int, cases: int) -> LoopBudgets:
-        one_pass = TURNS_A_CASE * population * cases
+        one_pass = TURNS_PER_CASE * population * cases
         return cls(
-            LEAST_LOOP_BUDGET + one_pass, min(LEAST_LOOP_BUDGET + one_pass * population, 2**62)
+            usual=LEAST_LOOP_BUDGET + one_pass,
+            prepare=min(LEAST_LOOP_BUDGET + one_pass * population, 2**62),
         )
 
 
 @record
 class PluginSelector(NamedTuple):
+    """Wraps a selection plug-in, and checks that it chooses a member of the population."""
+
     method: Selector
     budgets: LoopBudgets
 
@@ -53,6 +56,8 @@ class PluginSelector(NamedTuple):
 
 @record
 class PluginFitness(NamedTuple):
+    """Wraps a fitness plug-in."""
+
     method: FitnessFunction
     budgets: LoopBudgets
 
@@ -71,6 +76,8 @@ class PluginFitness(NamedTuple):
 
 @record
 class PluginStaging(NamedTuple):
+    """Wraps a staging plug-in, and checks that its number of cases is finite."""
+
     rule: StagingRule
     budgets: LoopBudgets
 
@@ -86,8 +93,10 @@ class PluginStaging(NamedTuple):
 
 @record
 class PluginOperator(NamedTuple):
+    """Wraps a variation plug-in. A child that is past the limits becomes a copy of the parent."""
+
     operator: Operator
-    trial: Population  # Of one, for the trees that it has evaluated.
+    trial: Population  # A population of one, in which `Trees.error_of` scores a tree.
     budgets: LoopBudgets
 
     @kernel

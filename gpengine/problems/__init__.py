@@ -1,1 +1,1 @@
-"""Problems: their definitions, and the evaluators that find the errors of programs on them."""
+"""Problem definitions, and the evaluators that compute the errors of programs on them."""

@@ -34,6 +34,7 @@ PROBLEMS: dict[str, Callable[..., Definition]] = {
 
 @cache
 def find_problem(name: str) -> Definition:
+    """The built-in problem with this name. Raise an InputError with a hint if there is none."""
     for pattern, define in PROBLEMS.items():
         if match := re.fullmatch(pattern.replace("N", "([1-9][0-9]{0,5})"), name):
             return define(*map(int, match.groups()))

@@ -23,6 +23,8 @@ _RESERVED = re.compile(r"constant|(arg|adf|part)\d.*|[-+]?\.?\d.*")
 
 
 class Dataset(Attachment):
+    """The data of a user's problem. Make one with `truth_table`, `points` or `trail`."""
+
     @classmethod
     def truth_table(
         cls,
@@ -31,9 +33,10 @@ class Dataset(Attachment):
         targets: ArrayLike,
         cares: ArrayLike = -1,
     ) -> Self:
-        """In case c, input k is bit k of c, and output k is bit k of `targets[c]`.
+        """A Boolean problem, given a target number for each case.
 
-        An output counts only in the cases where its bit of `cares` is set.
+        In case c, input k is bit k of c, and output k is bit k of `targets[c]`. An output counts
+        only in the cases where its bit of `cares` is set.
         """
         check_table_size(len(inputs), len(outputs))
         values = np.empty((2, 2 ** len(inputs)), "<i8")
@@ -50,7 +53,7 @@ class Dataset(Attachment):
 
     @classmethod
     def points(cls, inputs: Sequence[str], target: str, rows: ArrayLike) -> Self:
-        """Each row has a value for each input, and then the target."""
+        """A regression problem. Each row has a value for each input, and then the target."""
         table = np.asarray(rows, "<f8")
         if table.ndim != 2 or table.shape[1] != len(inputs) + 1 or not (inputs and len(table)):
             raise InputError("needs at least one row, with a value for each input and the target")
@@ -64,7 +67,7 @@ class Dataset(Attachment):
 
     @classmethod
     def trail(cls, has_food: ArrayLike) -> Self:
-        """A grid, on which the ant starts at the top left, facing east."""
+        """An ant problem, given a grid of food. The ant starts at the top left, facing east."""
         grid = np.asarray(has_food, np.bool_)
         limits.check(grid.size, limits.TRAIL_CELLS, "cells")
         if grid.ndim != 2 or not grid.any():
@@ -77,14 +80,19 @@ class Dataset(Attachment):
         return self.facts["kind"]
 
     def as_problem(self, name: str) -> dict[str, Any]:
-        """Settings. The name gets the version, so that other data makes another goal."""
+        """The `Problem` settings for this data.
+
+        The name includes the version, so that other data makes another goal.
+        """
         return {"name": f"{_program_names([name])[0].lstrip('_')}@{self.version}", "data": self}
 
     def read_from(self, origin: Mapping[str, Any]) -> Self:
+        """A copy that records where the data was read from."""
         return type(self)(self.facts, self.body, origin)
 
 
 def check_table_size(inputs: int, outputs: int) -> None:
+    """Refuse a truth table with too few or too many inputs or outputs."""
     if not (inputs and outputs):
         raise InputError("needs at least one input and one output")
     limits.check(inputs, limits.BOOLEAN_INPUTS, "Boolean inputs")
@@ -93,6 +101,7 @@ def check_table_size(inputs: int, outputs: int) -> None:
 
 @lru_cache(maxsize=32)
 def define(data: Dataset, test_share: float) -> Definition:
+    """Build the problem that a dataset defines, holding out `test_share` of a regression table."""
     if data.kind == TRAIL:
         return AntProblem(trail=tuple(data.body.decode().split()))
     inputs, outputs = tuple(data.facts["inputs"]), tuple(data.facts["outputs"])
@@ -118,7 +127,7 @@ def define(data: Dataset, test_share: float) -> Definition:
 
 
 def _program_names(names: Iterable[str]) -> list[str]:
-    """Each as one word that nothing else in a program could be taken for."""
+    """Turn column names into unique words that cannot be mistaken for other parts of a program."""
     words: dict[str, None] = {}
     for name in names:
         printable = "".join(letter if letter.isprintable() else " " for letter in name)

@@ -1,4 +1,4 @@
-"""What every problem has: its inputs, functions and cases, and what can be done with it."""
+"""The base class of problem definitions: their inputs, functions, cases and capabilities."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from gpengine.problems.primitives import Constants, Primitive
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Definition(ABC):
+    """A problem, apart from the choices that an experiment makes of it."""
+
     all_functions: ClassVar[tuple[Primitive, ...]]  # Those that an experiment may choose from.
     kind: ClassVar[str]  # It names the evaluator, and the plug-in functions that suit it.
 
@@ -28,14 +30,16 @@ class Definition(ABC):
 
     @property
     @abstractmethod
-    def cases(self) -> int: ...
+    def cases(self) -> int:
+        """The number of fitness cases in the training set."""
 
     @property
     def test_cases(self) -> int:
+        """The number of cases in the test set."""
         return 0
 
     def worst_error(self, cases: int) -> float | None:
-        """The greatest error on so many cases, if there is one."""
+        """The greatest possible error on this many cases, or None if it is unbounded."""
         return None
 
     def typical_target(self) -> float:
@@ -45,7 +49,7 @@ class Definition(ABC):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class UnknownProblem(Definition):
-    """The problem of runs that were done by another system."""
+    """A placeholder for the problem of imported runs, which another system did."""
 
     all_functions = ()
     kind = "unknown"
@@ -63,7 +67,7 @@ class ProblemInstance:
     """A definition, with the choices that an experiment has made of it."""
 
     definition: Definition
-    cases: int  # The first so many of the definition's.
+    cases: int  # How many of the definition's cases are used, from the first.
     steps: int
     threshold: float | None  # The mean error that counts as solved. With none, every case must hit.
     uses_squares: bool  # Whether that mean is of squared errors, over the target's variance.

@@ -1,4 +1,4 @@
-"""The primitives that an experiment's programs are made of, and the code of each."""
+"""The primitive set of an experiment's programs, and the integer code of each primitive."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,7 +24,10 @@ class Branch(NamedTuple):
 
 
 class Phase(NamedTuple):
-    """The life of one population. Only simplified problems and partitions give a run several."""
+    """The life of one population, with its problem and its programs' branches.
+
+    Only simplified problems and partitions give a run several phases.
+    """
 
     problem: ProblemInstance  # What its history is measured on.
     adfs: Primitives
@@ -35,6 +38,8 @@ class Phase(NamedTuple):
 
 @dataclass(frozen=True)
 class Language:
+    """The primitives and branches of an experiment's programs, over all phases of a run."""
+
     phases: tuple[Phase, ...]
     inputs: Primitives
     selects_parts: bool  # Whether a partition's parts are joined by `select`.
@@ -42,18 +47,19 @@ class Language:
     @cached_property
     def parts(self) -> Primitives:
         """The frozen functions of a partition, which are terminals."""
-        frozen = (each for phase in self.phases for each in phase.frozen_as)
-        return tuple(dict.fromkeys(each for each in frozen if not each.arity))
+        frozen = (primitive for phase in self.phases for primitive in phase.frozen_as)
+        return tuple(dict.fromkeys(primitive for primitive in frozen if not primitive.arity))
 
     @cached_property
     def branches(self) -> tuple[Branch, ...]:
-        """A whole program has a tree for each."""
+        """The branches of all phases. A whole program has a tree for each."""
         return tuple(branch for phase in self.phases for branch in phase.branches)
 
     @cached_property
     def arguments(self) -> Primitives:
-        defined = (each for phase in self.phases for each in phase.adfs + phase.frozen_as)
-        return argument_terminals(max((each.arity for each in defined), default=0))
+        """The terminals arg0, arg1 and so on: enough for any ADF or frozen function."""
+        defined = (function for phase in self.phases for function in phase.adfs + phase.frozen_as)
+        return argument_terminals(max((function.arity for function in defined), default=0))
 
     @cached_property
     def terminals(self) -> Primitives:
@@ -62,11 +68,15 @@ class Language:
 
     @cached_property
     def codes(self) -> dict[Primitive, int]:
-        """The terminals come first. A phase's ADFs have consecutive codes, as do its outputs."""
-        functions = (each for branch in self.branches for each in branch.functions)
+        """The integer code of each primitive.
+
+        The terminals come first. A phase's ADFs have consecutive codes, as do its outputs.
+        """
+        functions = (primitive for branch in self.branches for primitive in branch.functions)
         adfs = dict.fromkeys(adf for phase in self.phases for adf in phase.adfs)
-        others = dict.fromkeys(each for each in functions if each not in adfs)
-        return {each: code for code, each in enumerate((*self.terminals, *others, *adfs))}
+        others = dict.fromkeys(primitive for primitive in functions if primitive not in adfs)
+        in_order = (*self.terminals, *others, *adfs)
+        return {primitive: code for code, primitive in enumerate(in_order)}
 
     @property
     def primitives(self) -> Primitives:
@@ -74,7 +84,7 @@ class Language:
 
     @cached_property
     def greatest_arity(self) -> int:
-        return max(each.arity for each in self.codes)
+        return max(primitive.arity for primitive in self.codes)
 
     @cached_property
     def most_branches(self) -> int:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Primitive(NamedTuple):
+    """A function or, with an arity of 0, a terminal."""
+
     name: str
     arity: int
 
@@ -13,7 +15,10 @@ CONSTANT = Primitive("constant", 0)
 
 
 class Constants(NamedTuple):
-    """Uniform from `centre - spread` to `centre + spread`, or normal with that deviation."""
+    """The distribution of ephemeral random constants.
+
+    Uniform from `centre - spread` to `centre + spread`, or normal with that deviation.
+    """
 
     centre: float
     spread: float

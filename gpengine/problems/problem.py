@@ -1,4 +1,4 @@
-"""The problem that a run has to solve, as a setting."""
+"""The settings that choose an experiment's problem, and say when it counts as solved."""
 
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
@@ -11,21 +11,19 @@ from gpengine.problems.ant.definition import STEPS
 from gpengine.problems.built_in import PROBLEMS, find_problem
 from gpengine.problems.dataset import Dataset, define
 from gpengine.problems.definition import Definition, ProblemInstance, UnknownProblem
-from gpengine.problems.regression.definition import (
-    R_SQUARED,
-    TOLERANCE,
-)
+from gpengine.problems.regression.definition import R_SQUARED, TOLERANCE
 from gpengine.schema.presentation import Presentation, Section, setting
 from gpengine.schema.settings import Count, Real, SettingError, Settings
 
 
-def _known(name: str) -> str:
+def _built_in_name(name: str) -> str:
+    """Normalise the name of a built-in problem. Raise an InputError if there is no such problem."""
     name = name.strip().lower()
     find_problem(name)
     return name
 
 
-ProblemName = Annotated[str, AfterValidator(_known)]
+ProblemName = Annotated[str, AfterValidator(_built_in_name)]
 
 
 class SuccessRule(StrEnum):
@@ -36,6 +34,8 @@ class SuccessRule(StrEnum):
 
 
 class Problem(Settings):
+    """The goal of an experiment: a built-in problem or a user's data, with its options."""
+
     name: str = setting(
         ...,
         f"A file, or one of: {', '.join(PROBLEMS)}.",
@@ -106,12 +106,12 @@ class Problem(Settings):
         if not is_named or given.get("data") or given.get("imported"):
             return given
         try:
-            return given | {"name": _known(given["name"])}
+            return given | {"name": _built_in_name(given["name"])}
         except InputError as error:
             raise SettingError("name", str(error)) from None
 
     @model_validator(mode="after")
-    def _suits_the_problem(self) -> Self:
+    def _check_options(self) -> Self:
         if self.first_cases and not self.definition.has_cases:
             raise SettingError("first_cases", "the ant has one walk, not cases; limit its steps")
         if self.steps != STEPS and not self.definition.has_steps:
@@ -138,12 +138,14 @@ class Problem(Settings):
 
     @property
     def instance(self) -> ProblemInstance:
+        """The problem in the form that evaluators take."""
         uses_squares = self.is_solved_by_r_squared
         threshold = 1 - R_SQUARED if uses_squares else self.threshold
         return ProblemInstance(self.definition, self.cases, self.steps, threshold, uses_squares)
 
     @property
     def cases(self) -> int:
+        """The number of training cases in the goal."""
         return self.first_cases or self.definition.cases
 
     @property
@@ -152,11 +154,12 @@ class Problem(Settings):
 
     @property
     def is_whole(self) -> bool:
+        """Whether the goal has all of the problem's cases."""
         return self.cases == self.definition.cases
 
     @property
     def has_choice_of_rule(self) -> bool:
-        """Whether `solved` applies."""
+        """Whether the setting `solved` applies."""
         return self.threshold is None and self.definition.has_rows
 
     @property
@@ -166,13 +169,12 @@ class Problem(Settings):
     @property
     def without_rule(self) -> str:
         """The goal in words, apart from what counts as solved."""
-        qualifiers = {
-            f"first {self.first_cases} cases of ": not self.is_whole,
-            self.name: True,
-            f" in {self.steps:,} steps": self.steps != STEPS,
-            f" with {100 * self.test_share:.10g}% held out": self.test_share,
-        }
-        return "".join(text for text, applies in qualifiers.items() if applies)
+        text = self.name if self.is_whole else f"first {self.first_cases} cases of {self.name}"
+        if self.steps != STEPS:
+            text += f" in {self.steps:,} steps"
+        if self.test_share:
+            text += f" with {100 * self.test_share:.10g}% held out"
+        return text
 
     def __str__(self) -> str:
         if self.threshold is not None:

@@ -1,3 +1,3 @@
-"""What a genome is, and how it is made and varied. Importing one here is what offers it."""
+"""Genome representations, with their initialisation and variation. Importing one registers it."""
 
 from gpengine.representations.tree import representation  # noqa: F401

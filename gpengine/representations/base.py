@@ -18,7 +18,7 @@ from gpengine.search.selection.base import Selector
 
 @record
 class Parents(NamedTuple):
-    """All that breeding may use: the population, a way to choose from it, and a way to score."""
+    """The inputs to breeding: the population, the selection method, scoring and random numbers."""
 
     population: Population
     selection: Selector
@@ -27,7 +27,7 @@ class Parents(NamedTuple):
 
 
 class Genomes(Protocol):
-    """A `@record` that gives meaning to the rows of `Population.genomes`.
+    """Creates, breeds and decodes the rows of `Population.genomes`. It is a `@record`.
 
     The first two methods are plain Python, and the rest are kernels.
     """
@@ -48,42 +48,48 @@ class Genomes(Protocol):
         """Whether there may be no room to create an individual, or to breed once."""
 
     def free_room(self, population: Population, offspring: Population) -> bool:
-        """Drop the nodes that are not in use, renumber the rest, and say if that was enough."""
+        """Drop the unused nodes and renumber the rest. Return whether that freed enough."""
 
     def create(self, population: Population, place: int, random: Random) -> None:
-        """Put a random genome in this place."""
+        """Put a random genome at index `place` of the population."""
 
     def breed(self, parents: Parents, offspring: Records, places: Span) -> int:
-        """Fill the first of these places with one breeding event, and return how many."""
+        """Do one breeding event, put its children at the start of `places`, and return how many."""
 
     def programs_of(self, population: Population) -> Programs:
         """The individuals as an evaluator sees them."""
 
-    def size_of(self, population: Population, individual: int) -> int: ...
+    def size_of(self, population: Population, individual: int) -> int:
+        """The number of nodes in an individual."""
 
-    def keep_as_best(self, population: Population, individual: int) -> None: ...
+    def keep_as_best(self, population: Population, individual: int) -> None:
+        """Store an individual as the best of the current phase."""
 
     def recall_best(self, population: Population) -> None:
-        """Make the phase's best genome the population's first."""
+        """Copy the phase's best genome to index 0 of the population."""
 
     def best_size(self) -> int:
         """The size of the run's best program, with all that earlier phases have frozen."""
 
     def write_best(self, codes: Records, start: int) -> int:
-        """Write that program's codes from `start` on. Return where they end, or -1 if no room."""
+        """Write the best program's codes from `start` on. Return their end, or -1 if no room."""
 
 
 class Representation(Component):
+    """The base class of representations. It holds their settings, and allocates their `Genomes`."""
+
     # The component with the settings of its operators. Random search has no use for those.
     variation: ClassVar[type[Component]]
     # How a methods section starts. It is given the program's name and version.
     methods_text: ClassVar[str]
 
     @abstractmethod
-    def language(self, setup: RunSetup) -> Language: ...
+    def language(self, setup: RunSetup) -> Language:
+        """The primitives and branches of the programs."""
 
     @abstractmethod
-    def genome_length(self, language: Language) -> int: ...
+    def genome_length(self, language: Language) -> int:
+        """The length of a row of `Population.genomes`."""
 
     @abstractmethod
     def program_limits(self) -> tuple[int, int]:
@@ -94,10 +100,11 @@ class Representation(Component):
         """About how many nodes a run needs room for, to estimate its memory."""
 
     @abstractmethod
-    def node_bytes(self, language: Language) -> int: ...
+    def node_bytes(self, language: Language) -> int:
+        """The memory that each node takes, apart from the evaluator's values."""
 
     @abstractmethod
     def allocate(
         self, setup: RunSetup, language: Language, variation: Any, plugin: Any, nodes: int
     ) -> Genomes:
-        """With room for at least so many nodes. `plugin` is a plug-in's operator, or None."""
+        """Allocate room for at least `nodes` nodes. `plugin` is a variation plug-in, or None."""

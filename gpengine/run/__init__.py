@@ -1,1 +1,1 @@
-"""Doing runs. `generations.py` has the loop, and `batch.py` is the way in from Python."""
+"""Executes GP runs. `generations.py` has the main loop, and `batch.py` calls it from Python."""

@@ -1,4 +1,4 @@
-"""Puts a run's state together from an experiment's components and plug-ins."""
+"""Builds a run's state from an experiment's components and plug-ins."""
 
 from dataclasses import replace
 from typing import Any
@@ -35,6 +35,7 @@ MOST_STARTING_NODES = 2**23
 def allocate_state(
     experiment: Experiment, cancellation: Cancellation, sizes: BufferSizes
 ) -> RunState:
+    """Allocate every buffer and compiled component that an experiment's runs need."""
     language, problem = experiment.language, experiment.problem
     population = Population.allocate(
         size=experiment.population,
@@ -65,7 +66,7 @@ def allocate_state(
 
 
 def with_more_nodes(state: RunState, experiment: Experiment, sizes: BufferSizes) -> RunState:
-    """The same state with twice the room for nodes, unless the machine lacks the memory."""
+    """The same state with twice the room for nodes. Raise an error if memory is too short."""
     nodes = 2 * state.genomes.capacity
     workers_that_fit(experiment, nodes)
     evaluator = state.scoring.evaluator.with_more_nodes(evaluator_setup(experiment, nodes, sizes))
@@ -88,7 +89,8 @@ def _genomes(experiment: Experiment, population: Population, sizes: BufferSizes)
 
 
 def _scoring(experiment: Experiment, nodes: int, sizes: BufferSizes) -> Scoring:
-    functions = {primitive: it.record() for primitive, it in experiment.plugin_functions.items()}
+    plugins = experiment.plugin_functions
+    functions = {primitive: plugin.record() for primitive, plugin in plugins.items()}
     setup = replace(evaluator_setup(experiment, nodes, sizes), plugin_functions=functions)
     return Scoring.allocate(EVALUATORS[setup.problem.definition.kind].allocate(setup), setup)
 
@@ -97,7 +99,7 @@ def _plugin(experiment: Experiment, kind: Kind, wrapper: Any, *extras: Any) -> A
     """The experiment's plug-in of this kind in its wrapper, or None if it has none."""
     if (plugin := experiment.plugin_of(kind)) is None:
         return None
-    plugin = plugin.record()
-    if hasattr(plugin, "allocate"):
-        plugin = plugin.allocate(experiment)
-    return wrapper(plugin, *extras, LoopBudgets.of(experiment.population, experiment.problem.cases))
+    record = plugin.record()
+    if hasattr(record, "allocate"):
+        record = record.allocate(experiment)
+    return wrapper(record, *extras, LoopBudgets.of(experiment.population, experiment.problem.cases))

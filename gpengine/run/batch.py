@@ -1,4 +1,4 @@
-"""Does a batch of runs from Python: allocates, calls the compiled code, and grows what fills up."""
+"""Executes a batch of runs: allocates buffers, calls the compiled code, and grows full buffers."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from gpengine.settings.experiment import Experiment
 
 
 class Batch:
-    """Some runs of one experiment. Each depends on the settings, the seed and its number alone."""
+    """A range of runs of one experiment. Each depends only on the settings, seed and run number."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Batch:
 
     def run(self) -> FinishedRuns:
         """Do the runs in order. If cancelled, return those that had finished."""
-        remedies = {
+        handlers = {
             UNPREPARED: self._prepare_runs,
             NODES_FULL: self._grow_nodes,
             HISTORY_FULL: self._grow_histories,
@@ -47,8 +47,8 @@ class Batch:
         status = UNPREPARED
         with reporting_plugin_errors(self._experiment.plugins):
             entry = compiled(do_runs, self.state, self._results)
-            while status in remedies:
-                remedies[status]()
+            while status in handlers:
+                handlers[status]()
                 status = entry(self.state, self._results)
         return self._results.finished_runs()
 

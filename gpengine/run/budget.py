@@ -1,4 +1,4 @@
-"""What a run may spend before it is stopped."""
+"""The limits that stop a run: generations, evaluations, and generations without improvement."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,11 @@ NO_LIMIT = 2**62
 
 @record
 class Budget(NamedTuple):
+    """An experiment's stopping limits, for compiled code."""
+
     last_generation: int
     evaluations: int
-    patience: int  # Generations with no gain, after which the run is given up.
+    patience: int  # Generations with no improvement, after which the run ends early.
     population: int
     # The stages have until this generation to reach the goal, so it is always paid for.
     goal_generation: int
@@ -36,10 +38,15 @@ class Budget(NamedTuple):
 
     @kernel
     def allows_generation(self, generation: int, spent: int) -> bool:
+        """Whether this generation is within both the generation and the evaluation limits."""
         return generation <= self.last_generation and spent + self.population <= self.evaluations
 
     @kernel
     def trial_limit(self, generation: int, unborn: int, is_on_goal: bool) -> int:
-        """How much may be spent while an operator's trials go on, given the children still due."""
+        """The cost up to which a plug-in's operator may evaluate trial trees.
+
+        It reserves enough for the `unborn` children of this generation, and for the generations
+        that the stages need to reach the goal.
+        """
         generations_due = 0 if is_on_goal else max(self.goal_generation - generation, 0)
         return self.evaluations - unborn - generations_due * self.population

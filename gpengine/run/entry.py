@@ -1,4 +1,4 @@
-"""The compiled entry point: a batch of whole runs in one call, which holds no GIL."""
+"""The compiled entry point, which executes a batch of runs in one call without the GIL."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -34,12 +34,11 @@ class BatchResults(NamedTuple):
     ) -> BatchResults:
         outcomes = np.zeros(len(runs), OUTCOME)
         outcomes["run"] = runs
+        most_rows = len(runs) * (experiment.last_generation + 1)
         return cls(
             seed=seed,
             outcomes=outcomes,
-            rows=np.empty(
-                min(len(runs) * (experiment.last_generation + 1), sizes.history_rows), HISTORY
-            ),
+            rows=np.empty(min(most_rows, sizes.history_rows), HISTORY),
             row_starts=np.zeros(len(runs) + 1, np.int64),
             codes=np.empty(sizes.program_codes, CODE),
             code_starts=np.zeros(len(runs) + 1, np.int64),
@@ -66,7 +65,7 @@ def _split(values: Records, starts: Records) -> list[Records]:
 
 
 def do_runs(state: RunState, results: BatchResults) -> int:
-    """Go on with the batch's runs until they are done or have to stop, and say which."""
+    """Continue the batch until it is done or has to stop. Return a status from `state.py`."""
     cursor = results.cursor[0]
     while cursor.finished < len(results.outcomes):
         if cursor.finished == cursor.prepared:
@@ -91,7 +90,7 @@ def do_runs(state: RunState, results: BatchResults) -> int:
 
 @kernel
 def _record_program(state: RunState, results: BatchResults) -> bool:
-    """Return False if there is no room for it."""
+    """Store the run's best program. Return False if there is no room for it."""
     place = results.cursor[0].finished
     end = state.genomes.write_best(results.codes, results.code_starts[place])
     results.code_starts[place + 1] = end

@@ -1,6 +1,6 @@
 """The generation loop: one run, from its random population to its end.
 
-Each turn adds a cohort to the population: a whole generation or, in steady state, one child.
+Each iteration adds a cohort to the population: a whole generation or, in steady state, one child.
 """
 
 from gpengine.compiler.kernel import kernel
@@ -23,6 +23,7 @@ from gpengine.stages.table import CHECK
 
 @kernel
 def start_run(state: RunState, seed: int, run: int) -> None:
+    """Seed the random numbers, and reset the state for a new run."""
     state.random.restart(seed, run)
     state.genomes.begin_run()
     state.scoring.begin_run(run)
@@ -36,7 +37,7 @@ def start_run(state: RunState, seed: int, run: int) -> None:
 
 @kernel
 def evolve(state: RunState, history: Records) -> int:
-    """Go on with the run until it ends or has to stop, and say which."""
+    """Continue the run until it ends or has to stop. Return a status from `state.py`."""
     progress = state.progress[0]
     while not progress.ended:
         if progress.rows == len(history):

@@ -1,4 +1,4 @@
-"""What is noted of each generation. It is measured on all cases, and is not charged."""
+"""Records each generation's statistics. They cover all cases, and add nothing to the run's cost."""
 
 from typing import Any
 
@@ -14,25 +14,25 @@ from gpengine.sampling import next_sampled
 def record_generation(state: RunState, history: Records) -> None:
     """Add a row for this generation, unless the run is very long and nothing has happened."""
     progress, population = state.progress[0], state.population
-    least = np.inf
+    best_error = np.inf
     for individual in range(population.everyone().stop):
-        least = min(least, population.goal_error[individual])
+        best_error = min(best_error, population.goal_error[individual])
     if progress.rows == 0 or history[progress.rows - 1].stage != progress.stage:
         progress.least_recorded, progress.next_sampled = np.inf, progress.generation
-    is_gain = least < progress.least_recorded
-    if is_gain or progress.ended or progress.generation >= progress.next_sampled:
+    has_improved = best_error < progress.least_recorded
+    if has_improved or progress.ended or progress.generation >= progress.next_sampled:
         entry = history[progress.rows]
         entry.generation, entry.individuals = progress.generation, state.scoring.cost[0].individuals
-        entry.stage, entry.best_fitness = progress.stage, least
+        entry.stage, entry.best_fitness = progress.stage, best_error
         _measure_population(state, entry)
         progress.rows += 1
-        progress.least_recorded = min(least, progress.least_recorded)
+        progress.least_recorded = min(best_error, progress.least_recorded)
         progress.next_sampled = next_sampled(progress.generation, state.budget.last_generation)
 
 
 @kernel
 def _measure_population(state: RunState, entry: Any) -> None:
-    """The mean and the variance are of the finite errors."""
+    """Fill in a history row's statistics. The mean and the variance are of the finite errors."""
     population = state.population
     errors, count = population.goal_error, population.everyone().stop
     best_hits = hits = nodes = finite = 0

@@ -1,4 +1,4 @@
-"""What follows from new scores: each individual's fitness, and the run's best so far."""
+"""Turns new errors into fitness values, and tracks the run's best individual."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from gpengine.stages.table import FREEZE
 
 @kernel
 def rate_fitness(state: RunState, cohort: Span) -> None:
+    """Set the fitness of each individual in a cohort, by the run's fitness function."""
     population = state.population
     state.fitness.prepare(population)
     for individual in range(cohort.start, cohort.stop):
@@ -21,6 +22,7 @@ def rate_fitness(state: RunState, cohort: Span) -> None:
 
 @kernel
 def note_best(state: RunState, cohort: Span) -> None:
+    """Update the stage's least error and the run's best individual from a scored cohort."""
     progress, population = state.progress[0], state.population
     errors, best = population.error, _first_least(population.error, cohort)
     if errors[best] < progress.least_error:
@@ -35,6 +37,7 @@ def note_best(state: RunState, cohort: Span) -> None:
 
 @kernel
 def keep_as_best(state: RunState, individual: int, error: float) -> None:
+    """Store an individual, with its error and hits, as the run's best."""
     progress = state.progress[0]
     progress.best_error, progress.best_hits = error, state.population.goal_hits[individual]
     progress.has_best = True
@@ -43,6 +46,7 @@ def keep_as_best(state: RunState, individual: int, error: float) -> None:
 
 @kernel
 def _first_least(errors: Records, cohort: Span) -> int:
+    """The first individual in the cohort that has the least error."""
     first, least = cohort.start, errors[cohort.start]
     for individual in range(cohort.start, cohort.stop):
         if errors[individual] < least:

@@ -1,4 +1,4 @@
-"""Moves a run from stage to stage, and tells when it is solved."""
+"""Moves a run from stage to stage, and detects when it is solved."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gpengine.stages.table import CHECK, CHECK_AND_GROW, FREEZE, HAND_OVER, SOLU
 
 @kernel
 def enter_phase(state: RunState, stage: int) -> None:
-    """Start a stage whose population is fresh."""
+    """Start a stage that begins with a new random population."""
     progress, population = state.progress[0], state.population
     population.phase[0] = state.phases[state.stages[stage].phase]
     # Old genomes would keep nodes alive, or name nodes that have gone.
@@ -26,12 +26,14 @@ def enter_phase(state: RunState, stage: int) -> None:
 
 @kernel
 def enter_stage(state: RunState, stage: int) -> None:
+    """Start a stage with the present population."""
     state.progress[0].stage = stage
     take_cases(state, state.stages[stage].cases)
 
 
 @kernel
 def take_cases(state: RunState, count: int) -> None:
+    """Choose `count` cases in the current stage's way, and reset the record of improvement."""
     progress = state.progress[0]
     stage = state.stages[progress.stage]
     if stage.at_random:
@@ -68,7 +70,10 @@ def review_stage(state: RunState, cohort: Span) -> bool:
 
 @kernel
 def _follow_rule(state: RunState, someone_passed: bool) -> bool:
-    """Once the cases have shrunk they stay for that generation, so no rule can go on for ever."""
+    """Let the staging rule set the number of cases, and return whether it changed.
+
+    Once the cases have shrunk they stay for that generation, so no rule can go on for ever.
+    """
     progress, cases = state.progress[0], state.scoring.cases.size[0]
     if progress.last_shrunk == progress.generation:
         return False
@@ -102,7 +107,10 @@ def is_early(state: RunState) -> bool:
 
 @kernel
 def _look_for_solution(state: RunState, cohort: Span) -> None:
-    """Among those that passed. If they passed only a subset, each look is charged."""
+    """Mark the run solved if an individual that passed the stage's cases solves the goal.
+
+    If they passed only a subset, each check on the goal adds to the run's cost.
+    """
     progress, population = state.progress[0], state.population
     on_passing = state.stages[progress.stage].on_passing
     is_known = on_passing == SOLUTION or state.scoring.cases.size[0] == state.scoring.goal_cases

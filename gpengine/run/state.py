@@ -1,4 +1,4 @@
-"""Everything that a run works on.
+"""The complete state of a run, and the statuses that the compiled loop returns.
 
 All that changes is held in arrays, so the compiled loop can return, for Python to give it more
 room, and then go on where it stopped.
@@ -31,8 +31,8 @@ PROGRESS = np.dtype(
         ("stage", "i8"),
         ("early_individuals", "i8"),  # Those of generations that an early stage had to itself.
         ("least_error", "f8"),  # On the present cases.
-        ("last_gain", "i8"),  # This and the next are generations.
-        ("last_shrunk", "i8"),
+        ("last_gain", "i8"),  # The generation in which `least_error` last fell.
+        ("last_shrunk", "i8"),  # The generation in which a staging rule last took fewer cases.
         ("best_error", "f8"),
         ("best_hits", "i8"),
         ("rows", "i8"),  # Of its history, so far.
@@ -50,6 +50,8 @@ PROGRESS = np.dtype(
 
 @record
 class RunState(NamedTuple):
+    """The components, population and progress of the current run."""
+
     budget: Budget
     genomes: Genomes
     scoring: Scoring

@@ -1,4 +1,4 @@
-"""How a setting appears in the form and in a methods section. It is declared with the setting."""
+"""Declares a setting, with how it appears in the form and in a methods section."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -27,11 +27,11 @@ def always(experiment: Any) -> bool:
 
 @dataclass(frozen=True)
 class Presentation:
-    """The functions are given the experiment that has the setting."""
+    """How a setting is shown. Its callables take the experiment that has the setting."""
 
     section: Section | None = None  # With none, it is not in the form.
     clause: str = ""  # For a methods section, with {} in place of the value.
-    is_stated: Callable[[Any], object] | None = None  # Whether that has it even at its default.
+    is_stated: Callable[[Any], object] | None = None  # Whether to state even a default value.
     text: Callable[[Any], str] | None = None  # The value in force, if `str` would not say it.
     label: str = ""  # In place of its key.
     when_empty: str = ""  # What an empty field means, if its default does not say it.
@@ -48,4 +48,8 @@ def setting(default: Any, help: str, presentation: Presentation, **limits: Any) 
 
 
 def presentation_of(field: FieldInfo) -> Presentation:
-    return next((each for each in field.metadata if isinstance(each, Presentation)), Presentation())
+    """The presentation that a setting was declared with, or else the default one."""
+    for item in field.metadata:
+        if isinstance(item, Presentation):
+            return item
+    return Presentation()

@@ -1,4 +1,4 @@
-"""How settings are validated, and how a fault in one is put into words."""
+"""The base class of validated settings, and plain messages for their validation errors."""
 
 import reprlib
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ class Settings(BaseModel):
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:
-        """These settings, or a `SettingError` for the first that is wrong."""
+        """Validate these values. Raise a `SettingError` for the first that is wrong."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -62,7 +62,7 @@ class Fault(NamedTuple):
 
 
 class SettingError(InputError):
-    """A fault in one named setting."""
+    """An error in one named setting."""
 
     def __init__(self, key: str, message: str) -> None:
         self.fault = Fault(key, message)
@@ -70,6 +70,7 @@ class SettingError(InputError):
 
 
 def faults(error: ValidationError) -> list[Fault]:
+    """Convert pydantic's validation errors to faults with plain messages."""
     return [_fault(detail) for detail in error.errors()]
 
 

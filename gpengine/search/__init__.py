@@ -1,3 +1,3 @@
-"""Who breeds, and who survives. Importing a search's module here is what offers it."""
+"""Search algorithms, which decide who breeds and who survives. Importing one registers it."""
 
 from gpengine.search import generational, random_search, steady_state  # noqa: F401

@@ -12,7 +12,10 @@ from gpengine.search.selection.base import Selection
 
 
 class Survival(Protocol):
-    """A `@record` whose methods are kernels. Offspring are bred and scored a cohort at a time."""
+    """Decides which offspring enter the population. They are bred and scored a cohort at a time.
+
+    It is a `@record` whose methods are kernels.
+    """
 
     @property
     def offspring(self) -> Population:
@@ -30,6 +33,8 @@ class Survival(Protocol):
 
 
 class Search(Component):
+    """The base class of search algorithms. It holds their settings, and allocates a `Survival`."""
+
     breeds: ClassVar[bool] = False
 
     @abstractmethod
@@ -37,6 +42,8 @@ class Search(Component):
 
 
 class BreedingSearch(Search):
+    """A search that breeds from selected parents, and so has a selection method."""
+
     breeds = True
 
     selection: str = setting(

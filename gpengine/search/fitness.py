@@ -1,4 +1,4 @@
-"""Fitness, which is what selection sees of an individual. Lower is better."""
+"""Fitness functions, which turn an error into the value that selection uses. Lower is better."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
@@ -12,15 +12,18 @@ from gpengine.schema.settings import Fault, Real
 
 
 class FitnessFunction(Protocol):
-    """A `@record` whose methods are kernels."""
+    """Computes fitness from errors. It is a `@record` whose methods are kernels."""
 
     def prepare(self, population: Population) -> None:
-        """Take note of new errors."""
+        """Precompute what `rate` needs. This is called after each scoring."""
 
-    def rate(self, population: Population, individual: int, size: int) -> float: ...
+    def rate(self, population: Population, individual: int, size: int) -> float:
+        """The fitness of an individual that has `size` nodes."""
 
 
 class Fitness(Component):
+    """The settings of the fitness function: parsimony pressure, or a plug-in."""
+
     parsimony: Real = setting(
         0,
         "Selection adds this much error for each node. Where errors are whole numbers, a tiny "

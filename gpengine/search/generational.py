@@ -11,6 +11,8 @@ from gpengine.search.replacement import Replacement
 
 
 class Generational(BreedingSearch):
+    """Replaces the whole population each generation, with optional elitism."""
+
     name = "generational"
     summary = "replaces the whole population at once"
 

@@ -10,6 +10,8 @@ from gpengine.search.replacement import Replacement
 
 
 class RandomSearch(Search):
+    """Draws a new random population each generation."""
+
     name = "random"
     summary = "draws every generation afresh, as a baseline"
 

@@ -1,4 +1,4 @@
-"""How offspring replace their elders in generational, steady-state and random search.
+"""Replaces individuals with offspring, for generational, steady-state and random search.
 
 They share one record, so that a study which compares them is compiled once.
 """
@@ -18,6 +18,8 @@ from gpengine.search.selection.tournament import hold_tournament
 
 @record
 class Replacement(NamedTuple):
+    """The built-in `Survival`: replaces the whole population, or one tournament's loser."""
+
     offspring: Population
     always_random: bool
     entrants: int  # In the tournament that finds a loser, or 0 if everyone is replaced.
@@ -26,12 +28,14 @@ class Replacement(NamedTuple):
 
     @classmethod
     def of_everyone(cls, population: Population, elites: int) -> Replacement:
+        """Generational replacement, which keeps the `elites` fittest individuals."""
         # No parent outlives the scoring of the offspring, so their scores can take its place.
         offspring = population._replace(genomes=np.zeros_like(population.genomes))
         return cls(offspring, False, 0, elites, np.empty(len(population.fitness), np.int32))
 
     @classmethod
     def of_one_loser(cls, population: Population, entrants: int) -> Replacement:
+        """Steady-state replacement: each child replaces the least fit of a tournament."""
         return cls(population.with_size(1), False, entrants, 0, np.empty(0, np.int32))
 
     @kernel

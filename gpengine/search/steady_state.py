@@ -7,11 +7,13 @@ from gpengine.population import Population
 from gpengine.schema.settings import Fault
 from gpengine.search.base import BreedingSearch
 from gpengine.search.replacement import Replacement
-from gpengine.search.selection.tournament import HoldsTournaments
+from gpengine.search.selection.tournament import TournamentSettings
 from gpengine.stages.stage import Pick
 
 
-class SteadyState(HoldsTournaments, BreedingSearch):
+class SteadyState(TournamentSettings, BreedingSearch):
+    """Breeds and scores one child at a time, which enters the population at once."""
+
     name = "steady-state"
     summary = "one individual at a time"
 

@@ -1,1 +1,1 @@
-"""An experiment, put together from the settings of its components."""
+"""The settings of an experiment, which combine the common ones with those of its components."""

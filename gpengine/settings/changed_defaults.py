@@ -1,4 +1,4 @@
-"""Defaults that a release has changed, and how a study file goes on matching its experiments.
+"""Keeps study files matching their stored experiments after a release changes a default.
 
 A session stores every setting, so a change of default cannot reach it. But a study file that leaves
 the key out has to take the value that its stored experiment has.
@@ -17,12 +17,14 @@ from gpengine.settings.common import CommonSettings
 
 
 class ChangedDefault(NamedTuple):
+    """A setting whose default has changed, and a test of which experiments it affects."""
+
     key: str  # Dotted.
     applies_to: Callable[[CommonSettings], bool]
 
 
 CHANGED_DEFAULTS = [
-    ChangedDefault("problem.solved", lambda it: it.problem.has_choice_of_rule),
+    ChangedDefault("problem.solved", lambda experiment: experiment.problem.has_choice_of_rule),
 ]
 
 
@@ -45,6 +47,7 @@ def values_in_force(experiment: CommonSettings) -> dict[str, Any]:
 
 
 def _left_to_default(experiment: CommonSettings) -> Iterator[ChangedDefault]:
+    """Yield the changed defaults that apply to an experiment and that it does not set."""
     for change in CHANGED_DEFAULTS:
         *path, last = change.key.split(".")
         is_given = last in reduce(getattr, path, experiment).model_fields_set
@@ -53,6 +56,7 @@ def _left_to_default(experiment: CommonSettings) -> Iterator[ChangedDefault]:
 
 
 def _with_value[Model: Settings](settings: Model, key: str, value: Any) -> Model:
+    """A copy of the settings with a new value at a dotted key."""
     first, _, rest = key.partition(".")
     if rest:
         value = _with_value(getattr(settings, first), rest, value)

@@ -35,15 +35,15 @@ _RANGE = TypeAdapter[tuple[float, ...]](tuple[Annotated[Real, Field(allow_inf_na
 
 
 def tidy_name(name: str) -> str:
-    """One spelling for names that look the same."""
+    """Normalise a name, so that names that look the same are equal."""
     return unicodedata.normalize("NFC", name.replace("\N{NO-BREAK SPACE}", " ").strip())
 
 
 def _problem_text(experiment: Any) -> str:
-    """With the ant's steps, which papers differ on, even where they are the default."""
+    """The problem in words. It always gives the ant's steps, since papers differ on them."""
     problem = experiment.problem
-    is_unsaid = problem.definition.has_steps and not problem.first_changed("steps")
-    return f"{problem} in {problem.steps} steps" if is_unsaid else str(problem)
+    omits_steps = problem.definition.has_steps and not problem.first_changed("steps")
+    return f"{problem} in {problem.steps} steps" if omits_steps else str(problem)
 
 
 def _constants_text(experiment: Any) -> str:
@@ -56,6 +56,8 @@ def _constants_text(experiment: Any) -> str:
 
 
 class CommonSettings(Settings):
+    """The part of `Experiment` that no component owns: name, problem, stages, budget and so on."""
+
     name: str = setting(
         ..., "How tables and commands refer to this experiment.", Presentation(Section.MAIN)
     )
@@ -73,7 +75,7 @@ class CommonSettings(Settings):
             Section.PROBLEM,
             "the functions were {}",
             is_stated=always,
-            text=lambda experiment: " ".join(each.name for each in experiment.function_set),
+            text=lambda experiment: " ".join(function.name for function in experiment.function_set),
             when_empty="the problem's own",
             is_list=True,
         ),
@@ -179,7 +181,8 @@ class CommonSettings(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _budget_alone(cls, given: Any) -> Any:
+    def _default_generations(cls, given: Any) -> Any:
+        """Given a budget of evaluations, default to no last generation."""
         has_budget = isinstance(given, dict) and given.get("evaluations") is not None
         return {"generations": None} | given if has_budget else given
 
@@ -198,8 +201,10 @@ class CommonSettings(Settings):
 
     @field_validator("provenance")
     @classmethod
-    def _goes_with_the_seed(cls, provenance: Provenance, info: ValidationInfo) -> Provenance:
-        """A copy with fresh runs owes nothing to the looks that were taken at the old ones."""
+    def _drop_provenance_without_seed(
+        cls, provenance: Provenance, info: ValidationInfo
+    ) -> Provenance:
+        """Drop the provenance of a copy with a new seed: looks at the old runs do not affect it."""
         return NO_PROVENANCE if info.data.get("exact_seed") is None else provenance
 
     @field_validator("name", "baseline")

@@ -19,13 +19,16 @@ _EVERY_COMPONENT: list[type[Component]] = [
     *SEARCHES.values(),
     *SELECTIONS.values(),
     Fitness,
-    *(each.variation for each in REPRESENTATIONS.values()),
+    *(representation.variation for representation in REPRESENTATIONS.values()),
     *REPRESENTATIONS.values(),
 ]
 
 
 def _gather_fields() -> dict[str, Any]:
-    """Components share a setting by inheriting it. Two that declare one key are a mistake."""
+    """Collect the fields of all components, and refuse a key that two of them declare.
+
+    Components share a setting by inheriting it.
+    """
     fields: dict[str, Any] = {}
     for component in _EVERY_COMPONENT:
         for key, field in component.model_fields.items():
@@ -53,6 +56,6 @@ def chosen_components(experiment: Any) -> list[type[Component]]:
 
 
 def unused_keys(experiment: Any) -> list[str]:
-    """The settings that none of its components reads."""
+    """The keys of the settings that none of an experiment's chosen components reads."""
     used = {key for component in chosen_components(experiment) for key in component.model_fields}
     return [key for key in ComponentSettings.model_fields if key not in used]

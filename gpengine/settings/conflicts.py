@@ -1,4 +1,4 @@
-"""Combinations of settings that make no sense. Each component adds its own."""
+"""Finds combinations of settings that are invalid together. Each component adds its own checks."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,28 +15,28 @@ from gpengine.stages.stage import Pick
 
 
 def conflicts(experiment: Any) -> Iterator[Fault]:
-    """Only the first is to be shown: each check assumes that those before it passed."""
+    """Yield an experiment's faults. Show only the first: each check assumes earlier ones passed."""
     if experiment.baseline == experiment.name:
         yield Fault("baseline", "must be another experiment")
-    yield from _in_budget(experiment)
-    yield from _with_plugins(experiment)
-    yield from _with_the_problem(experiment)
+    yield from _budget_conflicts(experiment)
+    yield from _plugin_conflicts(experiment)
+    yield from _problem_conflicts(experiment)
     setup = experiment.setup
     gives_up = experiment.give_up_after is not None
     yield from stage_conflicts(setup.stages, setup.problem, setup.last_generation, gives_up)
     for component in chosen_components(experiment):
         yield from component.of(experiment).conflicts(setup)
     if key := experiment.first_changed(*unused_keys(experiment)):
-        yield Fault(key, f"is not used by {_methods_of(experiment)}")
+        yield Fault(key, f"is not used by {_describe_search(experiment)}")
 
 
-def _methods_of(experiment: Any) -> str:
+def _describe_search(experiment: Any) -> str:
     search = f"{experiment.search} search"
     breeds = SEARCHES[experiment.search].breeds
     return f"{search} with {experiment.selection} selection" if breeds else search
 
 
-def _in_budget(experiment: Any) -> Iterator[Fault]:
+def _budget_conflicts(experiment: Any) -> Iterator[Fault]:
     if experiment.evaluations is None:
         if experiment.generations is None:
             yield Fault("generations", "is required, unless there is a budget of evaluations")
@@ -46,11 +46,12 @@ def _in_budget(experiment: Any) -> Iterator[Fault]:
         yield Fault("evaluations", f"would take over {limits.GENERATIONS:,} generations")
 
 
-def _with_plugins(experiment: Any) -> Iterator[Fault]:
-    kinds = {each.declaration.name: each.declaration.kind for each in experiment.plugins}
+def _plugin_conflicts(experiment: Any) -> Iterator[Fault]:
+    kinds = {plugin.declaration.name: plugin.declaration.kind for plugin in experiment.plugins}
     in_use = {*(experiment.functions or ()), experiment.problem.name.partition("@")[0]}
     for role in ROLES:
-        in_use.add(name := getattr(experiment, role))
+        name = getattr(experiment, role)
+        in_use.add(name)
         built_in = SELECTIONS if role is Kind.SELECTION else ()
         if name is not None and name not in built_in and kinds.get(name) is not role:
             known = [*built_in, *loaded_names(role)]
@@ -58,15 +59,14 @@ def _with_plugins(experiment: Any) -> Iterator[Fault]:
             yield Fault(role, f'there is no "{name}"; {choices}name its file with --plugin')
     for name in kinds.keys() - in_use:
         yield Fault(f"plugins.{name}", "is not in use in this experiment")
-    if experiment.staging and all(each.pick is not Pick.AUTOMATIC for each in experiment.stages):
+    if experiment.staging and all(stage.pick is not Pick.AUTOMATIC for stage in experiment.stages):
         yield Fault("staging", "rules an automatic stage, and there is none")
 
 
-def _with_the_problem(experiment: Any) -> Iterator[Fault]:
+def _problem_conflicts(experiment: Any) -> Iterator[Fault]:
     problem = experiment.problem
-    known = [
-        each.name for each in (*problem.definition.all_functions, *experiment.plugin_functions)
-    ]
+    functions = (*problem.definition.all_functions, *experiment.plugin_functions)
+    known = [function.name for function in functions]
     for name in experiment.functions or ():
         if name not in known:
             hint = f"; choose from {' '.join(known)}"  # The nearest name may lack its protection.

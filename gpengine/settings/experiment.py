@@ -1,4 +1,4 @@
-"""An experiment as data: the one schema behind the form, study files and the session."""
+"""Defines `Experiment`: the one schema behind the form, study files and the session."""
 
 import hashlib
 from functools import lru_cache
@@ -33,20 +33,20 @@ class Experiment(ComponentSettings, CommonSettings):
             """The components' settings are gathered when the program runs."""
 
     @model_validator(mode="after")
-    def _makes_sense(self) -> Self:
+    def _check_conflicts(self) -> Self:
         if fault := next(conflicts(self), None):
             raise SettingError(*fault)
         return self
 
     @property
     def last_generation(self) -> int:
-        """The last that a run can reach, within both `generations` and `evaluations`."""
+        """The last generation that a run can reach, within `generations` and `evaluations`."""
         affordable = self.evaluations // self.population - 1 if self.evaluations else None
         return min(limit for limit in (self.generations, affordable) if limit is not None)
 
     @property
     def sweep(self) -> str | None:
-        """The name of the sweep that it is a member of. A copy under another name is not one."""
+        """The name of its parameter sweep, if any. A copy under another name is not a member."""
         if self.membership and tidy_name(self.membership.name) == self.name:
             return tidy_name(self.membership.sweep)
         return sweep_named_in(self.name)
@@ -72,24 +72,26 @@ class Experiment(ComponentSettings, CommonSettings):
 
     @property
     def function_set(self) -> tuple[Primitive, ...]:
+        """The functions in use: those in `functions`, or else the problem's own."""
         definition = self.problem.definition
         if self.functions is None:
             return definition.functions
         known = (*definition.all_functions, *self.plugin_functions)
-        return tuple(each for each in known if each.name in self.functions)
+        return tuple(function for function in known if function.name in self.functions)
 
     @property
     def plugin_functions(self) -> dict[Primitive, Plugin]:
         """Those of its plug-ins' functions that suit the problem."""
         suitable = f"{self.problem.definition.kind} function"
         return {
-            Primitive(each.declaration.name, each.declaration.facts["arity"]): each
-            for each in self.plugins
-            if each.declaration.kind == suitable
+            Primitive(plugin.declaration.name, plugin.declaration.facts["arity"]): plugin
+            for plugin in self.plugins
+            if plugin.declaration.kind == suitable
         }
 
     @property
     def constant_set(self) -> Constants | None:
+        """The distribution of random constants, or None if programs have none."""
         definition = self.problem.definition
         if self.constants is False or not definition.has_real_numbers:
             return None
@@ -98,12 +100,13 @@ class Experiment(ComponentSettings, CommonSettings):
         return definition.constants or (Constants.between(-1, 1) if self.constants else None)
 
     def plugin_of(self, kind: Kind) -> Plugin | None:
-        return next((each for each in self.plugins if each.declaration.kind is kind), None)
+        return next((plugin for plugin in self.plugins if plugin.declaration.kind is kind), None)
 
     @property
     def attachments(self) -> list[Attachment]:
+        """The dataset and plug-in sources that a session has to store with it."""
         data = [self.problem.data] if self.problem.data else []
-        return [*data, *(each.declaration for each in self.plugins)]
+        return [*data, *(plugin.declaration for plugin in self.plugins)]
 
     @property
     def depends_on_maths(self) -> bool:
@@ -112,6 +115,7 @@ class Experiment(ComponentSettings, CommonSettings):
 
     @property
     def ends_early(self) -> bool:
+        """Whether early termination can end a run before its last generation."""
         return self.give_up_after is not None and self.give_up_after < self.last_generation
 
     def text_of(self, key: str) -> str:
@@ -135,7 +139,10 @@ class Experiment(ComponentSettings, CommonSettings):
         return {key: value for key, value in given.items() if value is not None}
 
     def seed(self, study_seed: int) -> int:
-        """The name goes into the seed, so that identical set-ups get independent runs."""
+        """The experiment's seed: `exact_seed`, or else a hash of the study's seed and its name.
+
+        The name goes into the seed so that identical set-ups get independent runs.
+        """
         if self.exact_seed is not None:
             return self.exact_seed
         digest = hashlib.sha256(f"{study_seed}:{self.name}".encode()).digest()

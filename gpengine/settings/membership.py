@@ -9,7 +9,8 @@ _MEMBER_NAME = re.compile(r"(.+?)\[[\w.]+=.*\]")
 
 
 class Membership(Settings):
-    """
+    """The parameter sweep that an experiment belongs to, and its values of the swept keys.
+
     >>> Membership(sweep="staged", values=[("stages.0.cases", "8"), ("tournament", "3")]).name
     'staged[cases=8,tournament=3]'
     """
@@ -19,7 +20,7 @@ class Membership(Settings):
 
     @property
     def name(self) -> str:
-        """A key is cut to its last part, unless two would then look the same."""
+        """The member's name. A key is cut to its last part, unless two would then look the same."""
         endings = Counter(key_ending(key) for key, _ in self.values)
         parts = (
             f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
@@ -35,5 +36,6 @@ def sweep_named_in(name: str) -> str | None:
 
 
 def key_ending(key: str) -> str:
+    """The short form of a dotted key, such as `cases` for `stages.0.cases`."""
     last = key.removesuffix(".name").rpartition(".")[2]
     return key if last.isdigit() else last

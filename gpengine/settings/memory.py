@@ -17,7 +17,7 @@ DATA_COPIES = 2  # A run's rows are put in order, and then in the batch.
 def evaluator_setup(
     experiment: Experiment, nodes: int, sizes: BufferSizes = DEFAULT_SIZES
 ) -> EvaluatorSetup:
-    """Without the plug-ins' functions, which need not be loaded to know its size."""
+    """An evaluator's setup without the plug-in functions, which need not be loaded to size it."""
     max_depth, max_size = experiment.chosen_representation.program_limits()
     problem, language = experiment.problem.instance, experiment.language
     return EvaluatorSetup(
@@ -26,16 +26,17 @@ def evaluator_setup(
 
 
 def cases_kept(experiment: Experiment) -> int:
-    """On how many cases each individual's errors are kept, for lexicase or a plug-in."""
+    """The number of per-case errors kept for each individual, for lexicase or a plug-in."""
     readers = filter(None, map(experiment.plugin_of, (Kind.SELECTION, Kind.FITNESS)))
-    is_asked = any(each.declaration.facts["case_errors"] for each in readers)
+    is_asked = any(plugin.declaration.facts["case_errors"] for plugin in readers)
     selection = SELECTIONS.get(experiment.selection)
     if not (is_asked or (selection and selection.reads_case_errors)):
         return 0
     stages, phases = experiment.stages, experiment.language.phases
-    counts = [phase.problem.cases for phase in phases[:-1]] + [each.cases or 0 for each in stages]
+    counts = [phase.problem.cases for phase in phases[:-1]]
+    counts += [stage.cases or 0 for stage in stages]
     stays_small = stages and stages[-1].pick is Pick.REDRAWN and stages[-1].generations is None
-    grows = not stays_small or any(each.pick is Pick.AUTOMATIC for each in stages)
+    grows = not stays_small or any(stage.pick is Pick.AUTOMATIC for stage in stages)
     return max([*counts, experiment.problem.cases if grows else 0])
 
 
@@ -48,9 +49,10 @@ def workers_that_fit(experiment: Experiment, nodes: int | None = None) -> int:
     nodes = nodes or representation.peak_nodes(experiment.setup, language)
     evaluator = EVALUATORS[experiment.problem.definition.kind]
     node_bytes = representation.node_bytes(language)
-    node_bytes += 8 * evaluator.words_a_node(evaluator_setup(experiment, nodes))
+    node_bytes += 8 * evaluator.words_per_node(evaluator_setup(experiment, nodes))
     needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)
-    needed += DATA_COPIES * len(data.body) if (data := experiment.problem.data) else 0
+    if data := experiment.problem.data:
+        needed += DATA_COPIES * len(data.body)
     available = free_memory()
     if needed > available:
         raise SettingError(

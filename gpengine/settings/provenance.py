@@ -1,4 +1,4 @@
-"""What an exported experiment's verdicts depended on in its session, besides its runs."""
+"""Records what an exported experiment's verdicts depended on in its session, besides its runs."""
 
 from typing import Annotated
 
@@ -10,13 +10,15 @@ LeftOut = Annotated[int, NUMBER, Field(ge=0, le=10**9)]
 
 
 class Margin(Settings):
-    """The margin of equivalence with which it was run against a baseline until decided."""
+    """The equivalence margin with which an experiment was run against a baseline until decided."""
 
     baseline: str
     margin: Real
 
 
 class Provenance(Settings):
+    """The facts about a session that are needed to reproduce an experiment's verdicts."""
+
     extended: bool = False  # Its number of runs was not fixed in advance.
     # Experiments that count in families and are not in the study: deleted, imported or not chosen.
     left_out: LeftOut = 0  # All of them. Only a study's first experiment has this.

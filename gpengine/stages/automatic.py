@@ -6,7 +6,7 @@ from gpengine.compiler.kernel import kernel, record
 
 
 class Situation(NamedTuple):
-    """How an automatic stage stands, just after a scoring."""
+    """The state of an automatic stage just after a scoring, as a staging rule sees it."""
 
     generation: int
     cases: int
@@ -16,7 +16,7 @@ class Situation(NamedTuple):
 
 
 class StagingRule(Protocol):
-    """A `@record` whose method is a kernel."""
+    """Chooses an automatic stage's number of cases. It is a `@record` whose method is a kernel."""
 
     def choose_cases(self, stage: Situation) -> int:
         """How many of the first cases to score on from now."""
@@ -24,7 +24,7 @@ class StagingRule(Protocol):
 
 @record
 class Doubling(NamedTuple):
-    """The built-in rule for an automatic stage."""
+    """The built-in staging rule: double the cases whenever an individual passes them all."""
 
     factor: int = 2
 

@@ -1,4 +1,4 @@
-"""Stages that do not suit the goal, each other or the length of a run."""
+"""Finds stages that do not suit the goal, each other or the length of a run."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,14 +12,15 @@ from gpengine.stages.stage import Main, Pick, Stage
 def stage_conflicts(
     stages: Sequence[Stage], goal: Problem, last_generation: int, gives_up: bool
 ) -> Iterator[Fault]:
+    """Yield the faults in a list of stages. `gives_up` says that early termination is on."""
     taken, previous = 0, None
     for position, stage in enumerate(stages):
-        for key, message in _in_stage(stage, previous, goal):
+        for key, message in _conflicts_in_stage(stage, previous, goal):
             yield Fault(f"stages.{position}.{key}", message)
         taken, previous = taken + stage.generations_taken(goal), stage
         if taken > last_generation:
             message = f"stages take {taken} generations; a run has {last_generation}"
-            fresh = not all(each.cases for each in stages[: position + 1])
+            fresh = not all(earlier.cases for earlier in stages[: position + 1])
             reason = " (a fresh population takes one)" if fresh else ""
             yield Fault(f"stages.{position}.generations", message + reason)
     if gives_up and previous:
@@ -29,7 +30,7 @@ def stage_conflicts(
             yield Fault("give_up_after", "a gain cannot be told on cases that are redrawn")
 
 
-def _in_stage(stage: Stage, previous: Stage | None, goal: Problem) -> Iterator[Fault]:
+def _conflicts_in_stage(stage: Stage, previous: Stage | None, goal: Problem) -> Iterator[Fault]:
     kind = stage.kind
     if not goal.definition.has_cases:
         yield Fault(kind, "the ant has one walk, so no subsets of cases and no smaller problem")
@@ -46,10 +47,14 @@ def _in_stage(stage: Stage, previous: Stage | None, goal: Problem) -> Iterator[F
     if previous and not previous.problem and not stage.cases:
         yield Fault(kind, "is out of order: simplified problems, then one partition, then subsets")
     if stage.problem:
-        yield from _in_simplified(stage.problem, previous.problem if previous else None, goal)
+        yield from _simplified_problem_conflicts(
+            stage.problem, previous.problem if previous else None, goal
+        )
 
 
-def _in_simplified(name: str, previous: str | None, goal: Problem) -> Iterator[Fault]:
+def _simplified_problem_conflicts(
+    name: str, previous: str | None, goal: Problem
+) -> Iterator[Fault]:
     simpler, harder = find_problem(name), goal.definition
     if simpler.family != harder.family:
         yield Fault("problem", f"must be of the goal's family, which is {harder.family}")

@@ -1,4 +1,4 @@
-"""Stages as short phrases, which the screen shows and the form reads back."""
+"""Converts stages to and from short phrases, such as "first 16 cases for 20 gens"."""
 
 import re
 from collections.abc import Iterable
@@ -22,21 +22,21 @@ _PHRASES = [
 
 
 def describe_stages(stages: Iterable[Stage]) -> str:
+    """A phrase for each stage, with semicolons between them."""
     return "; ".join(map(_describe, stages))
 
 
 def read_stages(text: str) -> list[dict[str, Any]]:
-    """The settings of each stage, as a study file would have them."""
+    """Parse phrases into the settings of each stage, as a study file would have them."""
     phrases = re.split("[;,]|then(?! *(?:select|evolved))", _THOUSANDS_COMMA.sub("", text))
     return [_read(phrase.strip()) for phrase in phrases if phrase.strip()]
 
 
 def _describe(stage: Stage) -> str:
-    allocation = (
-        ""
-        if stage.generations is None
-        else f" for {stage.generations} gen{'s' * (stage.generations != 1)}"
-    )
+    allocation = ""
+    if stage.generations is not None:
+        unit = "gen" if stage.generations == 1 else "gens"
+        allocation = f" for {stage.generations} {unit}"
     if stage.problem or stage.ladder:
         return (stage.problem or "ladder") + allocation
     if stage.parts:
@@ -52,7 +52,8 @@ def _describe(stage: Stage) -> str:
 
 def _read(phrase: str) -> dict[str, Any]:
     words = " ".join(_PADDING.sub("", phrase.lower()).split())
-    words = re.sub(r"( until .*%)( for \d+)", r"\2\1", re.sub(r"^auto\b", "automatic", words))
+    words = re.sub(r"^auto\b", "automatic", words)
+    words = re.sub(r"( until .*%)( for \d+)", r"\2\1", words)  # The patterns have "for" first.
     match = next(filter(None, (re.fullmatch(pattern, words) for pattern in _PHRASES)), None)
     if not match:
         raise SettingError("stages", f'cannot read "{phrase}"; see the examples below')

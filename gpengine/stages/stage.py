@@ -1,4 +1,4 @@
-"""An early stage, as a setting."""
+"""The settings of one early stage: an easier task that a run works on before its goal."""
 
 from enum import StrEnum
 from typing import Annotated, Any, NamedTuple, Self
@@ -25,7 +25,7 @@ class Pick(StrEnum):
 
 
 class Main(StrEnum):
-    """What puts the parts of a partition together."""
+    """How the solutions to the parts of a partition are combined."""
 
     EVOLVED = "evolved"
     SELECT = "select"
@@ -36,7 +36,7 @@ KINDS = {"cases": ("pick", "skip", "saturation"), "problem": (), "ladder": (), "
 
 
 class Subproblem(NamedTuple):
-    """What one population works on. Its trees are named after it."""
+    """The problem that one phase's population works on. Its trees are named after it."""
 
     name: str
     problem: Problem
@@ -44,7 +44,7 @@ class Subproblem(NamedTuple):
 
 
 class Stage(Settings):
-    """A subset of the cases, a simplified problem, a ladder of them, or a partition."""
+    """An early stage: a subset of the cases, a simplified problem, a ladder, or a partition."""
 
     cases: Count | None = None
     pick: Pick = Pick.FIRST
@@ -58,7 +58,7 @@ class Stage(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _start_small(cls, given: Any) -> Any:
+    def _default_automatic_cases(cls, given: Any) -> Any:
         if isinstance(given, str):
             raise InputError("must be a table, such as { cases = 16, generations = 20 }")
         is_automatic = isinstance(given, dict) and given.get("pick") == Pick.AUTOMATIC
@@ -91,10 +91,14 @@ class Stage(Settings):
 
     @property
     def kind(self) -> str:
+        """The key of `KINDS` that this stage sets."""
         return next(kind for kind in KINDS if getattr(self, kind))
 
     def simpler_problems(self, goal: Problem) -> list[Subproblem]:
-        """A ladder's are the goal's first 4, 8, 16... cases, where only the first inputs vary."""
+        """The simplified problems of this stage: its one `problem`, a ladder's, or none.
+
+        A ladder's are the goal's first 4, 8, 16... cases, where only the first inputs vary.
+        """
         if self.problem:
             problem = Problem(name=self.problem)
             return [Subproblem(problem.name, problem, len(problem.definition.inputs))]
@@ -107,6 +111,6 @@ class Stage(Settings):
         ]
 
     def generations_taken(self, goal: Problem) -> int:
-        """Its allocation, and one for each fresh population that follows."""
+        """The generations allocated to the stage, plus one for each new population after it."""
         fresh_populations = self.parts or len(self.simpler_problems(goal))
         return (self.generations or 0) * (self.parts or 1) + fresh_populations

@@ -1,4 +1,4 @@
-"""An experiment's stages as data for the generation loop. Direct evolution is the goal alone."""
+"""Turns an experiment's stages into the table that the generation loop reads."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -12,12 +12,19 @@ from gpengine.problems.problem import Problem
 from gpengine.records import Records
 from gpengine.stages.stage import Main, Pick, Stage
 
-# What it leads to when individuals pass a stage's cases.
+# What happens when individuals pass a stage's cases:
+#   HAND_OVER       the same population moves on to the next stage
+#   FREEZE          the best becomes a primitive, and a new population starts
+#   CHECK           each is checked on the goal; the cases are redrawn every generation
+#   CHECK_AND_GROW  the first is checked on the goal, and the staging rule sets the cases
+#   SOLUTION        the run is solved
 HAND_OVER, FREEZE, CHECK, CHECK_AND_GROW, SOLUTION = range(5)
 NO_DEADLINE = np.iinfo(np.int64).max
 
 
 class Row(NamedTuple):
+    """One stage, as compiled code reads it."""
+
     on_passing: int
     phase: int
     cases: int
@@ -34,6 +41,7 @@ STAGE = np.dtype([(name, "i8") for name in Row._fields])
 def stage_table(
     stages: Sequence[Stage], goal: Problem, population: int, last_generation: int
 ) -> Records:
+    """A row for each stage, and a last one for the goal. Direct evolution has only that one."""
     return np.array(list(_rows(stages, goal, population, last_generation)), STAGE)
 
 
@@ -52,8 +60,9 @@ def _rows(stages: Sequence[Stage], goal: Problem, population: int, last: int) ->
 
 
 def _subset_row(stage: Stage, phase: int, taken: int, population: int) -> Row:
+    on_passing = {Pick.REDRAWN: CHECK, Pick.AUTOMATIC: CHECK_AND_GROW}.get(stage.pick, HAND_OVER)
     return Row(
-        {Pick.REDRAWN: CHECK, Pick.AUTOMATIC: CHECK_AND_GROW}.get(stage.pick, HAND_OVER),
+        on_passing,
         phase,
         stage.cases or 0,
         NO_DEADLINE if stage.generations is None else taken + stage.generations,

@@ -1,4 +1,4 @@
-"""The choices that measures are computed under."""
+"""The settings of a statistical analysis."""
 
 from typing import Annotated
 
@@ -15,6 +15,8 @@ Factor = Annotated[Real, Field(gt=1, le=1000)]
 
 
 class Analysis(Settings):
+    """The options that measures are computed with: cost unit, confidence level, z and so on."""
+
     cost: Cost = Field(
         Cost.INDIVIDUALS,
         description="individuals is Koza's unit. adjusted weights each scoring by the share of "
@@ -49,14 +51,19 @@ class Analysis(Settings):
 
     @property
     def tail(self) -> float:
+        """The error rate of each confidence limit: (1 - confidence) / 2."""
         return tail_of(self.confidence)
 
     @property
     def method_for_pairs(self) -> Method:
-        """The other methods cover too seldom for a verdict to rest on them."""
+        """The interval method for comparisons: robust if it is chosen, and otherwise strict.
+
+        The other methods' coverage is too low for a verdict to rest on them.
+        """
         return Method.ROBUST if self.method is Method.ROBUST else Method.STRICT
 
     def effort(self, outcomes: Outcomes) -> Effort:
+        """Koza's minimum computational effort, with these options."""
         return computational_effort(
             outcomes,
             method=self.method,

@@ -1,4 +1,4 @@
-"""Intervals for an effort that a paper quotes without one."""
+"""Confidence intervals for a computational effort that a paper quotes without one."""
 
 from functools import cached_property
 from math import floor, log10
@@ -37,7 +37,7 @@ class QuotedResult(Settings):
     z: Real = Field(Z, gt=0, lt=1, description="The z that the paper uses.")
 
     @model_validator(mode="after")
-    def _determines_successes(self) -> Self:
+    def _check_successes(self) -> Self:
         if (self.successes is None) == (self.effort is None):
             raise SettingError("successes", "give either this or the effort")
         if self.solved > self.runs:
@@ -46,10 +46,12 @@ class QuotedResult(Settings):
 
     @cached_property
     def solved(self) -> int:
+        """The number of successes by generation j, as given or as inferred from the effort."""
         return self.successes or self._successes_from(self.effort or 0)
 
     @property
     def cost(self) -> float:
+        """The individuals that a run processes up to generation j: (j + 1) M."""
         return float((self.generation + 1) * self.population)
 
     def interval(self, analysis: Analysis = DEFAULT_ANALYSIS) -> Effort:
@@ -60,7 +62,7 @@ class QuotedResult(Settings):
         return effort_of(curve, restarts, analysis.tail, LIMITS[Method.WILSON])
 
     def _successes_from(self, effort: float) -> int:
-        """Papers differ on rounding R up, so both ways are tried."""
+        """The one count of successes that gives this E, with R rounded up or not: papers differ."""
         counts = np.arange(1, self.runs + 1)
         exact, rounded = (
             Restarts(self.z, round_up).effort(self.cost, counts / self.runs)
@@ -81,7 +83,7 @@ class QuotedResult(Settings):
 def quoted_ratio(
     baseline: QuotedResult, candidate: QuotedResult, analysis: Analysis = DEFAULT_ANALYSIS
 ) -> Interval:
-    """The effort ratio, with Walker's interval from Beta draws."""
+    """The baseline's E over the candidate's, with Walker's interval from Beta draws."""
     if baseline.z != candidate.z:
         raise SettingError("z", "must be the same for both results")
     efforts = baseline.interval(analysis), candidate.interval(analysis)
@@ -89,5 +91,6 @@ def quoted_ratio(
 
 
 def _last_digit(value: float) -> float:
+    """The place value of the last significant digit of a quoted number."""
     figures = len(f"{value:.12e}".split("e")[0].replace(".", "").rstrip("0"))
     return 10.0 ** (floor(log10(value)) + 1 - max(figures, LEAST_FIGURES))

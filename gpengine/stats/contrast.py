@@ -1,4 +1,4 @@
-"""One measure, taken between a baseline and a candidate, or within each of several such pairs."""
+"""Compares a candidate with a baseline on one measure, in one pair or across several (strata)."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -27,18 +27,27 @@ AT_EQUAL_COST = (Measure.EFFICIENCY, Measure.FINAL_ERROR)
 
 
 class Contrast:
-    """A success proportion or a final error is taken at the lesser of a pair's two budgets."""
+    """The comparison of candidates with their baselines on one measure.
+
+    A success proportion or a final error is taken at the lesser of a pair's two budgets.
+    """
 
     def __init__(self, strata: Sequence[Pair], measure: Measure, analysis: Analysis) -> None:
         self.measure, self._analysis = measure, analysis
         self.is_stratified = len(strata) > 1
         strata = [pair for pair in strata if all(_has(side, measure) for side in pair)]
         self._budgets = list(map(lesser_budget, strata))
-        self._sides = [(CutBack(a, a), CutBack(b, b)) for a, b in strata]
+        self._sides = [
+            (CutBack(baseline, baseline), CutBack(candidate, candidate))
+            for baseline, candidate in strata
+        ]
         if measure in AT_EQUAL_COST:
             self._sides = [
-                (cut_back(a, cost, measure.is_error), cut_back(b, cost, measure.is_error))
-                for (a, b), cost in zip(strata, self._budgets, strict=True)
+                (
+                    cut_back(baseline, cost, measure.is_error),
+                    cut_back(candidate, cost, measure.is_error),
+                )
+                for (baseline, candidate), cost in zip(strata, self._budgets, strict=True)
             ]
 
     @property
@@ -48,7 +57,7 @@ class Contrast:
 
     @property
     def costs(self) -> tuple[float, ...]:
-        """The distinct costs that it is taken at, or none if a side could not be cut back."""
+        """The distinct costs of comparison, or none if a side could not be cut back."""
         if self.measure not in AT_EQUAL_COST:
             return ()
         pairs = zip(self.strata, self._budgets, strict=True)
@@ -58,14 +67,16 @@ class Contrast:
         return tuple(sorted(set(self._budgets))) if is_equal else ()
 
     def interval(self, confidence: float | None = None) -> Interval:
-        """At the analysis's confidence, unless another is given."""
+        """The measure and its confidence interval, at the analysis's level unless one is given."""
         confidence = confidence or self._analysis.confidence
         plain = self._interval_of(self.strata, confidence)
         if all(side.before is side.after for pair in self._sides for side in pair):
             return plain
         # The cost falls within a generation, so each limit gives that to the side that widens it.
-        low = self._interval_of([(a.after, b.before) for a, b in self._sides], confidence).low
-        high = self._interval_of([(a.before, b.after) for a, b in self._sides], confidence).high
+        for_low = [(baseline.after, candidate.before) for baseline, candidate in self._sides]
+        for_high = [(baseline.before, candidate.after) for baseline, candidate in self._sides]
+        low = self._interval_of(for_low, confidence).low
+        high = self._interval_of(for_high, confidence).high
         return Interval(plain.estimate, min(low, plain.low), max(high, plain.high))
 
     def overspend(self, winner: int) -> float:
@@ -83,7 +94,10 @@ class Contrast:
     def _interval_of(self, strata: Sequence[Pair], confidence: float) -> Interval:
         measure, analysis = self.measure, self._analysis
         if measure.is_error:
-            errors = [(ranked_errors(a, measure), ranked_errors(b, measure)) for a, b in strata]
+            errors = [
+                (ranked_errors(baseline, measure), ranked_errors(candidate, measure))
+                for baseline, candidate in strata
+            ]
             return stratified_chance_of_lower(errors, tail_of(confidence))
         if self.is_stratified or not strata:
             return RateRatio(strata, measure is Measure.EFFICIENCY).interval(tail_of(confidence))
@@ -107,7 +121,7 @@ def ranked_errors(outcomes: Outcomes, measure: Measure) -> NDArray[Any]:
 
 
 def usable_measure(wanted: Measure, strata: Sequence[Pair]) -> Measure:
-    """The wanted measure, unless it has nothing to say."""
+    """The wanted measure, or the one that stands in when these runs cannot support it."""
     sides = [side for pair in strata for side in pair]
     if not (wanted.is_error or any(side.successes for side in sides)):
         has_tests = all(side.test_error is not None for side in sides)

@@ -21,7 +21,7 @@ def effort_difference(
     confidence: float = CONFIDENCE,
     round_up: bool = False,
 ) -> Interval:
-    """The baseline's minimum computational effort less the candidate's."""
+    """The baseline's minimum computational effort minus the candidate's."""
     efforts = [
         computational_effort(side, method=method, z=z, confidence=confidence, round_up=round_up)
         for side in (baseline, candidate)
@@ -32,16 +32,16 @@ def effort_difference(
 def success_effort_difference(
     baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
 ) -> Interval:
-    """The baseline's success effort less the candidate's."""
-    theirs, ours = (success_effort(side, confidence=confidence) for side in (baseline, candidate))
-    return subtract(theirs, ours, hypot)
+    """The baseline's success effort minus the candidate's."""
+    baseline_effort = success_effort(baseline, confidence=confidence)
+    candidate_effort = success_effort(candidate, confidence=confidence)
+    return subtract(baseline_effort, candidate_effort, hypot)
 
 
 def success_difference(
     baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
 ) -> Interval:
-    """The candidate's final success proportion less the baseline's, by Newcombe's method."""
-    theirs, ours = (
-        success_proportion(each, confidence=confidence) for each in (baseline, candidate)
-    )
-    return subtract(ours, theirs, hypot)
+    """The candidate's final success proportion minus the baseline's, by Newcombe's method."""
+    baseline_proportion = success_proportion(baseline, confidence=confidence)
+    candidate_proportion = success_proportion(candidate, confidence=confidence)
+    return subtract(candidate_proportion, baseline_proportion, hypot)

@@ -19,7 +19,10 @@ FEW_SUCCESSES = 10
 
 @dataclass(frozen=True)
 class Effort(Interval):
-    """E, the generation j and the cost of a run that give it, and the successes by then."""
+    """A computational effort E with its confidence interval, and where the minimum lies.
+
+    That is the generation j, the cost of a run up to j, and the successes by then.
+    """
 
     generation: int | None
     cost: float | None
@@ -30,6 +33,7 @@ class Effort(Interval):
 
     @property
     def rests_on_few(self) -> bool:
+        """Whether the estimate comes from fewer than `FEW_SUCCESSES` successes."""
         return 0 < self.successes < FEW_SUCCESSES
 
 
@@ -41,7 +45,10 @@ def computational_effort(
     confidence: float = CONFIDENCE,
     round_up: bool = False,
 ) -> Effort:
-    """E: the least c R(share of runs solved at cost c or less), over all costs c.
+    """Koza's minimum computational effort E, with a confidence interval.
+
+    E is the least c R(P(c)) over all costs c, where P(c) is the proportion of runs solved at cost c
+    or less, and R(p) = ln(1 - z) / ln(1 - p) is the number of runs needed.
 
     >>> runs = Outcomes([True] * 491 + [False] * 9, [4] * 491 + [50] * 9, population=500)
     >>> effort = computational_effort(runs, method="wilson")
@@ -57,23 +64,25 @@ def computational_effort(
 def individuals_to_process(
     outcomes: Outcomes, *, z: float = Z, round_up: bool = False
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each cost c at which a run was solved, and I = c R(share solved at c or less)."""
+    """Each cost c at which a run was solved, and Koza's I = c R(proportion solved by c)."""
     curve = outcomes.success_curve
-    return curve.cost, Restarts(z, round_up).effort(
-        curve.cost, curve.successes / max(curve.runs, 1)
-    )
+    proportions = curve.successes / max(curve.runs, 1)
+    return curve.cost, Restarts(z, round_up).effort(curve.cost, proportions)
 
 
 def effort_of(
     curve: SuccessCurve, restarts: Restarts, tail: float, limits: Limits = LIMITS[Method.STRICT]
 ) -> Effort:
+    """`computational_effort` from a success curve. `limits` is the interval method."""
     unseen = unseen_minimum(curve, restarts, tail) if curve.runs else 0.0
     if not len(curve.cost):
         return Effort(None, unseen, inf, generation=None, cost=None, successes=0, runs=curve.runs)
     efforts = restarts.effort(curve.cost, curve.successes / curve.runs)
     # The earliest wins a tie, also when rounding error has hidden it.
-    minimum = Minimum(curve, int(np.argmax(efforts <= efforts.min() * (1 + 1e-12))), restarts)
-    estimate, (low, high) = float(efforts[minimum.position]), limits(minimum, tail)
+    position = int(np.argmax(efforts <= efforts.min() * (1 + 1e-12)))
+    minimum = Minimum(curve, position, restarts)
+    estimate = float(efforts[position])
+    low, high = limits(minimum, tail)
     return Effort(
         estimate,
         low,

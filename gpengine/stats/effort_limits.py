@@ -1,4 +1,7 @@
-"""The interval methods for minimum computational effort."""
+"""The methods that give confidence limits for minimum computational effort.
+
+Each takes the minimum and the error rate of one limit (`tail`), and returns (low, high).
+"""
 
 from collections.abc import Callable
 from math import inf, log, sqrt
@@ -17,7 +20,7 @@ SIMULATION_SEED = 0
 
 
 class Minimum(NamedTuple):
-    """Where a curve with at least one success has its least effort."""
+    """The point of least effort on a success curve that has at least one success."""
 
     curve: SuccessCurve
     position: int
@@ -28,16 +31,24 @@ class Minimum(NamedTuple):
         return int(self.curve.successes[self.position])
 
     def efforts_at(self, low_share: float, high_share: float) -> tuple[float, float]:
+        """Convert confidence limits on the success proportion here to limits on the effort."""
         low, high = self.restarts.effort(self.curve.cost[self.position], [high_share, low_share])
         return float(low), float(high)
 
 
 def unseen_minimum(curve: SuccessCurve, restarts: Restarts, tail: float) -> float:
-    """The least effort that is credible at a cost where no run has succeeded."""
+    """The least effort that is credible at a cost where no run has succeeded.
+
+    It is the least possible cost times R(the exact upper limit for no successes).
+    """
     return float(restarts.effort(curve.least_cost, exact_upper(0, curve.runs, tail)))
 
 
 def _robust(minimum: Minimum, tail: float, least_share: float = 0.75) -> tuple[float, float]:
+    """The least efforts at the Clopper-Pearson limits of the success proportion at each cost.
+
+    The lower limit considers only the costs with at least `least_share` of the minimum's successes.
+    """
     curve, effort = minimum.curve, minimum.restarts.effort
     rivals = curve.successes >= least_share * minimum.successes
     lows = effort(curve.cost[rivals], exact_upper(curve.successes[rivals], curve.runs, tail))
@@ -48,24 +59,28 @@ def _robust(minimum: Minimum, tail: float, least_share: float = 0.75) -> tuple[f
 
 
 def _strict(minimum: Minimum, tail: float) -> tuple[float, float]:
+    """`_robust`, with the lower limit taken over every cost, even those with no success."""
     low, high = _robust(minimum, tail, least_share=0)
     return min(low, unseen_minimum(minimum.curve, minimum.restarts, tail)), high
 
 
 def _wilson(minimum: Minimum, tail: float) -> tuple[float, float]:
-    share = wilson(minimum.successes, minimum.curve.runs, tail)
-    return minimum.efforts_at(share.low, share.high)
+    """The efforts at Wilson's limits for the success proportion at the minimum."""
+    proportion = wilson(minimum.successes, minimum.curve.runs, tail)
+    return minimum.efforts_at(proportion.low, proportion.high)
 
 
 def _beta(minimum: Minimum, tail: float) -> tuple[float, float]:
+    """The efforts at the quantiles of Beta(k + 1, n - k + 1), for k successes in n runs."""
     failures = minimum.curve.runs - minimum.successes
     return minimum.efforts_at(*betaincinv(minimum.successes + 1, failures + 1, [tail, 1 - tail]))
 
 
 def _normal(minimum: Minimum, tail: float) -> tuple[float, float]:
-    share = minimum.successes / minimum.curve.runs
-    arm = -ndtri(tail) * sqrt(share * (1 - share) / minimum.curve.runs)
-    return minimum.efforts_at(max(share - arm, 0), share + arm)
+    """The efforts at the normal approximation's limits, p ± z sqrt(p (1 - p) / n)."""
+    proportion = minimum.successes / minimum.curve.runs
+    half_width = -ndtri(tail) * sqrt(proportion * (1 - proportion) / minimum.curve.runs)
+    return minimum.efforts_at(max(proportion - half_width, 0), proportion + half_width)
 
 
 def bootstrap(minimum: Minimum, tail: float, resamples: int = RESAMPLES) -> tuple[float, float]:
@@ -74,9 +89,8 @@ def bootstrap(minimum: Minimum, tail: float, resamples: int = RESAMPLES) -> tupl
     needed = minimum.restarts.effort(1, np.arange(curve.runs + 1) / curve.runs)
     solved, least, earlier = np.zeros(resamples, np.int64), np.full(resamples, inf), 0
     for cost, successes in zip(curve.cost.tolist(), curve.successes.tolist(), strict=True):
-        solved += random.binomial(
-            curve.runs - solved, (successes - earlier) / (curve.runs - earlier)
-        )
+        chance_if_unsolved = (successes - earlier) / (curve.runs - earlier)
+        solved += random.binomial(curve.runs - solved, chance_if_unsolved)
         np.minimum(least, cost * needed[solved], out=least)
         earlier = successes
     low, high = np.quantile(least, [tail, 1 - tail], method="inverted_cdf")

@@ -1,4 +1,7 @@
-"""How far E can be trusted at a given number of runs: Niehaus and Banzhaf's study, on any model."""
+"""Simulates how reliable computational effort is at each number of runs.
+
+This is Niehaus and Banzhaf's study, on any model.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -22,7 +25,7 @@ TRIAL_RESAMPLES = 200
 
 @dataclass(frozen=True)
 class Reliability:
-    """What experiments of so many runs report. Efforts are multiples of the true E.
+    """The spread of E over simulated experiments of one size, as multiples of the true E.
 
     An experiment with no success counts as an infinite effort.
     """
@@ -37,13 +40,15 @@ class Reliability:
 
 
 def reliability(model: RunModel, analysis: Analysis = DEFAULT_ANALYSIS) -> list[Reliability]:
+    """For each of `SIZES`, the spread of E and the coverage of each interval method."""
     if not model.success_proportion:
         raise InputError("with no success there is no true E to measure against")
     return [_at_size(model, runs, analysis) for runs in SIZES]
 
 
 def _at_size(model: RunModel, runs: int, analysis: Analysis) -> Reliability:
-    random, truth = np.random.default_rng([SIMULATION_SEED, runs]), model.effort(analysis.restarts)
+    random = np.random.default_rng([SIMULATION_SEED, runs])
+    true_effort = model.effort(analysis.restarts)
     curves = [model.draw_curve(runs, random) for _ in range(TRIALS)]
     methods = LIMITS | {Method.BOOTSTRAP: partial(bootstrap, resamples=TRIAL_RESAMPLES)}
     efforts = {
@@ -51,9 +56,9 @@ def _at_size(model: RunModel, runs: int, analysis: Analysis) -> Reliability:
         for method, limits in methods.items()
     }
     chosen = efforts[analysis.method]
-    multiples = np.array([effort.estimate or inf for effort in chosen]) / truth
-    shares = [0.5, analysis.tail, 1 - analysis.tail]
-    median, low, high = np.quantile(multiples, shares, method="inverted_cdf").tolist()
+    multiples = np.array([effort.estimate or inf for effort in chosen]) / true_effort
+    quantiles = [0.5, analysis.tail, 1 - analysis.tail]
+    median, low, high = np.quantile(multiples, quantiles, method="inverted_cdf").tolist()
     return Reliability(
         runs=runs,
         median=median,
@@ -61,7 +66,7 @@ def _at_size(model: RunModel, runs: int, analysis: Analysis) -> Reliability:
         high=high,
         no_success=float(np.isinf(multiples).mean()),
         coverage={
-            method: sum(truth in effort for effort in trials) / TRIALS
+            method: sum(true_effort in effort for effort in trials) / TRIALS
             for method, trials in efforts.items()
         },
         replicates=chosen[:REPLICATES],

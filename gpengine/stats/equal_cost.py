@@ -1,4 +1,4 @@
-"""Cutting two experiments back to one cost, so that their errors and successes can be compared."""
+"""Cuts two experiments' runs back to the same cost, so errors and successes compare fairly."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -47,12 +47,13 @@ def cut_back(outcomes: Outcomes, cost: float, with_errors: bool) -> CutBack:
 
 
 def cost_of_a_failure(outcomes: Outcomes) -> float | None:
-    """What an unsolved run spent, on average. A solved run had no need of its whole budget."""
+    """The mean cost of the unsolved runs, if any. A solved run did not need its whole budget."""
     failures = outcomes.runs - outcomes.successes
     return outcomes.totals.failed_cost / failures if failures else None
 
 
 def without_errors(outcomes: Outcomes) -> Outcomes:
+    """A copy of the outcomes with no final errors, test errors or error history."""
     bare = copy(outcomes)
     bare.final_error = bare.test_error = bare.error_history = None
     return bare
@@ -65,9 +66,12 @@ def _has_error_history(outcomes: Outcomes) -> bool:
 
 
 def _start_of_last_generation(outcomes: Outcomes) -> NDArray[np.float64]:
-    """What a run spent after its first generation is taken to be spread evenly over the rest."""
-    each = (outcomes.cost - outcomes.population) / np.maximum(outcomes.generation, 1)
-    return np.where(outcomes.generation > 0, outcomes.cost - each, 0)
+    """Each run's cost when its last generation began.
+
+    What a run spent after its first generation is taken to be spread evenly over the rest.
+    """
+    per_generation = (outcomes.cost - outcomes.population) / np.maximum(outcomes.generation, 1)
+    return np.where(outcomes.generation > 0, outcomes.cost - per_generation, 0)
 
 
 def _stopped_at(

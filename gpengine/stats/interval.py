@@ -1,3 +1,5 @@
+"""The confidence interval that every measure returns."""
+
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -28,12 +30,12 @@ class Interval:
         return replace(self, estimate=estimate, low=self.low * factor, high=self.high * factor)
 
     def is_within(self, factor: float) -> bool:
-        """Whether a ratio is surely less than this factor from 1."""
+        """Whether the whole interval of a ratio lies between 1 / factor and factor."""
         return 1 / factor < self.low and self.high < factor
 
 
 def tail_of(confidence: float) -> float:
-    """The error rate that each limit of a two-sided interval is allowed."""
+    """The error rate of each limit of a two-sided interval: (1 - confidence) / 2."""
     if not 0.5 <= confidence < 1:
         raise InputError(f"confidence must be at least 0.5 and below 1, not {confidence}")
     return (1 - confidence) / 2

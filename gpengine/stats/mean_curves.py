@@ -27,7 +27,7 @@ SERIES: dict[str, Callable[[Records], Records]] = {
 
 
 class MeanCurves:
-    """Each of `SERIES` over all runs, which are added a few at a time.
+    """The mean of each of `SERIES` by generation, over runs that are added a few at a time.
 
     A run that has ended keeps its last values, since dropping it would bias the curves.
     """
@@ -39,15 +39,14 @@ class MeanCurves:
 
     @np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
     def add(self, *histories: Records) -> None:
-        """Generations count from each history's first row."""
+        """Add runs' histories to the means. Generations count from each history's first row."""
         if not histories:
             return
         table = _as_table(histories)
         generations = table["generation"] - table["generation"][:, :1]
         self.running += (self.generations <= generations[:, -1:]).sum(axis=0)
-        latest = (
-            np.array([each.searchsorted(self.generations, "right") for each in generations]) - 1
-        )
+        rows_so_far = [recorded.searchsorted(self.generations, "right") for recorded in generations]
+        latest = np.array(rows_so_far) - 1
         values = np.array(
             [np.take_along_axis(series(table), latest, axis=1) for series in SERIES.values()],
             np.float64,
@@ -60,6 +59,7 @@ class MeanCurves:
         self._squares += len(histories) * (offsets.var(axis=1) + (1 - share) * change**2)
 
     def at(self, generation: int, confidence: float = CONFIDENCE) -> dict[str, Interval]:
+        """The mean of each series at a generation, with Student's t interval."""
         runs, tail = int(self.running[0]), tail_of(confidence)
         place = self.generations.searchsorted(generation, "right") - 1
         means = self._means[:, place].tolist()
@@ -75,5 +75,5 @@ def _as_table(histories: Sequence[Records]) -> Records:
     lengths = np.array(list(map(len, histories)))
     within = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
     # Joining the bytes is many times quicker than concatenating records.
-    joined = np.frombuffer(b"".join(each.tobytes() for each in histories), histories[0].dtype)
+    joined = np.frombuffer(b"".join(history.tobytes() for history in histories), histories[0].dtype)
     return joined.take((np.cumsum(lengths) - lengths)[:, None] + within)

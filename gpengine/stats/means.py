@@ -16,10 +16,13 @@ from gpengine.stats.outcomes import Outcomes
 
 @dataclass(frozen=True)
 class TestedInterval(Interval):
+    """A confidence interval with the p-value of its test, or None if there can be no test."""
+
     p_value: float | None
 
 
 def mean(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
+    """The sample mean, with Student's t interval."""
     values = np.asarray(values, np.float64)
     if not len(values):
         return Interval(None, -inf, inf)
@@ -28,7 +31,7 @@ def mean(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
 
 
 def mean_generation(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Interval:
-    """The generation at which runs end, solved or not. It covers poorly under 10 successes."""
+    """The mean generation at which runs end, solved or not. Coverage is poor under 10 successes."""
     return mean(outcomes.generation, confidence=confidence)
 
 
@@ -36,26 +39,32 @@ def mean_generation(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> In
 def mean_difference(
     baseline: ArrayLike, candidate: ArrayLike, *, confidence: float = CONFIDENCE
 ) -> TestedInterval:
-    """The baseline's mean less the candidate's, with the two-sided p-value."""
-    theirs, ours = np.asarray(baseline, np.float64), np.asarray(candidate, np.float64)
-    if not (len(theirs) and len(ours)):
+    """The baseline's mean minus the candidate's, with Welch's interval and two-sided p-value."""
+    baseline, candidate = np.asarray(baseline, np.float64), np.asarray(candidate, np.float64)
+    if not (len(baseline) and len(candidate)):
         return TestedInterval(None, -inf, inf, None)
-    difference = float(theirs.mean() - ours.mean())
-    a, b = variance_of_mean(theirs), variance_of_mean(ours)
-    if min(len(theirs), len(ours)) < 2 or not 0 < a + b < inf:
+    difference = float(baseline.mean() - candidate.mean())
+    baseline_variance, candidate_variance = variance_of_mean(baseline), variance_of_mean(candidate)
+    variance = baseline_variance + candidate_variance
+    if min(len(baseline), len(candidate)) < 2 or not 0 < variance < inf:
         return TestedInterval(difference if isfinite(difference) else None, -inf, inf, None)
-    freedom = 1 / ((a / (a + b)) ** 2 / (len(theirs) - 1) + (b / (a + b)) ** 2 / (len(ours) - 1))
-    limits = t_interval(difference, a + b, freedom, tail_of(confidence))
-    p_value = 2 * float(stdtr(freedom, -abs(difference) / sqrt(a + b)))
+    freedom = 1 / (
+        (baseline_variance / variance) ** 2 / (len(baseline) - 1)
+        + (candidate_variance / variance) ** 2 / (len(candidate) - 1)
+    )
+    limits = t_interval(difference, variance, freedom, tail_of(confidence))
+    p_value = 2 * float(stdtr(freedom, -abs(difference) / sqrt(variance)))
     return TestedInterval(difference, limits.low, limits.high, p_value)
 
 
 def t_interval(estimate: float, variance: float, freedom: float, tail: float) -> Interval:
+    """estimate ± t sqrt(variance), where t has `freedom` degrees of freedom."""
     if not isfinite(estimate):
         return Interval(None, -inf, inf)
-    arm = -float(stdtrit(freedom, tail)) * sqrt(variance) if variance > 0 else inf
-    return Interval(estimate, estimate - arm, estimate + arm)
+    half_width = -float(stdtrit(freedom, tail)) * sqrt(variance) if variance > 0 else inf
+    return Interval(estimate, estimate - half_width, estimate + half_width)
 
 
 def variance_of_mean(values: np.ndarray) -> float:
+    """The squared standard error s² / n. It is exactly 0 if all values are equal."""
     return float(values.var(ddof=1)) / len(values) if np.ptp(values) else 0.0

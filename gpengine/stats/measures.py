@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Measure(StrEnum):
+    """A way to compare a candidate with a baseline: a ratio, or the chance of a lower error."""
+
     SUCCESS_EFFORT = "success_effort_ratio"
     EFFORT = "effort_ratio"
     EFFICIENCY = "efficiency_ratio"

@@ -1,4 +1,4 @@
-"""A known truth to draw simulated experiments from."""
+"""A probability model of a run, from which simulated experiments are drawn."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,19 +17,19 @@ from gpengine.stats.restarts import DEFAULT_RESTARTS, Restarts
 
 @dataclass(frozen=True)
 class RunModel:
-    """Each way that a run can end, and its chance."""
+    """A distribution over the outcomes of a run: each way that it can end, and its probability."""
 
     endings: Outcomes
     chances: NDArray[Any]
 
     @classmethod
     def resampling(cls, outcomes: Outcomes) -> RunModel:
-        """Draws from these runs, with replacement."""
+        """A model that draws from these runs, with replacement."""
         return cls(outcomes, np.ones(outcomes.runs) / max(outcomes.runs, 1))
 
     @classmethod
     def of_curve(cls, proportions: ArrayLike, population: int) -> RunModel:
-        """From P(0), P(1) and so on, up to the last generation."""
+        """A model from the cumulative success proportions P(0), P(1)... to the last generation."""
         curve = np.asarray(proportions, np.float64)
         chances = np.diff(curve, prepend=0, append=1)
         if not len(curve) or not (chances >= 0).all():
@@ -43,9 +43,11 @@ class RunModel:
 
     @property
     def success_effort(self) -> float:
+        """The true success effort: a run's expected cost over its probability of success."""
         return float(self.chances @ self.endings.cost) / self.success_proportion
 
     def effort(self, restarts: Restarts) -> float:
+        """The true minimum computational effort."""
         return float(restarts.effort(self.endings.success_curve.cost, self._solved_by_cost).min())
 
     def improved(
@@ -54,16 +56,14 @@ class RunModel:
         restarts: Restarts = DEFAULT_RESTARTS,
         measure: Measure = Measure.EFFORT,
     ) -> RunModel:
-        """A model with this factor less effort, or less success effort.
+        """A model whose computational effort, or success effort, is `factor` times smaller.
 
         It succeeds more often at every cost. Once a single run is enough, its runs cost less too.
         """
         curve, greatest = self.endings.success_curve, self.endings.greatest_cost
         solved_by_cost = 1 - (1 - self._solved_by_cost) ** factor
-        chances, costs = (
-            np.diff(solved_by_cost, prepend=0, append=1),
-            np.append(curve.cost, greatest),
-        )
+        chances = np.diff(solved_by_cost, prepend=0, append=1)
+        costs = np.append(curve.cost, greatest)
         if measure is Measure.EFFORT:
             achieved = self.effort(restarts) / restarts.effort(curve.cost, solved_by_cost).min()
         else:
@@ -77,10 +77,11 @@ class RunModel:
         return RunModel(endings, chances)
 
     def draw(self, runs: int, random: np.random.Generator) -> Outcomes:
+        """The outcomes of a simulated experiment."""
         return self.endings.select(random.choice(len(self.chances), runs, p=self.chances))
 
     def draw_curve(self, runs: int, random: np.random.Generator) -> SuccessCurve:
-        """The success curve of a draw, in a time that does not grow with the runs."""
+        """The success curve of a simulated experiment, in a time that does not grow with `runs`."""
         counts = random.multinomial(runs, np.diff(self._solved_by_cost, prepend=0, append=1))[:-1]
         curve, seen = self.endings.success_curve, counts > 0
         successes = np.cumsum(counts)[seen]
@@ -89,7 +90,7 @@ class RunModel:
         )
 
     def draw_totals(self, runs: int, random: np.random.Generator) -> CostTotals:
-        """The cost totals of a draw, likewise."""
+        """The cost totals of a simulated experiment, in a time that does not grow with `runs`."""
         endings, chances = self._distinct_endings
         return endings.weighted_totals(random.multinomial(runs, chances))
 
@@ -108,7 +109,7 @@ class RunModel:
 
 
 class GivenCurve(Settings):
-    """A curve as a user types it."""
+    """A cumulative success curve and a population size, as a user types them."""
 
     curve: tuple[float, ...] = Field(
         max_length=limits.GENERATIONS + 1,
@@ -117,7 +118,7 @@ class GivenCurve(Settings):
     population: Count = Field(500, le=limits.POPULATION, description="The population size, M.")
 
     @model_validator(mode="after")
-    def _rises(self) -> Self:
+    def _check_curve(self) -> Self:
         if not self.model.success_proportion:
             raise SettingError("curve", "must rise above 0")
         return self

@@ -1,4 +1,4 @@
-"""The named choices of an analysis. They import nothing slow, so the command line can list them."""
+"""The cost units and interval methods. It imports nothing slow, so the CLI can list them."""
 
 from enum import StrEnum
 

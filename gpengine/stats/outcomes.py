@@ -1,4 +1,4 @@
-"""How the runs of one experiment ended: all that the measures need."""
+"""The outcomes of one experiment's runs, which are the input to every measure."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -27,7 +27,7 @@ class CostTotals(NamedTuple):
 
 
 class SuccessCurve(NamedTuple):
-    """Each distinct cost at which a run was solved, rising."""
+    """The cumulative successes at each distinct cost at which a run was solved, in rising order."""
 
     cost: NDArray[np.float64]
     successes: NDArray[np.int64]  # At this cost or less.
@@ -78,10 +78,8 @@ class Outcomes:
         _require((np.isfinite(self.cost) & (self.cost > 0)).all(), "cost must be above 0")
         self.least_cost = float(self.cost.min(initial=least_cost or population))
         self.greatest_cost = float(self.cost.max(initial=greatest_cost or population))
-        self.final_error, self.test_error = (
-            None if errors is None else _column(name, errors, runs)
-            for name, errors in (("final_error", final_error), ("test_error", test_error))
-        )
+        self.final_error = _optional_column("final_error", final_error, runs)
+        self.test_error = _optional_column("test_error", test_error, runs)
         self.budget = budget or self.greatest_cost
         self.error_history = error_history
         self.ends_early = ends_early
@@ -107,7 +105,7 @@ class Outcomes:
         return self.weighted_totals(np.ones(self.runs))
 
     def weighted_totals(self, counts: NDArray[Any]) -> CostTotals:
-        """The totals if each run had happened so many times."""
+        """The cost totals if run i had happened `counts[i]` times."""
         solved, failed = counts * self.solved, counts * ~self.solved
         squares = self.cost**2
         return CostTotals(
@@ -121,6 +119,7 @@ class Outcomes:
         )
 
     def select(self, runs: slice | NDArray[Any]) -> Outcomes:
+        """The outcomes of the runs that a slice, mask or array of indexes selects."""
         return Outcomes(
             self.solved[runs],
             self.generation[runs],
@@ -137,7 +136,7 @@ class Outcomes:
 
     @classmethod
     def pooled(cls, members: Sequence[Outcomes]) -> Outcomes:
-        """Equally many runs of each: a variant that picks one of the members at random."""
+        """Pool equally many runs of each member, as if a run picked one of them at random."""
         shared_runs = slice(min(member.runs for member in members))
         parts = [member.select(shared_runs) for member in members]
         return cls(
@@ -160,9 +159,8 @@ class Outcomes:
 
     def successes_by(self, generations: ArrayLike) -> NDArray[np.int64]:
         """The runs solved by each of these generations."""
-        return np.searchsorted(
-            np.sort(self.generation[self.solved]), np.asarray(generations), "right"
-        )
+        solved_at = np.sort(self.generation[self.solved])
+        return np.searchsorted(solved_at, np.asarray(generations), "right")
 
     def __repr__(self) -> str:
         return f"<Outcomes: {self.successes} of {self.runs} runs solved>"
@@ -175,7 +173,7 @@ def _selected_history(outcomes: Outcomes, runs: slice | NDArray[Any]) -> ErrorHi
 
 
 def _joined_history(parts: list[Outcomes]) -> ErrorHistory | None:
-    """The parts have equally many runs."""
+    """The error history of several parts end to end. They must have equally many runs."""
     histories = [part.error_history for part in parts if part.error_history]
 
     def joined(chosen: NDArray[np.int64], cost: float) -> NDArray[np.float64]:
@@ -190,7 +188,7 @@ def _joined_history(parts: list[Outcomes]) -> ErrorHistory | None:
 
 
 def _joined(columns: list[Any]) -> NDArray[np.float64] | None:
-    return None if any(each is None for each in columns) else np.concatenate(columns)
+    return None if any(column is None for column in columns) else np.concatenate(columns)
 
 
 def _column(name: str, values: ArrayLike, runs: int) -> NDArray[np.float64]:
@@ -201,6 +199,10 @@ def _column(name: str, values: ArrayLike, runs: int) -> NDArray[np.float64]:
     _require(column.shape == (runs,), f"{name} must list one value for each of the {runs} runs")
     _require(not np.isnan(column).any(), f"{name} has a missing value")
     return column
+
+
+def _optional_column(name: str, values: ArrayLike | None, runs: int) -> NDArray[np.float64] | None:
+    return None if values is None else _column(name, values, runs)
 
 
 def _require(holds: Any, message: str) -> None:

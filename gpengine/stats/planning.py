@@ -1,4 +1,4 @@
-"""How many runs it takes to pin down an effort or a ratio of efforts, found by simulation."""
+"""Sample-size planning by simulation: the runs needed to estimate an effort or detect a ratio."""
 
 from collections.abc import Callable, Sequence
 from math import ceil, hypot, sqrt
@@ -26,7 +26,7 @@ def runs_for_precision(
     measure: Measure,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> int | None:
-    """The runs at which a typical interval reaches this factor either side of its centre.
+    """The number of runs at which the median interval is within `factor` of its centre.
 
     The interval is that of E or success effort for one model, and of their ratio for two. None
     means more runs than an experiment may have.
@@ -34,7 +34,8 @@ def runs_for_precision(
 
     def is_enough(runs: int) -> bool:
         intervals = _simulate(models, runs, analysis.tail, measure, analysis, TRIALS // 4)
-        return 2 * sum(each.high <= each.low * factor**2 for each in intervals) >= len(intervals)
+        narrow = sum(interval.high <= interval.low * factor**2 for interval in intervals)
+        return 2 * narrow >= len(intervals)
 
     return _fewest_runs(is_enough)
 
@@ -47,7 +48,7 @@ def runs_to_detect(
     analysis: Analysis = DEFAULT_ANALYSIS,
     trials: int = TRIALS,
 ) -> int | None:
-    """The runs a side that show, nine times in ten, that the candidate is better.
+    """The runs on each side that show the candidate to be better, with a power of 90%.
 
     `error_rate` gives the two-sided error rate of the interval that is used at so many runs.
     """
@@ -55,7 +56,7 @@ def runs_to_detect(
 
     def is_enough(runs: int) -> bool:
         intervals = _simulate(models, runs, error_rate(runs) / 2, measure, analysis, trials)
-        return sum(each.low > 1 for each in intervals) >= POWER * len(intervals)
+        return sum(interval.low > 1 for interval in intervals) >= POWER * len(intervals)
 
     return _fewest_runs(is_enough)
 
@@ -68,6 +69,7 @@ def _simulate(
     analysis: Analysis,
     trials: int,
 ) -> list[Interval]:
+    """The confidence intervals of `trials` simulated experiments, or pairs of experiments."""
     random, method = np.random.default_rng(SIMULATION_SEED), LIMITS[analysis.method_for_pairs]
 
     def of_effort() -> Interval:
@@ -77,7 +79,8 @@ def _simulate(
         return divide(first, second[0], join) if second else first
 
     def of_success_effort() -> Interval:
-        first, *second = (success_effort_of(it.draw_totals(runs, random), tail) for it in models)
+        draws = (model.draw_totals(runs, random) for model in models)
+        first, *second = (success_effort_of(totals, tail) for totals in draws)
         return divide(first, second[0], hypot) if second else first
 
     trial = of_effort if measure is Measure.EFFORT else of_success_effort
@@ -85,8 +88,12 @@ def _simulate(
 
 
 def _fewest_runs(is_enough: Callable[[int], bool]) -> int | None:
+    """The fewest runs that are enough, to within `TOLERANCE`, by bisection on the log scale."""
     too_few, enough = 1, limits.RUNS
     while enough > max(too_few * TOLERANCE, too_few + 1):
         middle = min(ceil(sqrt(too_few * enough)), enough - 1)
-        too_few, enough = (too_few, middle) if is_enough(middle) else (middle, enough)
+        if is_enough(middle):
+            enough = middle
+        else:
+            too_few = middle
     return enough if enough < limits.RUNS or is_enough(enough) else None

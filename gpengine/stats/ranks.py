@@ -1,4 +1,4 @@
-"""Comparing by ranks, which gives an answer even where no run is solved."""
+"""Rank statistics (A12, the Mann-Whitney test, medians), which work even if no run is solved."""
 
 from collections.abc import Iterable
 from math import inf, sqrt
@@ -60,22 +60,23 @@ def median(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
     ordered = np.sort(values)
     if not len(ordered):
         return Interval(None, -inf, inf)
-    outside = np.count_nonzero(
-        bdtr(np.arange(len(ordered)), len(ordered), 0.5) <= tail_of(confidence)
-    )
+    binomial_cdf = bdtr(np.arange(len(ordered)), len(ordered), 0.5)
+    outside = np.count_nonzero(binomial_cdf <= tail_of(confidence))
     low, high = (ordered[outside - 1], ordered[-outside]) if outside else (-inf, inf)
     return Interval(float(np.median(ordered)), float(low), float(high))
 
 
-def _rank_sum(theirs: NDArray[Any], ours: NDArray[Any]) -> tuple[float, float, float]:
+def _rank_sum(baseline: NDArray[Any], candidate: NDArray[Any]) -> tuple[float, float, float]:
     """A12 of two sorted samples, its variance, and its variance if they had one distribution."""
-    losses, wins = _share_below(theirs, ours), 1 - _share_below(ours, theirs)
-    pooled = np.sort(np.concatenate([theirs, ours]))
-    if_equal = float(_share_below(pooled, pooled).var(ddof=1)) * (1 / len(theirs) + 1 / len(ours))
+    losses, wins = _share_below(baseline, candidate), 1 - _share_below(candidate, baseline)
+    pooled = np.sort(np.concatenate([baseline, candidate]))
+    rank_variance = float(_share_below(pooled, pooled).var(ddof=1))
+    if_equal = rank_variance * (1 / len(baseline) + 1 / len(candidate))
     return float(losses.mean()), variance_of_mean(losses) + variance_of_mean(wins), if_equal
 
 
 def _share_below(values: NDArray[Any], sorted_others: NDArray[Any]) -> NDArray[np.float64]:
+    """For each value, the proportion of the others that are below it, with ties counted half."""
     below = np.searchsorted(sorted_others, values, "left")
     not_above = np.searchsorted(sorted_others, values, "right")
     return (below + not_above) / (2 * len(sorted_others))

@@ -27,21 +27,24 @@ def effort_ratio(
     The method "beta" is Walker's, by simulation. Any other joins the arms of that method's
     intervals for E.
     """
-    theirs, ours = (
+    baseline_effort, candidate_effort = (
         computational_effort(side, method=method, z=z, confidence=confidence, round_up=round_up)
         for side in (baseline, candidate)
     )
     if method == "beta":
-        return beta_effort_ratio(theirs, ours, Restarts(z, round_up), tail_of(confidence))
-    return divide(theirs, ours, effort_join(theirs, ours, round_up=round_up))
+        restarts = Restarts(z, round_up)
+        return beta_effort_ratio(baseline_effort, candidate_effort, restarts, tail_of(confidence))
+    join = effort_join(baseline_effort, candidate_effort, round_up=round_up)
+    return divide(baseline_effort, candidate_effort, join)
 
 
 def success_effort_ratio(
     baseline: Outcomes, candidate: Outcomes, *, confidence: float = CONFIDENCE
 ) -> Interval:
     """The baseline's success effort over the candidate's."""
-    theirs, ours = (success_effort(side, confidence=confidence) for side in (baseline, candidate))
-    return divide(theirs, ours, hypot)
+    baseline_effort = success_effort(baseline, confidence=confidence)
+    candidate_effort = success_effort(candidate, confidence=confidence)
+    return divide(baseline_effort, candidate_effort, hypot)
 
 
 def efficiency_ratio(
@@ -49,5 +52,6 @@ def efficiency_ratio(
 ) -> Interval:
     """The candidate's final success proportion over the baseline's."""
     tail = tail_of(confidence)
-    theirs, ours = (exact(side.successes, side.runs, tail) for side in (baseline, candidate))
-    return divide(ours, theirs, hypot)
+    baseline_proportion = exact(baseline.successes, baseline.runs, tail)
+    candidate_proportion = exact(candidate.successes, candidate.runs, tail)
+    return divide(candidate_proportion, baseline_proportion, hypot)

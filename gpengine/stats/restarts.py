@@ -1,4 +1,4 @@
-"""Koza's arithmetic of independent runs."""
+"""Koza's R: the number of independent runs needed to find a solution with probability z."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,11 +23,13 @@ def runs_needed(proportion: ArrayLike, z: float = Z, round_up: bool = False) -> 
 
 @dataclass(frozen=True)
 class Restarts:
+    """The options for R: the required probability of a solution, and whether to round R up."""
+
     z: float = Z
     round_up: bool = False
 
     def effort(self, cost: ArrayLike, proportion: ArrayLike) -> NDArray[Any]:
-        """The cost of enough runs, if each is cut off at this cost and succeeds this often."""
+        """cost × R(proportion): the cost of enough runs, if each is cut off at this cost."""
         return np.multiply(cost, runs_needed(proportion, self.z, self.round_up))
 
 

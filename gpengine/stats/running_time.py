@@ -18,9 +18,12 @@ def success_effort(outcomes: Outcomes, *, confidence: float = CONFIDENCE) -> Int
 
 
 def success_effort_of(totals: CostTotals, tail: float) -> Interval:
-    successes, waste = totals.successes, _waste_per_success(totals, tail)
-    if waste.estimate is None:
-        return Interval(None, max(waste.low, totals.least_cost) if totals.failed_cost else 0.0, inf)
+    """`success_effort` from sums of costs. `tail` is the error rate of each confidence limit."""
+    successes, failure_cost = totals.successes, _failure_cost_per_success(totals, tail)
+    if failure_cost.estimate is None:
+        return Interval(
+            None, max(failure_cost.low, totals.least_cost) if totals.failed_cost else 0.0, inf
+        )
 
     mean, arm = totals.solved_cost / successes, inf
     if successes > 1:
@@ -30,16 +33,19 @@ def success_effort_of(totals: CostTotals, tail: float) -> Interval:
     unseen_share = 1 - tail ** (1 / successes)
     down = min(hypot(arm, mean * unseen_share), mean - totals.least_cost)
     up = min(arm, totals.greatest_cost - mean)
-    estimate = mean + waste.estimate
+    estimate = mean + failure_cost.estimate
     return Interval(
         estimate,
-        estimate - hypot(down, waste.estimate - waste.low),
-        estimate + hypot(up, waste.high - waste.estimate),
+        estimate - hypot(down, failure_cost.estimate - failure_cost.low),
+        estimate + hypot(up, failure_cost.high - failure_cost.estimate),
     )
 
 
-def _waste_per_success(totals: CostTotals, tail: float) -> Interval:
-    """Exact limits for the odds of failure, with each failure weighted by its cost."""
+def _failure_cost_per_success(totals: CostTotals, tail: float) -> Interval:
+    """The total cost of the failed runs, divided by the successes.
+
+    The limits are exact F limits for the odds of failure, with each failure weighted by its cost.
+    """
     successes, greatest = totals.successes, totals.greatest_cost
     total, squares = totals.failed_cost, totals.failed_squares
     low = 0.0

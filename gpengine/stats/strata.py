@@ -1,4 +1,4 @@
-"""Comparing rates of success within strata, and combining the comparisons.
+"""A stratified comparison of success rates: it compares within each stratum, and then combines.
 
 Adding the strata up first could reverse the answer (Simpson's paradox). A rate is successes for
 each unit of cost, so a ratio of rates is a success-effort ratio. If every run costs 1, it is a
@@ -52,7 +52,10 @@ class _Side(NamedTuple):
 
 
 class RateRatio:
-    """The candidates' rate over their baselines'. A stratum with no success says nothing of it."""
+    """The candidates' success rate over their baselines'. Strata with no success are left out.
+
+    With `per_run`, every run costs 1.
+    """
 
     def __init__(self, strata: Sequence[Pair], per_run: bool = False) -> None:
         useful = [
@@ -60,18 +63,19 @@ class RateRatio:
             for pair in strata
             if all(side.runs for side in pair) and any(side.successes for side in pair)
         ]
-        self._baseline, self._candidate = (_Side.of([it[n] for it in useful]) for n in (0, 1))
+        self._baseline = _Side.of([baseline for baseline, _ in useful])
+        self._candidate = _Side.of([candidate for _, candidate in useful])
         self._log_costs = np.log(self._candidate.cost / self._baseline.cost)
 
     @property
     def estimate(self) -> float | None:
-        """Mantel and Haenszel's."""
+        """Mantel and Haenszel's rate ratio, or None if no baseline has a success."""
         share = expit(self._log_costs)
         below = float(self._baseline.successes @ share)
         return float(self._candidate.successes @ (1 - share)) / below if below else None
 
     def interval(self, tail: float) -> Interval:
-        """The ratios that the test does not reject."""
+        """The confidence interval: the ratios that the test does not reject."""
         if not len(self._log_costs):
             return Interval(None, 0.0, inf)
         critical, estimate = -float(ndtri(tail)), self.estimate
@@ -81,7 +85,7 @@ class RateRatio:
         return Interval(estimate, min(low, estimate), max(high, estimate))
 
     def watched_error_rate(self, alpha: float) -> float:
-        """The error rate that one look may have, if any number of looks are to have `alpha`."""
+        """The error rate for one look, so that any number of looks have `alpha` between them."""
         information = self._test(0)[1] if len(self._log_costs) else 0.0
 
         def excess(z: float) -> float:
@@ -106,24 +110,24 @@ class RateRatio:
         return brentq(excess, -FARTHEST_LOG_RATIO, 0, xtol=1e-7)
 
     def _test(self, log_ratio: float) -> tuple[float, float]:
-        """The z of the hypothesis that this is the log of the ratio, and the information on it."""
-        theirs, ours = self._baseline, self._candidate
-        successes = theirs.successes + ours.successes
-        our_share = expit(self._log_costs + log_ratio)
-        their_share = expit(-self._log_costs - log_ratio)
-        surplus = ours.successes * their_share - theirs.successes * our_share
+        """The z statistic for the hypothesis that this is the log ratio, and the information."""
+        baseline, candidate = self._baseline, self._candidate
+        successes = baseline.successes + candidate.successes
+        candidate_share = expit(self._log_costs + log_ratio)
+        baseline_share = expit(-self._log_costs - log_ratio)
+        surplus = candidate.successes * baseline_share - baseline.successes * candidate_share
         is_ahead = surplus > 0
         dispersion = np.where(
             is_ahead,
-            our_share * theirs.dispersion + their_share * ours.dispersion_if_ahead,
-            our_share * theirs.dispersion_if_ahead + their_share * ours.dispersion,
+            candidate_share * baseline.dispersion + baseline_share * candidate.dispersion_if_ahead,
+            candidate_share * baseline.dispersion_if_ahead + baseline_share * candidate.dispersion,
         )
         deviance = 2 * (
-            xlogy(theirs.successes, theirs.successes / (successes * their_share))
-            + xlogy(ours.successes, ours.successes / (successes * our_share))
+            xlogy(baseline.successes, baseline.successes / (successes * baseline_share))
+            + xlogy(candidate.successes, candidate.successes / (successes * candidate_share))
         )
         z = np.where(is_ahead, 1, -1) * np.sqrt(np.maximum(deviance, 0) / dispersion)
-        information = successes * our_share * their_share / dispersion
+        information = successes * candidate_share * baseline_share / dispersion
         total = float(information.sum())
         by_deviance = float(z @ np.sqrt(information))
         score = float((surplus / dispersion).sum())
@@ -135,5 +139,6 @@ class RateRatio:
 
 
 def _unit_costs(outcomes: Outcomes) -> CostTotals:
+    """The cost totals if every run cost 1."""
     successes, failures = outcomes.successes, outcomes.runs - outcomes.successes
     return CostTotals(successes, successes, successes, failures, failures, 1, 1)

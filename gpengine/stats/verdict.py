@@ -1,4 +1,4 @@
-"""Deciding which of two experiments is better, with the chance of a false winner held down."""
+"""Decides which of two experiments is better, while controlling the rate of false positives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ STEP_SHARE = 0.05
 
 
 class Finding(StrEnum):
+    """The conclusion about the candidate. NONE means that there are no runs to compare."""
+
     BETTER = "better"
     WORSE = "worse"
     EQUIVALENT = "equivalent"
@@ -33,15 +35,20 @@ class Finding(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of a comparison: the finding, and the measure and intervals behind it."""
+
     finding: Finding
     measure: Measure
     interval: Interval  # At the analysis's confidence.
-    guarded: Interval  # Widened for watching and for the family. The finding rests on this.
+    guarded: Interval  # Widened for repeated looks and multiple comparisons. It gives the finding.
     costs: tuple[float, ...] = ()  # Where errors or successes were compared, in rising order.
     overspend: float | None = None  # The side that is ahead spent this many times as much.
 
     def answers(self, wanted: Measure) -> bool:
-        """Whether more runs are needless. An error standing in answers no question of effort."""
+        """Whether this settles the wanted measure, so that no more runs are needed.
+
+        A verdict on an error, standing in for an effort, settles no question of effort.
+        """
         if self.measure.is_error and not wanted.is_error:
             return False
         return bool(self.overspend) or self.finding not in (Finding.INCONCLUSIVE, Finding.NONE)
@@ -56,7 +63,7 @@ def judge(
     measure: Measure = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> Verdict:
-    """Whether the candidate is better than the baseline.
+    """Decide whether the candidate is better than the baseline.
 
     `at_planned_end` says that both have exactly the runs that were chosen before any was seen.
     `family_size` counts the candidates that are put against this baseline.
@@ -92,7 +99,7 @@ def judge_strata(
 def error_rate(
     runs: int, at_planned_end: bool, family_size: int, measure: Measure, analysis: Analysis
 ) -> float:
-    """The two-sided error rate of one look, at so many runs a side.
+    """The two-sided error rate of one look at the results, with `runs` runs on each side.
 
     Half of the whole rate goes to the look at the planned end. All other looks share the rest,
     on a normal-mixture boundary.
@@ -106,7 +113,7 @@ def error_rate(
 
 
 def next_look(runs: int, cap: int) -> int:
-    """The runs a side at which an undecided pair is judged next."""
+    """The number of runs on each side at which an undecided pair is judged next."""
     return min(runs + max(LEAST_STEP, round(runs * STEP_SHARE)), cap)
 
 

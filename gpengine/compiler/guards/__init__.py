@@ -1,1 +1,1 @@
-"""The checks that are compiled into a plug-in's code."""
+"""The runtime checks that are compiled into a plug-in's code."""

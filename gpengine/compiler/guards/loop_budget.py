@@ -1,4 +1,4 @@
-"""Stops a plug-in's compiled loop that takes more turns than its budget.
+"""Stops a plug-in's compiled loop when it exceeds its budget of iterations ("turns").
 
 A loop is charged for its own turns, and for those of the loops and kernels inside it. So the loop
 that is stopped is the one that does not end, and not a sound one that it happens to be running.
@@ -27,22 +27,26 @@ _counting_functions: set[str] = set()
 
 
 class _Meter(NamedTuple):
-    """The variables of one call, kept on its function's builder."""
+    """The loop budget and the turns taken in one call, kept on its function's builder."""
 
     budget: Any  # Zero unless the engine has set one.
     turns: Any
 
 
 class _Loop(NamedTuple):
-    shape: Any  # Numba's: its header, its body and the blocks that enter it.
+    """One loop of the function being compiled, and the variables that count its turns."""
+
+    shape: (
+        Any  # Numba's description of the loop: its header, its body and the blocks that enter it.
+    )
     line: Any
     whole_range: str | None  # The variable of its iterator, if its length is known as it starts.
-    length: Any  # These two are variables. This is zero if it is not known.
-    turns_at_start: Any
+    length: Any  # A variable, which is zero if the length is not known.
+    turns_at_start: Any  # A variable.
 
 
 class CountingCalls(CPUCallConv):  # type: ignore[misc]
-    """Passes the budget down to a callee, and the turns taken up to the caller."""
+    """A calling convention that passes the budget to a callee, and its turns back to the caller."""
 
     def call_function(self, builder: Any, callee: Any, *arguments: Any, **options: Any) -> Any:
         status, result = super().call_function(builder, callee, *arguments, **options)
@@ -68,7 +72,7 @@ class CountingCalls(CPUCallConv):  # type: ignore[misc]
 
 
 class CountingLower(Lower):  # type: ignore[misc]
-    """Checks the budget at the head of each loop."""
+    """A lowering that counts turns, and checks the budget at the head of each loop."""
 
     def pre_lower(self) -> None:
         super().pre_lower()
@@ -82,7 +86,8 @@ class CountingLower(Lower):  # type: ignore[misc]
 
     def lower_inst(self, instruction: Any) -> Any:
         for loop in self._loops:
-            if any(instruction is self.blocks[each].terminator for each in loop.shape.entries):
+            entries = loop.shape.entries
+            if any(instruction is self.blocks[label].terminator for label in entries):
                 self._start_loop(loop)
         return super().lower_inst(instruction)
 
@@ -93,6 +98,7 @@ class CountingLower(Lower):  # type: ignore[misc]
                 self._start_turn(loop)
 
     def _start_loop(self, loop: _Loop) -> None:
+        """Emit the code before a loop. A range of known length is charged in advance."""
         builder = self.builder
         if name := loop.whole_range:
             iterator = self.context.make_helper(builder, self.typeof(name), self.loadvar(name))
@@ -103,7 +109,11 @@ class CountingLower(Lower):  # type: ignore[misc]
         builder.store(builder.load(builder.meter.turns), loop.turns_at_start)
 
     def _start_turn(self, loop: _Loop) -> None:
-        """In a whole range with nothing costly inside, `taken` is zero and all this is dropped."""
+        """Emit the budget check for one turn.
+
+        In a range of known length with nothing costly inside, `taken` is zero and the check is
+        optimised away.
+        """
         builder = self.builder
         if not loop.whole_range:
             _add_turns(builder, _WORD(1))
@@ -122,8 +132,8 @@ class CountingLower(Lower):  # type: ignore[misc]
 
     def _whole_range(self, shape: Any) -> str | None:
         """The variable of a loop's `range` iterator, if nothing leaves the loop early."""
-        inside = (self.blocks[each] for each in shape.body - {shape.header})
-        if all(shape.body.issuperset(each.terminator.get_targets()) for each in inside):
+        inside = (self.blocks[label] for label in shape.body - {shape.header})
+        if all(shape.body.issuperset(block.terminator.get_targets()) for block in inside):
             for step in self.blocks[shape.header].find_exprs("iternext"):
                 if self.typeof(step.value.name) == types.range_iter64_type:
                     return step.value.name
@@ -139,6 +149,8 @@ def has_set_budget(builder: Any) -> Any:
 
 
 def set_loop_budget(typing_context: Any, turns: Any) -> Any:
+    """The implementation of `instructions.set_loop_budget`."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[0], builder.meter.budget)
 
@@ -146,6 +158,8 @@ def set_loop_budget(typing_context: Any, turns: Any) -> Any:
 
 
 def charge_turns(typing_context: Any, turns: Any) -> Any:
+    """The implementation of `instructions.charge_turns`."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         _report_turns(builder, arguments[0])
 

@@ -12,11 +12,13 @@ from gpengine.compiler.guards.operand_checks import CheckingLower
 
 
 def needs_guards(function: Any) -> bool:
-    is_users = not function.__module__.startswith(("gpengine", "numba"))
-    return is_users or hasattr(function, "is_guarded")
+    """Whether a kernel is a user's, or is one of the engine's that is marked `@guarded`."""
+    is_user_code = not function.__module__.startswith(("gpengine", "numba"))
+    return is_user_code or hasattr(function, "is_guarded")
 
 
 def add_guards(pipeline: Any) -> Any:
+    """Replace the lowering pass of a numba pipeline with the one that adds guards."""
     pipeline.passes = [
         (_GuardingPass if step is NativeLowering else step, label)
         for step, label in pipeline.passes

@@ -31,8 +31,10 @@ _ROUNDINGS = (int, round, math.floor, math.ceil, math.trunc)
 
 
 class CheckingLower(Lower):  # type: ignore[misc]
+    """A lowering that emits an operand check before each operator or call that needs one."""
+
     def lower_binop(self, result_type: Any, expression: Any, operation: Any) -> Any:
-        operands = [self.typeof(each.name) for each in (expression.lhs, expression.rhs)]
+        operands = [self.typeof(side.name) for side in (expression.lhs, expression.rhs)]
         if check := _arithmetic_check(operation, operands, result_type):
             self._emit(check, self.loadvar(expression.rhs.name), operands[-1])
         return super().lower_binop(result_type, expression, operation)
@@ -55,6 +57,7 @@ class CheckingLower(Lower):  # type: ignore[misc]
 
 
 def _call_check(callee: Any, signature: Any) -> Check | None:
+    """The check for a call: a method's own from `@requires`, or that of a built-in function."""
     if isinstance(callee, types.BoundFunction) and isinstance(callee.this, types.BaseNamedTuple):
         method, _ = callee.typing_key
         return getattr(method, "check", None)
@@ -64,9 +67,11 @@ def _call_check(callee: Any, signature: Any) -> Check | None:
 
 
 def _arithmetic_check(operation: Any, operands: Any, result: Any) -> Check | None:
-    if not operands or not all(isinstance(it, types.Number | types.Boolean) for it in operands):
+    """The check that an operation needs on these operand types, if any."""
+    numeric = types.Number | types.Boolean
+    if not operands or not all(isinstance(operand, numeric) for operand in operands):
         return None
-    has_float = any(isinstance(each, types.Float) for each in operands)
+    has_float = any(isinstance(operand, types.Float) for operand in operands)
     if operation in _DIVISIONS:
         return _FLOAT_DIVISOR if has_float else _DIVISOR
     if operation in _SHIFTS:

@@ -1,4 +1,4 @@
-"""Koza's artificial ant, which has to eat a trail of food on a torus."""
+"""Defines Koza's artificial ant, which has to eat a trail of food on a toroidal grid."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +51,7 @@ SANTA_FE_TRAIL = """
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class AntProblem(Definition):
-    """The ant starts at the top left, facing east. Its one case is its walk."""
+    """An ant problem. The ant starts at the top left, facing east. Its walk is the only case."""
 
     all_functions = (IF_FOOD_AHEAD, *SEQUENCES)
     kind = "ant"

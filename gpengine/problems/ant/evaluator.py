@@ -1,4 +1,4 @@
-"""Evaluates the ant, whose error is the pellets that it leaves.
+"""Evaluates ant programs. The error is the number of pellets left uneaten.
 
 A pose is 4 x the ant's cell + its heading. A place is a node's position in its tree, in prefix
 order, and `then` is the place to go on from when that node is done.
@@ -35,6 +35,8 @@ CLOCK = np.dtype([("epoch", "i8"), ("meal", "i8")])
 
 @record
 class AntEvaluator(NamedTuple):
+    """The `Evaluator` for the ant. It simulates each tree's walk, and caches the result by root."""
+
     steps: int
     pellets: int
     sensor_code: int
@@ -67,11 +69,11 @@ class AntEvaluator(NamedTuple):
 
     @staticmethod
     def preferred_nodes(nodes: int) -> int:
-        """It would like more, because compacting the graph makes it forget its walks."""
+        """Ask for a larger graph, because compacting it clears the cache of walks."""
         return max(nodes, min(4 * nodes, 2**18))
 
     @staticmethod
-    def words_a_node(setup: EvaluatorSetup) -> int:
+    def words_per_node(setup: EvaluatorSetup) -> int:
         return WALK_WORDS
 
     def with_more_nodes(self, setup: EvaluatorSetup) -> AntEvaluator:
@@ -119,7 +121,7 @@ class AntEvaluator(NamedTuple):
 
     @kernel
     def walks_alike(self, graph: Graph, node: int, original: int) -> bool:
-        """Whether a tree differs from one that has been walked only where that was never run."""
+        """Whether a tree differs from an evaluated one only in code that was never run."""
         walk, path = self.walks[original], np.uint32(0)
         while walk.epoch == self.clock[0].epoch and node != original:
             if graph.nodes[node].code != graph.nodes[original].code:
@@ -139,7 +141,7 @@ class AntEvaluator(NamedTuple):
 
     @kernel
     def walk(self, graph: Graph, root: int) -> int:
-        """Run the program again and again until the steps are used, and count the meals."""
+        """Run the program repeatedly until the steps are used, and return the pellets eaten."""
         start = meal = self.clock[0].meal + 1
         self.places[0].node, self.places[0].then, self.places[0].path = root, 0, 0
         place = pose = 0
@@ -163,7 +165,7 @@ class AntEvaluator(NamedTuple):
 
     @kernel
     def next_step(self, graph: Graph, place: int, food_ahead: int, walk: int) -> Any:
-        """The action that the tree comes to from a place. It is worked out once in a walk."""
+        """The tree's next action from a place, and where it goes on. Cached for one walk."""
         step = self.steps_from[place, food_ahead]
         if step.walk != walk:
             node, then = self.places[place].node, self.places[place].then
@@ -196,11 +198,13 @@ def _path_to_child(path: Any, position: int) -> Any:
 
 @kernel
 def _mark(path: Any) -> int:
+    """The bit of `reached` that stands for a path."""
     return path * (64 * MARK_WORDS) >> 32
 
 
 @lru_cache(maxsize=4)
 def _poses_after(rows: int, columns: int) -> Records:
+    """A table of the pose that follows each action from each pose."""
     row, column, heading = np.indices((rows, columns, 4), np.int32).reshape(3, -1)
     down, across = np.array(HEADINGS, np.int8).T[:, heading]
     after = {
@@ -208,5 +212,6 @@ def _poses_after(rows: int, columns: int) -> Records:
         "left": (row, column, heading - 1),
         "right": (row, column, heading + 1),
     }
-    poses = [np.ravel_multi_index(after[each], (rows, columns, 4), mode="wrap") for each in ACTIONS]
+    shape = rows, columns, 4
+    poses = [np.ravel_multi_index(after[action], shape, mode="wrap") for action in ACTIONS]
     return np.array(poses, np.uint32)

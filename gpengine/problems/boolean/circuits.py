@@ -1,4 +1,4 @@
-"""Arithmetic on two numbers of N bits: `a` is a case's low bits, and `b` the next."""
+"""The adder and multiplier problems. Operand `a` is a case's low bits, and `b` the next."""
 
 from gpengine import limits
 from gpengine.errors import InputError
@@ -25,7 +25,7 @@ def multiplier(bits: int) -> BooleanProblem:
     )
 
 
-def _operands(bits: int, more: tuple[str, ...]) -> tuple[str, ...]:
-    if (inputs := 2 * bits + len(more)) > limits.BOOLEAN_INPUTS:
+def _operands(bits: int, extra_inputs: tuple[str, ...]) -> tuple[str, ...]:
+    if (inputs := 2 * bits + len(extra_inputs)) > limits.BOOLEAN_INPUTS:
         raise InputError(f"would have {inputs} inputs; the limit is {limits.BOOLEAN_INPUTS}")
-    return numbered("a", bits) + numbered("b", bits) + more
+    return numbered("a", bits) + numbered("b", bits) + extra_inputs

@@ -1,4 +1,4 @@
-"""What all Boolean problems share: their functions and their cases."""
+"""The definition of a Boolean problem, and the built-in Boolean functions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,10 +59,12 @@ class BooleanProblem(Definition):
 
 
 def numbered(letter: str, count: int) -> tuple[str, ...]:
+    """Names such as d0, d1, d2."""
     return tuple(f"{letter}{bit}" for bit in range(count))
 
 
 def data_inputs(count: int) -> tuple[str, ...]:
+    """The input names d0, d1 and so on. Refuse a count that is out of range."""
     if not 2 <= count <= limits.BOOLEAN_INPUTS:
         raise InputError(f"takes 2 to {limits.BOOLEAN_INPUTS} inputs, not {count}")
     return numbered("d", count)

@@ -31,6 +31,8 @@ WANTED, CARES = range(2)
 
 @record
 class BooleanEvaluator(NamedTuple):
+    """The `Evaluator` for Boolean problems. It is also a `NodeEvaluator`."""
+
     values: NodeValues
     inputs: Records
     parts: Records  # The frozen functions of a partition, on all cases.
@@ -42,28 +44,28 @@ class BooleanEvaluator(NamedTuple):
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> BooleanEvaluator:
-        language, table = setup.language, _table_words(setup.language)
-        words = max(words_for(setup.problem.cases), table)
+        language, table_words = setup.language, _table_words(setup.language)
+        words = max(words_for(setup.problem.cases), table_words)
         problems = dict.fromkeys(phase.problem for phase in language.phases)
         targets = np.zeros((len(problems), language.most_branches, 2, words), np.int64)
         for rows, packed in zip(targets, map(pack_targets, problems), strict=True):
             rows[: packed.shape[0], :, : packed.shape[2]] = packed
-        tables = np.zeros((len(language.primitives), table), np.int64)
+        tables = np.zeros((len(language.primitives), table_words), np.int64)
         known = TRUTH_TABLES | {
-            each: tabulate(function.apply, each.arity)
-            for each, function in setup.plugin_functions.items()
+            primitive: tabulate(function.apply, primitive.arity)
+            for primitive, function in setup.plugin_functions.items()
         }
-        tables[:, 0] = [known.get(each, 0) for each in language.primitives]
+        tables[:, 0] = [known.get(primitive, 0) for primitive in language.primitives]
         adfs = setup.language.most_adfs
         return cls(
-            values=NodeValues.allocate(setup, BooleanEvaluator.words_a_node(setup), np.int64),
+            values=NodeValues.allocate(setup, BooleanEvaluator.words_per_node(setup), np.int64),
             inputs=pack_variables(len(language.inputs), words),
             parts=np.zeros((len(language.parts), words), np.int64),
             parts_merge=language.selects_parts,
-            arguments=pack_variables(len(language.arguments), table),
+            arguments=pack_variables(len(language.arguments), table_words),
             targets=targets,
             tables=tables,
-            adf_tables=np.empty((adfs, setup.individuals, table), np.int64),
+            adf_tables=np.empty((adfs, setup.individuals, table_words), np.int64),
         )
 
     @staticmethod
@@ -71,14 +73,14 @@ class BooleanEvaluator(NamedTuple):
         return nodes
 
     @staticmethod
-    def words_a_node(setup: EvaluatorSetup) -> int:
-        """An ADF's body needs room for its whole truth table."""
+    def words_per_node(setup: EvaluatorSetup) -> int:
+        """The words in a node's row of values. An ADF's body needs its whole truth table."""
         for_cases = setup.sizes.row_words(words_for(setup.problem.cases), setup.nodes)
         return max(for_cases, _table_words(setup.language))
 
     def with_more_nodes(self, setup: EvaluatorSetup) -> BooleanEvaluator:
         return self._replace(
-            values=NodeValues.allocate(setup, BooleanEvaluator.words_a_node(setup), np.int64)
+            values=NodeValues.allocate(setup, BooleanEvaluator.words_per_node(setup), np.int64)
         )
 
     def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
@@ -130,12 +132,12 @@ class BooleanEvaluator(NamedTuple):
         return self.tables.shape[1]
 
     @kernel
-    def stamp_adf(self, root: int, individual: int, adf: int, earlier: int) -> int:
+    def stamp_adf(self, root: int, individual: int, adf: int, stamp: int) -> int:
         table = self.values.rows[root]
         for word in range(self.adf_width()):
             self.adf_tables[adf, individual, word] = table[word]
-            earlier = extend_hash(earlier, table[word])
-        return earlier
+            stamp = extend_hash(stamp, table[word])
+        return stamp
 
     @kernel
     def define_adfs(
@@ -155,24 +157,26 @@ class BooleanEvaluator(NamedTuple):
     def add_block_errors(
         self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
-        """An error is a wrong output bit, and a hit is a case with none."""
+        """Add the errors on a block. An error is a wrong output bit; a hit is a case with none."""
         phase = population.phase[0]
         outputs = roots[phase.adfs : phase.branches]
         # The simplified problems are the first phases, and all the rest are on the goal.
         targets = self.targets[min(phase.number, len(self.targets) - 1)]
-        rows, is_whole = self.values.rows, cases.size[0] == phase.cases
-        on_goal = on_stage = 0
+        rows, uses_all_cases = self.values.rows, cases.size[0] == phase.cases
+        goal_error = stage_error = 0
         for output in range(len(outputs)):
             values, target = rows[outputs[output]], targets[output]
             wrong = _count_wrong(values, target, cases.whole, block)
-            on_goal += wrong
-            on_stage += wrong if is_whole else _count_wrong(values, target, cases.chosen, block)
+            goal_error += wrong
+            stage_error += (
+                wrong if uses_all_cases else _count_wrong(values, target, cases.chosen, block)
+            )
         misses = (
-            on_goal if len(outputs) == 1 else _count_misses(rows, outputs, targets, cases, block)
+            goal_error if len(outputs) == 1 else _count_misses(rows, outputs, targets, cases, block)
         )
-        population.error[individual] += on_stage
-        population.passed[individual] &= on_stage == 0
-        population.goal_error[individual] += on_goal
+        population.error[individual] += stage_error
+        population.passed[individual] &= stage_error == 0
+        population.goal_error[individual] += goal_error
         population.goal_hits[individual] -= misses
         if population.keeps_case_errors():
             self.note_case_errors(population, individual, outputs, targets, cases, block)
@@ -187,15 +191,16 @@ class BooleanEvaluator(NamedTuple):
         cases: CaseSet,
         block: Span,
     ) -> None:
+        """Record the number of wrong outputs on each of the stage's cases in a block."""
         for word in range(block.start, block.stop):
-            left = cases.chosen[word]
-            while left:
-                bit, errors = left & -left, 0
+            remaining = cases.chosen[word]
+            while remaining:
+                bit, errors = remaining & -remaining, 0
                 for output in range(len(outputs)):
                     value = self.values.rows[outputs[output], word - block.start]
                     errors += _wrong_bits(value, targets[output], word) & bit != 0
                 population.note_case_error(individual, errors)
-                left ^= bit
+                remaining ^= bit
 
 
 def _table_words(language: Language) -> int:
@@ -205,11 +210,13 @@ def _table_words(language: Language) -> int:
 
 @kernel
 def _words(population: Population) -> Span:
+    """The span of words that hold the cases of the current phase."""
     return Span(0, (population.phase[0].cases + WORD_BITS - 1) // WORD_BITS)
 
 
 @kernel
 def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -> int:
+    """The number of wrong bits of one output, among the cases of a block that are in `mask`."""
     wanted, cares = target[WANTED, block.start :], target[CARES, block.start :]
     mask, wrong = mask[block.start :], 0
     for word in range(block.stop - block.start):
@@ -226,6 +233,7 @@ def _wrong_bits(value: int, target: Records, word: int) -> int:
 def _count_misses(
     rows: Records, outputs: Records, targets: Records, cases: CaseSet, block: Span
 ) -> int:
+    """The number of cases in a block that have at least one wrong output."""
     misses = 0
     for word in range(block.start, block.stop):
         wrong = 0

@@ -1,3 +1,5 @@
+"""The majority problem."""
+
 import numpy as np
 
 from gpengine.problems.boolean.definition import AND, NOT, OR, BooleanProblem, data_inputs

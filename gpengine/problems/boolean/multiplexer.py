@@ -1,3 +1,5 @@
+"""The multiplexer problem."""
+
 from gpengine.errors import InputError
 from gpengine.problems.boolean.definition import AND, IF, NOT, OR, BooleanProblem, numbered
 

@@ -1,4 +1,4 @@
-"""A Boolean problem's cases, 64 to a word. Each input or output has a row of words."""
+"""Packs a Boolean problem's cases into bits, 64 to a word, in a row for each input or output."""
 
 from functools import lru_cache
 
@@ -12,18 +12,18 @@ from gpengine.records import Records
 
 @lru_cache(maxsize=16)
 def pack_variables(count: int, words: int) -> Records:
-    """Variables that between them go through every combination, in counting order."""
+    """A row of bits for each variable. Together they count through every combination."""
     return _pack_each_bit(np.arange(words * WORD_BITS), count)
 
 
 @lru_cache(maxsize=16)
 def pack_targets(problem: ProblemInstance) -> Records:
-    """For each output, a row of what it should be and a row of where that matters."""
+    """For each output, a row of its target bits and a row that marks the cases that count."""
     definition = problem.definition
     assert isinstance(definition, BooleanProblem)
     cases = np.arange(words_for(problem.cases) * WORD_BITS) % definition.cases
     tables = definition.target(cases).astype(np.int64), definition.cares(cases)
-    return np.stack([_pack_each_bit(each, len(definition.outputs)) for each in tables], axis=1)
+    return np.stack([_pack_each_bit(table, len(definition.outputs)) for table in tables], axis=1)
 
 
 def _pack_each_bit(numbers: Records, bits: int) -> Records:

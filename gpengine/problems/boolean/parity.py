@@ -1,3 +1,5 @@
+"""The even-parity and odd-parity problems."""
+
 import numpy as np
 
 from gpengine.problems.boolean.definition import AND, NAND, NOR, OR, BooleanProblem, data_inputs

@@ -13,10 +13,10 @@ from gpengine.records import Records
 
 
 def tabulate(function: Callable[..., object], arity: int) -> int:
-    """The table of up to six arguments, as a signed word."""
+    """The truth table of a Python function of up to six arguments, as a signed word."""
     rows = ([bool(row >> k & 1) for k in range(arity)] for row in range(2**arity))
     results = [function(*arguments) for arguments in rows]
-    if any(each not in (0, 1) for each in results):
+    if any(result not in (0, 1) for result in results):
         raise MisuseError("Boolean function", "it must return True or False; ~ is not `not`")
     table = sum(bool(result) << row for row, result in enumerate(results))
     return table - (table >> 63 << 64)
@@ -71,11 +71,13 @@ def apply_table(
 
 @kernel
 def _choose(condition: int, if_clear: int, if_set: int) -> int:
+    """For each bit, take `if_set` where the condition is 1 and `if_clear` where it is 0."""
     return if_clear ^ ((if_clear ^ if_set) & condition)
 
 
 @kernel
 def _of_1(table: int, a: int) -> int:
+    """Apply a truth table of one argument. `_of_2` and `_of_3` do so for two and three."""
     return _choose(a, -(table & 1), -((table >> 1) & 1))
 
 

@@ -1,4 +1,4 @@
-"""The sizes that a batch's buffers start with. They change its speed, never its results."""
+"""The initial sizes of a batch's buffers. They affect its speed, never its results."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -8,6 +8,8 @@ WORD_BITS = 64
 
 @dataclass(frozen=True)
 class BufferSizes:
+    """The starting sizes and memory budgets of the node, history, program and data buffers."""
+
     nodes_per_individual: int = 128
     value_bytes: int = 64 * 2**20
     least_value_words: int = 8  # Less than a cache line for each node saves little and is slow.
@@ -26,4 +28,5 @@ DEFAULT_SIZES = BufferSizes()
 
 
 def words_for(bits: int) -> int:
+    """The number of 64-bit words that hold this many bits."""
     return ceil(bits / WORD_BITS)

@@ -1,4 +1,4 @@
-"""The cases that the population is being scored on, as a bit for each."""
+"""The subset of fitness cases that the population is being scored on."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from gpengine.records import Records
 
 @record
 class CaseSet(NamedTuple):
+    """The chosen fitness cases, as a bit mask."""
+
     chosen: Records
     whole: Records  # The bits of all cases of the phase's problem.
     size: Records
@@ -27,16 +29,18 @@ class CaseSet(NamedTuple):
 
     @kernel
     def set_whole(self, cases: int) -> None:
+        """Set the number of cases that the phase's problem has."""
         _set_range(self.whole, 0, cases)
 
     @kernel
     def take_range(self, first: int, count: int) -> None:
+        """Choose `count` consecutive cases."""
         _set_range(self.chosen, first, first + count)
         self.size[0] = count
 
     @kernel
     def take_at_random(self, count: int, cases: int, random: Random) -> None:
-        """Floyd's method, which makes every subset equally likely in one draw for each case."""
+        """Choose `count` of the cases uniformly, by Floyd's method: one draw for each chosen."""
         self.chosen.fill(0)
         for last in range(cases - count, cases):
             case = random.below(last + 1)

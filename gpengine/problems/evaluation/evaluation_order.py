@@ -15,6 +15,8 @@ from gpengine.records import Records
 
 @record
 class EvaluationOrder(NamedTuple):
+    """Collects the stale nodes, and sorts them so that children come before parents."""
+
     stamps: Records  # By node.
     current_stamps: Records  # By the number of ADFs needed.
     listed: Records
@@ -33,7 +35,7 @@ class EvaluationOrder(NamedTuple):
 
     @kernel
     def list_if_stale(self, graph: Graph, node: int, count: int) -> int:
-        """Return the new count of listed nodes. The new stamp keeps a node from coming twice."""
+        """List a node if it is stale, and return the new count. A new stamp prevents repeats."""
         stamp = self.current_stamps[graph.nodes[node].adfs_needed]
         stale = self.stamps[node] != stamp
         self.stamps[node] = stamp
@@ -56,7 +58,10 @@ class EvaluationOrder(NamedTuple):
 
     @kernel
     def order_by_height(self, graph: Graph, count: int, tallest: int) -> None:
-        """A counting sort. Nodes of one height are independent, so the processor overlaps them."""
+        """Sort the listed nodes by height into `ordered`, with a counting sort.
+
+        Nodes of one height are independent, so the processor overlaps their evaluation.
+        """
         starts = self.height_starts
         for height in range(tallest + 2):
             starts[height] = 0

@@ -1,4 +1,4 @@
-"""The evaluator interface: what finds the errors of programs on one kind of problem."""
+"""The interface of an evaluator, which computes programs' errors on one kind of problem."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from gpengine.problems.primitives import Primitive
 
 @dataclass(frozen=True)
 class EvaluatorSetup:
-    """All that an evaluator is told of an experiment."""
+    """The facts about an experiment that an evaluator is allocated from."""
 
     problem: ProblemInstance
     language: Language
@@ -29,7 +29,10 @@ class EvaluatorSetup:
 
 
 class Evaluator(Protocol):
-    """A `@record`. The first five methods are plain Python, and the rest are kernels."""
+    """Computes the errors of programs on one kind of problem.
+
+    It is a `@record`. The first five methods are plain Python, and the rest are kernels.
+    """
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> Self: ...
@@ -39,14 +42,14 @@ class Evaluator(Protocol):
         """The size that the graph should start with, given the representation's choice."""
 
     @staticmethod
-    def words_a_node(setup: EvaluatorSetup) -> int:
-        """The 64-bit words that it keeps for each node."""
+    def words_per_node(setup: EvaluatorSetup) -> int:
+        """The number of 64-bit words that the evaluator keeps for each node."""
 
     def with_more_nodes(self, setup: EvaluatorSetup) -> Self:
         """The same evaluator, for a larger graph."""
 
     def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
-        """Get ready for the first so many of these runs, and return how many."""
+        """Prepare the data for as many of these runs as fit, from the first. Return how many."""
 
     def begin_run(self, run: int) -> None: ...
 
@@ -56,7 +59,7 @@ class Evaluator(Protocol):
         """Add the cohort's errors, on the chosen cases and on all, to its cleared scores."""
 
     def forget_values(self) -> None:
-        """Drop anything kept by node number, because the numbers are about to be reused."""
+        """Clear everything cached by node number, because the numbers are about to be reused."""
 
     def freeze(self, programs: Programs, population: Population, cases: CaseSet) -> None:
         """Define the primitives that stand for the first individual in later phases."""

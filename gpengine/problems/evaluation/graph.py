@@ -16,7 +16,7 @@ NODE = np.dtype(
     [
         ("code", "u2"),
         ("arity", "u1"),
-        ("adfs_needed", "u1"),  # The subtree calls no ADF beyond the first so many.
+        ("adfs_needed", "u1"),  # One more than the index of the last ADF that the subtree calls.
         ("height", "u4"),
         ("internals", "u4"),
         ("leaves", "u4"),
@@ -27,6 +27,8 @@ PRIMITIVE = np.dtype([("arity", "u1"), ("adfs_needed", "u1")])
 
 @record
 class Graph(NamedTuple):
+    """The nodes of all programs, as arrays indexed by node number. Programs share subtrees."""
+
     primitives: Records  # By code.
     terminals: int
     constant_code: int
@@ -38,7 +40,10 @@ class Graph(NamedTuple):
 
     @kernel
     def arity_at(self, node: int) -> int:
-        """The mask tells the compiler that a loop over children is too short to vectorise."""
+        """The number of a node's children.
+
+        The mask tells the compiler that a loop over them is too short to vectorise.
+        """
         return self.nodes[node].arity & 15
 
     @kernel
@@ -49,5 +54,7 @@ class Graph(NamedTuple):
 
 @record
 class Programs(NamedTuple):
+    """A population's programs: the shared graph, and each individual's roots in it."""
+
     graph: Graph
     roots: Records  # By individual: a root for each of its ADFs, and then for each output.

@@ -1,4 +1,4 @@
-"""Evaluates only the nodes that are new, for problems whose nodes have a value on each case.
+"""Caches each node's value on every case, so that only new or stale nodes are evaluated.
 
 Each node keeps its value on all cases, as a row of words. When that would not fit the budget, the
 cases are taken a block at a time and nothing is kept between blocks. Individuals whose ADFs agree
@@ -27,9 +27,11 @@ CACHE_LINE_BYTES = 64
 
 @record
 class NodeValues(NamedTuple):
+    """The cache of node values, and the working space to find those that are stale."""
+
     rows: Records  # By node.
     state: Records
-    adf_stamps: Records  # By level and individual: a hash of the epoch and so many ADFs.
+    adf_stamps: Records  # By level and individual: a hash of the epoch and the earlier ADFs.
     order: EvaluationOrder
     groups: Groups
 
@@ -51,14 +53,14 @@ class NodeValues(NamedTuple):
 
     @kernel
     def take_new(self, graph: Graph) -> tuple[int, int]:
-        """The nodes that have been added since last time. Children come before their parents."""
+        """The range of nodes added since the last call. Children come before their parents."""
         first = max(self.state[0].evaluated, graph.terminals)
         self.state[0].evaluated = graph.used[0]
         return first, self.state[0].evaluated
 
     @kernel
     def begin_block(self, start: int, columns: Span) -> Span:
-        """As many of the columns, from this one on, as a row has room for."""
+        """The next block: as many of the columns, from `start` on, as a row has room for."""
         self.state[0].keeps_all = columns.stop - columns.start <= self.rows.shape[1]
         if not self.state[0].keeps_all:
             self.forget_values()
@@ -66,6 +68,7 @@ class NodeValues(NamedTuple):
 
     @kernel
     def load_rows(self, first_node: int, source: Records, block: Span) -> None:
+        """Copy a block of each source row into the values of consecutive terminals."""
         for row in range(len(source)):
             for column in range(block.start, block.stop):
                 self.rows[first_node + row, column - block.start] = source[row, column]
@@ -75,7 +78,10 @@ class NodeValues(NamedTuple):
     def list_stale(
         self, programs: Programs, population: Population, leader: int, level: int
     ) -> int:
-        """List the nodes that a group's ADF of this level needs or, past them, its outputs."""
+        """Order the stale nodes that a group needs at this level, and return how many.
+
+        Each ADF is a level, and the last level is the outputs.
+        """
         for adfs_needed in range(level + 1):
             self.order.current_stamps[adfs_needed] = self.adf_stamps[adfs_needed, leader]
         graph, phase, count = programs.graph, population.phase[0], 0
@@ -88,25 +94,27 @@ class NodeValues(NamedTuple):
 
 
 class NodeEvaluator(Protocol):
-    """What an evaluator supplies, to have its nodes evaluated here."""
+    """The methods that an evaluator supplies in order to use `score_block`."""
 
     @property
     def values(self) -> NodeValues: ...
 
-    def load_terminals(self, block: Span) -> None: ...
+    def load_terminals(self, block: Span) -> None:
+        """Set the terminals' values on a block of cases."""
 
     def adf_width(self) -> int:
-        """On how many words an ADF's body is evaluated in advance."""
+        """The number of words that an ADF's body is evaluated on in advance, if any."""
 
-    def stamp_adf(self, root: int, individual: int, adf: int, earlier: int) -> int:
+    def stamp_adf(self, root: int, individual: int, adf: int, stamp: int) -> int:
         """Extend the hash of an individual's earlier ADFs with this one."""
 
     def define_adfs(
         self, roots: Records, population: Population, individual: int, count: int
     ) -> None:
-        """Make calls of the first so many ADFs mean this individual's."""
+        """Make calls of the first `count` ADFs use this individual's definitions."""
 
-    def compute(self, graph: Graph, population: Population, node: int, width: int) -> None: ...
+    def compute(self, graph: Graph, population: Population, node: int, width: int) -> None:
+        """Compute the first `width` words of a node's value from those of its children."""
 
     def add_block_errors(
         self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
@@ -123,6 +131,7 @@ def score_block(
     cohort: Span,
     block: Span,
 ) -> None:
+    """Add a cohort's errors on one block of cases, evaluating its ADFs and then its outputs."""
     values, adfs = evaluator.values, population.phase[0].adfs
     graph, roots = programs.graph, programs.roots
     evaluator.load_terminals(block)
@@ -164,13 +173,14 @@ def score_columns(
     cohort: Span,
     columns: Span,
 ) -> None:
+    """Add a cohort's errors on a range of columns, a block at a time."""
     for start in range(columns.start, columns.stop, evaluator.values.rows.shape[1]):
         block = evaluator.values.begin_block(start, columns)
         score_block(evaluator, programs, population, cases, cohort, block)
 
 
 def _aligned_rows(rows: int, columns: int, word: type) -> Records:
-    """A vector that straddles two cache lines takes twice as long."""
+    """A zeroed table aligned to a cache line. A vector that straddles two takes twice as long."""
     words: Records = np.zeros(rows * columns + CACHE_LINE_BYTES // 8, word)
     first = -words.ctypes.data % CACHE_LINE_BYTES // 8
     return words[first : first + rows * columns].reshape(rows, columns)

@@ -1,4 +1,4 @@
-"""Scores individuals, and charges the run for it. This is the one place where cost is charged."""
+"""Scores individuals, and counts the run's cost. This is the only place where cost is counted."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ COST = np.dtype(
 
 @record
 class Scoring(NamedTuple):
+    """An evaluator, the cases that it scores on, and the run's cost so far."""
+
     evaluator: Evaluator
     cases: CaseSet
     goal_cases: int
@@ -32,7 +34,8 @@ class Scoring(NamedTuple):
 
     @classmethod
     def allocate(cls, evaluator: Evaluator, setup: EvaluatorSetup) -> Scoring:
-        problem, most_cases = setup.problem, max(it.problem.cases for it in setup.language.phases)
+        problem = setup.problem
+        most_cases = max(phase.problem.cases for phase in setup.language.phases)
         threshold = NO_THRESHOLD if problem.threshold is None else float(problem.threshold)
         return cls(
             evaluator, CaseSet.allocate(most_cases), problem.cases, threshold, np.zeros(1, COST)
@@ -45,7 +48,11 @@ class Scoring(NamedTuple):
 
     @kernel
     def score(self, programs: Programs, population: Population, cohort: Span, is_new: bool) -> None:
-        """Individuals that are not new are being scored again, on other cases."""
+        """Score a cohort on the chosen cases, and add to the run's cost.
+
+        Individuals that are not new are being scored again on other cases, so only their cases
+        count.
+        """
         count, cases = cohort.stop - cohort.start, self.cases.size[0]
         self.charge(count if is_new else 0, count * cases)
         population.clear_scores(cohort)
@@ -75,5 +82,6 @@ class Scoring(NamedTuple):
 
     @kernel
     def charge(self, individuals: int, cases: int) -> None:
+        """Add individuals and case evaluations to the run's cost."""
         self.cost[0].individuals += individuals
         self.cost[0].cases += cases

@@ -1,4 +1,4 @@
-"""Calls a regression ADF, by interpreting its body on rows of numbers."""
+"""Evaluates a call of a regression ADF, by interpreting its body on rows of numbers."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ TASK = np.dtype([("node", "i8"), ("done", "i8"), ("arguments", "i8")])
 
 @record
 class AdfCalls(NamedTuple):
+    """An interpreter for ADF bodies, with an explicit stack in place of recursion."""
+
     first_argument_code: int
     bodies: Records  # The root of each ADF.
     tasks: Records

@@ -9,28 +9,36 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.elementary import LARGEST_ANGLE, exponential, logarithm, sine
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.regression.definition import OPERATIONS, Operation
-from gpengine.problems.regression.plugin_functions import FIRST_PLUGIN_OPERATION, chain_of
+from gpengine.problems.regression.plugin_functions import (
+    FIRST_PLUGIN_OPERATION,
+    link_plugin_functions,
+)
 from gpengine.records import Records
 
 
 @record
 class Arithmetic(NamedTuple):
+    """Maps a primitive's code to a built-in or plug-in function, and applies it."""
+
     operations: Records  # By code.
     plugins: Any
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> Arithmetic:
         added = {
-            each: number
-            for number, each in enumerate(setup.plugin_functions, FIRST_PLUGIN_OPERATION)
+            primitive: number
+            for number, primitive in enumerate(setup.plugin_functions, FIRST_PLUGIN_OPERATION)
         }
         known = {**OPERATIONS, **added}
-        operations = [known.get(each, -1) for each in setup.language.primitives]
-        return cls(np.array(operations, np.int64), chain_of(setup))
+        operations = [known.get(primitive, -1) for primitive in setup.language.primitives]
+        return cls(np.array(operations, np.int64), link_plugin_functions(setup))
 
     @kernel
     def calculate(self, code: int, a: Records, b: Records, c: Records, result: Records) -> None:
-        """The operands are the function's first, middle and last, which may be the same."""
+        """Apply a function to rows. `a`, `b` and `c` are its first, middle and last operands.
+
+        With fewer than three arguments, some of those are the same row.
+        """
         if self.operations[code] < FIRST_PLUGIN_OPERATION:
             _apply_operation(self.operations[code], a, c, result)
         else:
@@ -39,7 +47,10 @@ class Arithmetic(NamedTuple):
 
 @kernel
 def _apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
-    """A function of one argument ignores `b`. A loop for each of the others can be vectorised."""
+    """Apply a built-in function, with a loop for each so that the loops can be vectorised.
+
+    A function of one argument ignores `b`.
+    """
     cases = range(len(result))
     if operation == Operation.ADD:
         for i in cases:
@@ -76,21 +87,26 @@ def _apply_operation(operation: int, a: Records, b: Records, result: Records) ->
 
 
 @kernel
-def _apply_sine(angles: Records, quarters_ahead: int, result: Records) -> None:
-    """The result may be in the place of the angles, so a large one is left for the C library."""
+def _apply_sine(angles: Records, quarter_turns: int, result: Records) -> None:
+    """Apply the sine or cosine to a row.
+
+    `result` may be the same array as `angles`, so a large angle is left there for a second pass,
+    which uses the C library.
+    """
     large = 0
     for i in range(len(result)):
         angle = angles[i]
-        value, is_large = sine(angle, quarters_ahead), LARGEST_ANGLE < abs(angle) < inf
+        value, is_large = sine(angle, quarter_turns), LARGEST_ANGLE < abs(angle) < inf
         result[i] = angle if is_large else value
         large += is_large
     for i in range(len(result) if large else 0):
         if abs(result[i]) > LARGEST_ANGLE:
-            result[i] = cos(result[i]) if quarters_ahead else sin(result[i])
+            result[i] = cos(result[i]) if quarter_turns else sin(result[i])
 
 
 @kernel
 def _of_one(operation: int, a: float) -> float:
+    """Apply one of the remaining functions of one argument."""
     if operation == Operation.PSQRT:
         return sqrt(abs(a))
     if operation == Operation.SQRT:

@@ -13,6 +13,7 @@ KOZA = "+ - * pdiv sin cos exp plog"
 
 
 def _powers_up_to(degree: int) -> Callable[[Reals], Reals]:
+    """The polynomial x + x^2 + ... + x^degree."""
     return lambda x: np.polyval([1] * degree + [0], x)
 
 
@@ -31,6 +32,7 @@ _NGUYEN: list[tuple[str, Callable[..., Reals], Uniform]] = [
 
 
 def nguyen(number: int) -> FormulaProblem:
+    """The problem with this number in the Nguyen set, counted from 1."""
     if number > len(_NGUYEN):
         raise InputError(f"the Nguyen set has problems 1 to {len(_NGUYEN)}")
     inputs, target, training = _NGUYEN[number - 1]
@@ -40,6 +42,7 @@ def nguyen(number: int) -> FormulaProblem:
 
 
 def quartic() -> FormulaProblem:
+    """The quartic polynomial x^4 + x^3 + x^2 + x."""
     return nguyen(2)
 
 
@@ -77,7 +80,7 @@ def vladislavleva_4() -> FormulaProblem:
 
 
 def korns_12() -> FormulaProblem:
-    """Three of the five inputs have no effect."""
+    """2 - 2.1 cos(9.8 x) sin(1.3 w). The other three of the five inputs have no effect."""
     return FormulaProblem(
         inputs=("x", "y", "z", "v", "w"),
         functions=operators(f"{KOZA} square cube sqrt tan tanh"),

@@ -1,4 +1,4 @@
-"""What all symbolic-regression problems share: their functions, and how points are sampled."""
+"""The definition of a symbolic-regression problem: its functions, and how points are sampled."""
 
 import math
 from abc import abstractmethod
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gpengine.problems.definition import Definition
 from gpengine.problems.primitives import Primitive
 
-# A case is a hit when the program is this near.
+# A case is a hit when its absolute error is at most this.
 TOLERANCE = 0.01
 # A user's table is solved at this coefficient of determination.
 R_SQUARED = 0.999
@@ -22,21 +22,26 @@ Reals = NDArray[Any]
 
 
 class Operation(IntEnum):
-    """The first five take two arguments. Those that start with P are protected."""
+    """The built-in functions. The first five take two arguments. A leading P means protected."""
 
     ADD, SUBTRACT, MULTIPLY, PDIV, DIVIDE = range(5)
     SIN, COS, EXP, PLOG, LOG, PSQRT, SQRT, INV, NEG, SQUARE, CUBE, TAN, TANH = range(5, 18)
 
 
 _SIGNS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
-OPERATIONS = {
-    Primitive(_SIGNS.get(each.name, each.name.lower()), 2 if each < Operation.SIN else 1): each
-    for each in Operation
-}
+
+
+def _primitive_for(operation: Operation) -> Primitive:
+    name = _SIGNS.get(operation.name, operation.name.lower())
+    return Primitive(name, 2 if operation < Operation.SIN else 1)
+
+
+OPERATIONS = {_primitive_for(operation): operation for operation in Operation}
 
 
 def operators(names: str) -> tuple[Primitive, ...]:
-    return tuple(each for each in OPERATIONS if each.name in names.split())
+    """The built-in functions in a space-separated list of names."""
+    return tuple(primitive for primitive in OPERATIONS if primitive.name in names.split())
 
 
 def target_spread(targets: Reals) -> float:
@@ -55,7 +60,7 @@ def target_spread(targets: Reals) -> float:
 
 
 class Uniform(NamedTuple):
-    """Points that are drawn anew for each run."""
+    """Points that are drawn uniformly at random, anew for each run."""
 
     low: float
     high: float
@@ -71,7 +76,7 @@ class Uniform(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Every combination of evenly spaced values."""
+    """Points on a regular grid: every combination of evenly spaced values."""
 
     low: float
     high: float
@@ -87,6 +92,8 @@ class Grid(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RegressionProblem(Definition):
+    """The base class of symbolic-regression problems."""
+
     all_functions = tuple(OPERATIONS)
     kind = "regression"
     has_real_numbers = True
@@ -101,6 +108,8 @@ class RegressionProblem(Definition):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FormulaProblem(RegressionProblem):
+    """A benchmark whose targets come from a formula, with a training set and perhaps a test set."""
+
     target: Callable[..., Reals]  # Takes an array for each input.
     training: Uniform | Grid
     testing: Uniform | Grid | None = None
@@ -116,13 +125,13 @@ class FormulaProblem(RegressionProblem):
     def table(self, seed: int, run: int) -> Reals:
         bits = np.random.SFC64([seed, run])
         sets = filter(None, (self.training, self.testing))
-        points = np.hstack([each.sample(len(self.inputs), bits) for each in sets])
+        points = np.hstack([point_set.sample(len(self.inputs), bits) for point_set in sets])
         return np.vstack([points, self.target(*points)])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TableProblem(RegressionProblem):
-    """Each run draws its own test rows. The rest keep their order."""
+    """A user's table of points. Each run draws its own test set; other rows keep their order."""
 
     has_rows = True
 

@@ -1,4 +1,4 @@
-"""Evaluates symbolic regression, where the error is the sum of absolute errors."""
+"""Evaluates symbolic-regression programs. The error is the sum of absolute errors."""
 
 from math import ceil
 from typing import NamedTuple
@@ -24,16 +24,18 @@ from gpengine.problems.regression.definition import (
 )
 from gpengine.records import Records
 
-LANES = 8  # The most numbers that a processor works on at once.
+LANES = 8  # The most floats that a processor's vector instructions work on at once.
 
 
 @record
 class RegressionEvaluator(NamedTuple):
+    """The `Evaluator` for symbolic regression. It is also a `NodeEvaluator`."""
+
     values: NodeValues
     arithmetic: Arithmetic
     calls: AdfCalls
-    tables: Records  # The points of the next few runs, each at its number modulo how many.
-    spreads: Records  # Of each table's training targets, where R² decides.
+    tables: Records  # The points of the next few runs, indexed by run number modulo the length.
+    spreads: Records  # Of each table's training targets, if success is judged by R².
     current_table: Records
     test_columns: Span
 
@@ -41,7 +43,7 @@ class RegressionEvaluator(NamedTuple):
     def allocate(cls, setup: EvaluatorSetup) -> RegressionEvaluator:
         problem = _definition_of(setup.problem)
         rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
-        values = NodeValues.allocate(setup, RegressionEvaluator.words_a_node(setup), np.float64)
+        values = NodeValues.allocate(setup, RegressionEvaluator.words_per_node(setup), np.float64)
         tables = max(1, setup.sizes.sample_bytes // (8 * rows * columns))
         return cls(
             values=values,
@@ -58,12 +60,12 @@ class RegressionEvaluator(NamedTuple):
         return nodes
 
     @staticmethod
-    def words_a_node(setup: EvaluatorSetup) -> int:
+    def words_per_node(setup: EvaluatorSetup) -> int:
         return setup.sizes.row_words(ceil(setup.problem.cases / LANES) * LANES, setup.nodes)
 
     def with_more_nodes(self, setup: EvaluatorSetup) -> RegressionEvaluator:
         return self._replace(
-            values=NodeValues.allocate(setup, RegressionEvaluator.words_a_node(setup), np.float64)
+            values=NodeValues.allocate(setup, RegressionEvaluator.words_per_node(setup), np.float64)
         )
 
     def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
@@ -110,8 +112,8 @@ class RegressionEvaluator(NamedTuple):
         return 0
 
     @kernel
-    def stamp_adf(self, root: int, individual: int, adf: int, earlier: int) -> int:
-        return extend_hash(earlier, root)
+    def stamp_adf(self, root: int, individual: int, adf: int, stamp: int) -> int:
+        return extend_hash(stamp, root)
 
     @kernel
     def define_adfs(
@@ -141,24 +143,24 @@ class RegressionEvaluator(NamedTuple):
         output = self.values.rows[roots[phase.adfs]]
         target = self.tables[self.current_table[0], -1, block.start : block.stop]
         # The sums go on from the last block's, so that they do not depend on the blocks' size.
-        on_goal, misses = population.goal_error[individual], 0
+        goal_error, misses = population.goal_error[individual], 0
         for i in range(len(target)):
-            on_goal += abs(output[i] - target[i])
+            goal_error += abs(output[i] - target[i])
         for i in range(len(target)):
             misses += not abs(output[i] - target[i]) <= TOLERANCE
-        population.goal_error[individual] = on_stage = _or_worst(on_goal)
+        population.goal_error[individual] = stage_error = _or_worst(goal_error)
         population.goal_hits[individual] -= misses
         is_training = block.start < phase.cases
         if is_training and (cases.size[0] < phase.cases or population.keeps_case_errors()):
-            on_stage, misses = population.error[individual], 0
+            stage_error, misses = population.error[individual], 0
             for i in range(len(target)):
                 if cases.has_case(block.start + i):
                     error = _or_worst(abs(output[i] - target[i]))
-                    on_stage += error
+                    stage_error += error
                     misses += error > TOLERANCE
                     if population.keeps_case_errors():
                         population.note_case_error(individual, error)
-        population.error[individual] = on_stage
+        population.error[individual] = stage_error
         population.passed[individual] &= misses == 0
         if is_training and population.keeps_squared_errors():
             self.add_squared_errors(roots, population, individual, cases, block)
@@ -167,7 +169,10 @@ class RegressionEvaluator(NamedTuple):
     def add_squared_errors(
         self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
-        """A subset is measured against the goal's variance: its own could be next to nothing."""
+        """Add the squared errors on a block, in units of the target's variance, for the R² rule.
+
+        A subset is measured against the goal's variance, since its own could be next to nothing.
+        """
         phase, table = population.phase[0], self.current_table[0]
         output = self.values.rows[roots[phase.adfs]]
         target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table]

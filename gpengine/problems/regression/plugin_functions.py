@@ -1,4 +1,4 @@
-"""The regression functions of plug-ins, as a chain that is searched for an operation."""
+"""Calls plug-ins' regression functions, through a linked list that is searched by operation."""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +7,7 @@ from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.regression.definition import OPERATIONS
 from gpengine.records import Records
 
-# By arity: how a function is given those of three numbers that it takes.
+# By arity: an adapter that passes a function only the operands that it takes.
 CALLS = {
     1: lambda self, first, middle, last: self.apply_to_1(first),
     2: lambda self, first, middle, last: self.apply_to_2(first, last),
@@ -18,6 +18,8 @@ FIRST_PLUGIN_OPERATION = len(OPERATIONS)
 
 @record
 class NoFunction(NamedTuple):
+    """The end of the list."""
+
     unused: int = 0
 
     @kernel
@@ -29,6 +31,8 @@ class NoFunction(NamedTuple):
 
 @record
 class PluginFunction(NamedTuple):
+    """One link of the list: a plug-in's function, and the links after it in `others`."""
+
     operation: int
     function: Any
     others: Any
@@ -44,10 +48,10 @@ class PluginFunction(NamedTuple):
             self.others.apply_plugin(operation, a, b, c, out)
 
 
-def chain_of(setup: EvaluatorSetup) -> Any:
+def link_plugin_functions(setup: EvaluatorSetup) -> Any:
+    """Link an experiment's plug-in functions into a list, numbered after the built-in ones."""
     chain: Any = NoFunction()
-    for operation, function in enumerate(
-        setup.plugin_functions.values(), start=FIRST_PLUGIN_OPERATION
-    ):
+    functions = setup.plugin_functions.values()
+    for operation, function in enumerate(functions, start=FIRST_PLUGIN_OPERATION):
         chain = PluginFunction(operation, function, chain)
     return chain

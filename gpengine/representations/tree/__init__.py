@@ -1,1 +1,1 @@
-"""Koza's trees."""
+"""Koza's tree representation, with automatically defined functions (ADFs)."""

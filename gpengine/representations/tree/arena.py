@@ -1,4 +1,4 @@
-"""Where trees live: immutable nodes that individuals share.
+"""The storage for all trees: an arena of immutable nodes that individuals share.
 
 Nodes are only appended, as the evaluator's graph requires. Each terminal has one node, except that
 a constant has a leaf for each use.
@@ -17,6 +17,8 @@ from gpengine.records import Records
 
 @record
 class Arena(NamedTuple):
+    """Adds nodes to the graph. To build a node, set its children and then call `add_node`."""
+
     graph: Graph
     new_numbers: Records  # Working space for compaction.
 
@@ -28,7 +30,8 @@ class Arena(NamedTuple):
             for position, adf in enumerate(phase.adfs)
         }
         primitives = np.array(
-            [(each.arity, adfs_needed.get(each, 0)) for each in language.primitives], PRIMITIVE
+            [(primitive.arity, adfs_needed.get(primitive, 0)) for primitive in language.primitives],
+            PRIMITIVE,
         )
         terminals = len(language.terminals)
         nodes = np.empty(capacity, NODE)
@@ -58,6 +61,7 @@ class Arena(NamedTuple):
 
     @kernel
     def free_nodes(self) -> int:
+        """The number of nodes that can still be added."""
         return len(self.graph.nodes) - self.graph.used[0]
 
     @kernel
@@ -67,11 +71,13 @@ class Arena(NamedTuple):
 
     @kernel
     def copy_children(self, original: int) -> None:
+        """Give the next node the same children as `original`."""
         for position in range(self.graph.arity_at(original)):
             self.set_next_child(position, self.graph.children[original, position])
 
     @kernel
     def add_constant(self, value: float) -> int:
+        """Add a leaf with this value, and return its number."""
         graph = self.graph
         number = graph.used[0]
         graph.nodes[number] = graph.nodes[graph.constant_code]
@@ -81,6 +87,7 @@ class Arena(NamedTuple):
 
     @kernel
     def add_node(self, code: int) -> int:
+        """Add a function node, whose children have been set, and return its number."""
         graph = self.graph
         number = graph.used[0]
         arity = graph.primitives[code].arity & 15

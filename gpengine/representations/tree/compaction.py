@@ -1,4 +1,4 @@
-"""Frees the nodes that no individual uses any more."""
+"""Garbage collection for the arena: frees the nodes that no individual uses any more."""
 
 from gpengine.compiler.kernel import kernel
 from gpengine.records import Records

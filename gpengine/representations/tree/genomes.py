@@ -1,4 +1,4 @@
-"""Trees in compiled code. A genome is a row of roots in the arena: its ADFs, then its outputs."""
+"""The tree representation's compiled side: creates, breeds and stores tree genomes."""
 
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from gpengine.representations.tree.variation.breeding import Breeding
 
 @record
 class TreeGenomes(NamedTuple):
+    """The `Genomes` for trees. A genome is a row of roots in the arena: ADFs, then outputs."""
+
     arena: Arena
     initialiser: HalfAndHalf
     breeding: Breeding

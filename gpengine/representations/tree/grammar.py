@@ -1,4 +1,4 @@
-"""What each branch may contain, and drawing random trees from it."""
+"""Generates random trees, by the grow and full methods, from each branch's primitives."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,10 @@ BRANCH = np.dtype([("terminals", "i8"), ("primitives", "i8")])
 
 @record
 class Grammar(NamedTuple):
-    """Trees are drafted as codes in prefix order, and take nodes only if they are kept."""
+    """The primitives that each branch allows, and the working space to draw trees from them.
+
+    Trees are drafted as codes in prefix order, and take nodes only if they are kept.
+    """
 
     branches: Records
     choices: Records  # For each branch, the codes of its terminals and then of its functions.
@@ -34,7 +37,9 @@ class Grammar(NamedTuple):
         choices = np.zeros((len(allowed), max(map(len, allowed))), CODE)
         for index, (branch, primitives) in enumerate(zip(language.branches, allowed, strict=True)):
             counts[index] = len(branch.terminals), len(primitives)
-            choices[index, : len(primitives)] = [language.codes[each] for each in primitives]
+            choices[index, : len(primitives)] = [
+                language.codes[primitive] for primitive in primitives
+            ]
         trees, arity = language.most_branches, language.greatest_arity
         largest = max(
             trees * sum(arity**level for level in range(GREATEST_DEPTH)), choices.shape[1]
@@ -96,12 +101,16 @@ class Grammar(NamedTuple):
 
     @kernel
     def grow_tree(self, arena: Arena, branch: int, depth: int, random: Random) -> int:
+        """Add a random tree to the arena by the grow method, and return its root."""
         self.build_draft(arena, self.draft_tree(arena, branch, 0, depth, False, random))
         return self.stack[0]
 
     @kernel
     def draw_substitute(self, arena: Arena, old: int, branch: int, random: Random) -> int:
-        """The old code itself if there is no other. A constant can replace a constant."""
+        """Draw the code of another primitive of the same arity, or return `old` if there is none.
+
+        A constant can replace a constant.
+        """
         graph = arena.graph
         substitutes, count = self.draft, 0
         for code in self.choices[branch, : self.branches[branch].primitives]:

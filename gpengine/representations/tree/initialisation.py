@@ -1,4 +1,4 @@
-"""Ramped half-and-half: the random trees of a fresh population."""
+"""Ramped half-and-half initialisation, which makes the random trees of a new population."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,10 @@ REDRAWS = 100
 
 @record
 class HalfAndHalf(NamedTuple):
-    """Each tree is grown or full, by a fair coin, to a random depth. Duplicates are redrawn."""
+    """Creates individuals by ramped half-and-half.
+
+    Each tree is grown or full, by a fair coin, to a random depth. Duplicates are redrawn.
+    """
 
     grammar: Grammar
     greatest_depth: int
@@ -31,10 +34,12 @@ class HalfAndHalf(NamedTuple):
 
     @kernel
     def forget_individuals(self) -> None:
+        """Clear the table that detects duplicates."""
         self.seen.fill(EMPTY)
 
     @kernel
     def create(self, arena: Arena, population: Population, place: int, random: Random) -> None:
+        """Put a random individual at index `place` of the population."""
         first, branches = population.phase[0].first_branch, population.phase[0].branches
         length = 0
         for _ in range(1 + REDRAWS):
@@ -49,7 +54,10 @@ class HalfAndHalf(NamedTuple):
 
     @kernel
     def draft_branch(self, arena: Arena, branch: int, start: int, random: Random) -> int:
-        """A tree that is too big is redrawn. That ends, because grow can give a lone terminal."""
+        """Draft one tree from `start` on, and return where it ends.
+
+        A tree that is too big is redrawn. That ends, because grow can give a lone terminal.
+        """
         while True:
             full = not random.chance(0.5)
             depth = LEAST_DEPTH + random.below(self.greatest_depth - LEAST_DEPTH + 1)
@@ -59,6 +67,7 @@ class HalfAndHalf(NamedTuple):
 
     @kernel
     def remember_if_new(self, arena: Arena, length: int) -> bool:
+        """Record the hash of the drafted individual, and return whether it is new."""
         hashed = 0
         for index in range(length):
             hashed = extend_hash(hashed, self.grammar.draft[index])

@@ -1,4 +1,7 @@
-"""An S-expression redrawn, as a formula or as a tree. Trees can be too deep for recursion."""
+"""Formats an S-expression as an infix formula or as a tree diagram.
+
+Nothing here is recursive, since trees can be too deep for that.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +10,8 @@ INFIX = {"+", "-", "*", "/", "and", "or", "nand", "nor", "xor", "xnor"}
 
 
 def as_formula(tree: str) -> str:
-    """
+    """Format an S-expression with infix operators and function calls.
+
     >>> as_formula("(+ (* x -2.5) (pdiv (sin x) (- x 1.0)))")
     '(x * -2.5) + pdiv(sin(x), x - 1.0)'
     """
@@ -21,15 +25,16 @@ def as_formula(tree: str) -> str:
         else:
             name, operands = stack.pop()
             if name in INFIX:
-                text = f" {name} ".join(f"({it})" if loose else it for it, loose in operands)
+                terms = (f"({term})" if is_infix else term for term, is_infix in operands)
+                text = f" {name} ".join(terms)
             else:
-                text = f"{name}({', '.join(it for it, _ in operands)})"
+                text = f"{name}({', '.join(term for term, _ in operands)})"
             stack[-1][1].append((text, name in INFIX))
     return stack[0][1][0][0]
 
 
 def as_tree(tree: str) -> Iterator[str]:
-    """A line for each node.
+    """Yield the lines of a tree diagram, one for each node.
 
     >>> print(*as_tree("(or (not d0) d1)"), sep="\\n")
     or
@@ -43,15 +48,20 @@ def as_tree(tree: str) -> Iterator[str]:
             open_at.append(index)
         elif token == ")":
             ends[open_at.pop()] = index
-    rails: list[str] = []
+    indents: list[str] = []
     for index, token in enumerate(tokens):
         if token == ")":
-            rails.pop()
+            indents.pop()
             continue
-        is_last = not rails or tokens[ends.get(index, index) + 1] == ")"
-        yield "".join(rails) + ("" if not rails else "└ " if is_last else "├ ") + token.lstrip("(")
+        if not indents:  # The root.
+            connector, indent = "", ""
+        elif tokens[ends.get(index, index) + 1] == ")":  # Its parent's last child.
+            connector, indent = "└ ", "  "
+        else:
+            connector, indent = "├ ", "│ "
+        yield "".join(indents) + connector + token.lstrip("(")
         if token.startswith("("):
-            rails.append("" if not rails else "  " if is_last else "│ ")
+            indents.append(indent)
 
 
 def _tokens(tree: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""An evolved program, as text."""
+"""Decodes a stored program into S-expressions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from gpengine.records import CODE, CODES_IN_A_NUMBER, Records
 
 @dataclass(frozen=True)
 class Program:
-    """An S-expression for each branch: those of early stages, then the ADFs, then the outputs."""
+    """A program as an S-expression for each branch: early stages', then ADFs, then outputs."""
 
     trees: dict[str, str]
 
@@ -33,7 +33,7 @@ class ProgramParser:
     """Checks the codes of programs in one language, without the cost of making their text."""
 
     def __init__(self, primitives: Sequence[Primitive], trees: int) -> None:
-        self._arities = np.array([each.arity for each in primitives], np.int64)
+        self._arities = np.array([primitive.arity for primitive in primitives], np.int64)
         self._constant = primitives.index(CONSTANT) if CONSTANT in primitives else None
         self._trees = trees
 
@@ -49,6 +49,7 @@ class ProgramParser:
         return positions
 
     def _skip_values(self, codes: Records) -> Records:
+        """The positions of the nodes, without the codes that hold constants' values."""
         is_node, value_end = np.ones(len(codes), np.bool_), 0
         for position in np.flatnonzero(codes == self._constant).tolist():
             if position >= value_end:  # Otherwise it is part of a value that looks like the code.

@@ -54,6 +54,8 @@ def adf_arities(experiment: Any) -> tuple[int, ...]:
 
 
 class Tree(Representation):
+    """Tree-based GP, with its settings for ADFs and for the depth and size limits."""
+
     name = "tree"
     variation = TreeVariation
     methods_text = (
@@ -105,6 +107,7 @@ class Tree(Representation):
             yield Fault("adfs", "the ant's actions have no values to pass to an ADF")
 
     def adf_arities_for(self, inputs: int) -> tuple[int, ...]:
+        """The number of arguments of each ADF, on a problem with this many inputs."""
         if self.adfs is True:
             return (max(1, min(inputs - 1, MOST_AUTOMATIC_ARGUMENTS)),) * 2
         return self.adfs

@@ -1,3 +1,3 @@
-"""Ways to choose a parent. Importing a method's module here is all that it takes to offer it."""
+"""Parent selection methods. Importing a method's module here registers it."""
 
 from gpengine.search.selection import lexicase, proportionate, tournament  # noqa: F401

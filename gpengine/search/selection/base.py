@@ -9,17 +9,19 @@ from gpengine.population import Population
 
 
 class Selector(Protocol):
-    """A `@record` whose methods are kernels."""
+    """Chooses parents. It is a `@record` whose methods are kernels."""
 
     def prepare(self, population: Population) -> None:
-        """Take note of new scores."""
+        """Precompute what `select` needs from the latest scores."""
 
     def select(self, population: Population, random: Random) -> int:
-        """Choose a parent."""
+        """Return the index of a parent."""
 
 
 class Selection(Component):
-    # If it does, `population.case_errors` is kept for it, and no fitness can be set.
+    """The base class of selection methods. It holds their settings, and allocates a `Selector`."""
+
+    # If true, `population.case_errors` is kept for it, and no fitness can be set.
     reads_case_errors: ClassVar[bool] = False
 
     @abstractmethod

@@ -19,6 +19,8 @@ from gpengine.search.selection.base import Selection
 
 
 class Lexicase(Selection):
+    """Lexicase selection, which filters the population by its errors on one case at a time."""
+
     name = "lexicase"
     reads_case_errors = True
 
@@ -31,6 +33,8 @@ class Lexicase(Selection):
 
 
 class EpsilonLexicase(Lexicase):
+    """Lexicase selection for real-valued errors, which also keeps those near the best."""
+
     name = "epsilon-lexicase"
 
     def conflicts(self, setup: RunSetup) -> Iterator[Fault]:
@@ -44,7 +48,7 @@ class EpsilonLexicase(Lexicase):
 
 @record
 class LexicaseSelector(NamedTuple):
-    """Spector's selection: take the cases in random order, and keep only the best on each.
+    """Spector's lexicase selection: take the cases in random order, and keep the best on each.
 
     If tolerant, it also keeps those within the population's median absolute deviation of the
     best: the semi-dynamic epsilon-lexicase of La Cava et al. Individuals with the same errors
@@ -78,6 +82,7 @@ class LexicaseSelector(NamedTuple):
 
     @kernel
     def prepare(self, population: Population) -> None:
+        """Group the individuals that have the same errors, and find each case's epsilon."""
         errors, cases = population.case_errors, population.cases_noted[0]
         for individual in range(len(errors)):
             hashed = 0
@@ -97,6 +102,7 @@ class LexicaseSelector(NamedTuple):
 
     @kernel
     def median_deviation(self, errors: Records, case: int) -> float:
+        """The median absolute deviation of the population's errors on one case."""
         column = self.column
         for individual in range(len(column)):
             column[individual] = errors[individual, case]
@@ -107,31 +113,33 @@ class LexicaseSelector(NamedTuple):
 
     @kernel
     def select(self, population: Population, random: Random) -> int:
-        order, cases, left = self.case_order, population.cases_noted[0], self.group_count[0]
-        for index in range(left):
+        order, cases, remaining = self.case_order, population.cases_noted[0], self.group_count[0]
+        for index in range(remaining):
             self.pool[index] = self.groups.leaders[index]
         for taken in range(cases):
-            if left == 1:
+            if remaining == 1:
                 break
             drawn = taken + random.below(cases - taken)
             order[taken], order[drawn] = order[drawn], order[taken]
-            left = self.keep_best(population.case_errors, order[taken], left)
-        return self.draw_survivor(left, random)
+            remaining = self.keep_best(population.case_errors, order[taken], remaining)
+        return self.draw_survivor(remaining, random)
 
     @kernel
-    def keep_best(self, errors: Records, case: int, left: int) -> int:
+    def keep_best(self, errors: Records, case: int, remaining: int) -> int:
+        """Keep the pool's groups that are within epsilon of the best on a case. Return how many."""
         least, kept = np.inf, 0
-        for index in range(left):
+        for index in range(remaining):
             least = min(least, errors[self.pool[index], case])
-        for index in range(left):
+        for index in range(remaining):
             self.pool[kept] = self.pool[index]
             kept += errors[self.pool[index], case] <= least + self.epsilons[case]
         return kept
 
     @kernel
-    def draw_survivor(self, left: int, random: Random) -> int:
+    def draw_survivor(self, remaining: int, random: Random) -> int:
+        """Choose uniformly among all individuals of the groups that remain in the pool."""
         survivors = 0
-        for index in range(left):
+        for index in range(remaining):
             survivors += self.group_sizes[self.pool[index]]
         rank, index = random.below(survivors), 0
         while rank >= self.group_sizes[self.pool[index]]:

@@ -15,6 +15,8 @@ TOP_GROUP_CHANCE = 0.8
 
 
 class Proportionate(Selection):
+    """Chooses parents with a probability proportional to their adjusted fitness."""
+
     name = "proportionate"
     summary = "to fitness"
 
@@ -23,6 +25,8 @@ class Proportionate(Selection):
 
 
 class OverSelection(Selection):
+    """Proportionate selection that takes 80% of the parents from the fittest group."""
+
     name = "over-selection"
     summary = "Koza's greedy form of that"
 
@@ -34,7 +38,7 @@ class OverSelection(Selection):
 
 @record
 class Roulette(NamedTuple):
-    """Roulette, on Koza's adjusted fitness 1 / (1 + error).
+    """Roulette-wheel selection, on Koza's adjusted fitness 1 / (1 + error).
 
     In his greedy over-selection, the fittest who hold `top_share` of all that fitness get four
     picks in five.
@@ -69,7 +73,7 @@ class Roulette(NamedTuple):
 
     @kernel
     def place_of(self, total: float) -> int:
-        """The last place whose sum is at most the total."""
+        """The last position whose cumulative weight is at most `total`, by binary search."""
         place, candidates = 0, len(self.order)
         while candidates > 1:
             half = candidates // 2

@@ -13,8 +13,8 @@ from gpengine.schema.settings import Count
 from gpengine.search.selection.base import Selection
 
 
-class HoldsTournaments(Component):
-    """Steady-state search shares this setting."""
+class TournamentSettings(Component):
+    """The tournament size, which tournament selection and steady-state search share."""
 
     tournament: Count = setting(
         7,
@@ -25,7 +25,9 @@ class HoldsTournaments(Component):
     )
 
 
-class Tournament(HoldsTournaments, Selection):
+class Tournament(TournamentSettings, Selection):
+    """Chooses each parent as the fittest of `tournament` random individuals."""
+
     name = "tournament"
 
     def allocate(self, population: Population) -> TournamentSelector:
@@ -49,7 +51,7 @@ class TournamentSelector(NamedTuple):
 
 @kernel
 def hold_tournament(fitness: Records, entrants: int, sign: int, random: Random) -> int:
-    """With a sign of -1, the least fit wins."""
+    """The fittest of `entrants` random individuals or, with a sign of -1, the least fit."""
     winner = random.below(len(fitness))
     least = sign * fitness[winner]
     for _ in range(entrants - 1):

@@ -1,4 +1,4 @@
-"""One breeding event: choosing its kind and its parents, and making its children."""
+"""Performs one breeding event: chooses the operator and the parents, and makes the children."""
 
 from typing import Any, NamedTuple
 
@@ -27,6 +27,8 @@ from gpengine.representations.tree.variation.trees import Operator, Trees
 
 @record
 class NoOperator(NamedTuple):
+    """Stands in for the variation plug-in when there is none."""
+
     unused: int = 0  # Numba cannot call the methods of an empty tuple.
 
     @kernel
@@ -36,7 +38,10 @@ class NoOperator(NamedTuple):
 
 @record
 class Breeding(NamedTuple):
-    """Each event is crossover, a mutation or reproduction, and changes one branch at most."""
+    """The variation operators, and the probability of each.
+
+    Each event is crossover, a mutation or reproduction, and changes one branch at most.
+    """
 
     grammar: Grammar
     crossover: SubtreeCrossover
@@ -44,7 +49,7 @@ class Breeding(NamedTuple):
     point: PointMutation
     shrink: Regrowth
     plugin: Operator
-    # An event is of the first kind that its draw is below.
+    # Cumulative probabilities. An event is of the first kind that its random draw is below.
     crossover_below: float
     subtree_below: float
     point_below: float
@@ -62,6 +67,7 @@ class Breeding(NamedTuple):
 
     @kernel
     def breed(self, arena: Arena, parents: Parents, offspring: Records, places: Span) -> int:
+        """Do one breeding event, put its children at the start of `places`, and return how many."""
         population, random, place = parents.population, parents.random, places.start
         roots, branches = population.genomes, population.phase[0].branches
         mother = parents.selection.select(population, random)
@@ -91,6 +97,7 @@ class Breeding(NamedTuple):
 
     @kernel
     def mutate(self, trees: Trees, tree: int, draw: float) -> int:
+        """Apply the mutation, or the plug-in's operator, that `draw` selects."""
         random = trees.parents.random
         if draw >= self.shrink_below:
             return self.plugin.vary(trees, tree, random)

@@ -10,16 +10,17 @@ from gpengine.representations.tree.variation.points import INTERNAL_POINT_CHANCE
 
 @record
 class SubtreeCrossover(NamedTuple):
-    """Two trees swap subtrees."""
+    """Swaps a random subtree of one parent with one of the other."""
 
     hers: Grafter
     his: Grafter
 
     @kernel
     def cross(self, arena: Arena, mother: int, father: int, random: Random) -> tuple[int, int]:
-        her_point = self.hers.choose_point(arena, mother, INTERNAL_POINT_CHANCE, random)
-        his_point = self.his.choose_point(arena, father, INTERNAL_POINT_CHANCE, random)
+        """Return the roots of both children. A child past the limits is a copy of its parent."""
+        mother_point = self.hers.choose_point(arena, mother, INTERNAL_POINT_CHANCE, random)
+        father_point = self.his.choose_point(arena, father, INTERNAL_POINT_CHANCE, random)
         return (
-            self.hers.graft(arena, her_point, his_point.subtree),
-            self.his.graft(arena, his_point, her_point.subtree),
+            self.hers.graft(arena, mother_point, father_point.subtree),
+            self.his.graft(arena, father_point, mother_point.subtree),
         )

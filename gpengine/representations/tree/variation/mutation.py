@@ -1,4 +1,4 @@
-"""Mutations, as Poli, Langdon and McPhee's Field Guide describes them."""
+"""Subtree, shrink and point mutation, as in Poli, Langdon and McPhee's Field Guide."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from gpengine.representations.tree.variation.trees import Trees
 
 @record
 class Regrowth(NamedTuple):
-    """A subtree is replaced with a random one."""
+    """Replaces a subtree with a random one. This is both subtree mutation and shrink mutation."""
 
     internal_chance: float
     depth: int
@@ -23,7 +23,7 @@ class Regrowth(NamedTuple):
 
 @record
 class PointMutation(NamedTuple):
-    """Any node, all being equally likely, takes another primitive of its arity."""
+    """Gives a uniformly chosen node another primitive of the same arity."""
 
     unused: int = 0
 

@@ -1,4 +1,4 @@
-"""Chooses a point in a tree, and puts another subtree there."""
+"""Chooses a crossover or mutation point in a tree, and puts another subtree there."""
 
 from typing import NamedTuple
 
@@ -17,16 +17,18 @@ STEP = np.dtype([("node", "u4"), ("position", "u4")])
 
 
 class Point(NamedTuple):
+    """A position in a tree, and the subtree that is there."""
+
     root: int
     subtree: int
-    steps: int
+    steps: int  # Down from the root.
     internal: bool
     rank: int  # Among the nodes of its kind, in prefix order.
 
 
 @record
 class Grafter(NamedTuple):
-    """It remembers the way to the last point that it chose."""
+    """Chooses points and replaces their subtrees. It keeps the path to the last point chosen."""
 
     max_depth: int
     max_size: int
@@ -46,6 +48,7 @@ class Grafter(NamedTuple):
 
     @kernel
     def walk_to(self, arena: Arena, root: int, internal: bool, wanted: int) -> Point:
+        """Find the internal node, or leaf, of rank `wanted` in prefix order, and keep the path."""
         graph = arena.graph
         node, steps, rank = unsigned(root), 0, wanted  # The rank is counted from the current node.
         while (rank if internal else graph.nodes[node].arity) > 0:
@@ -82,4 +85,5 @@ class Grafter(NamedTuple):
 
 @kernel
 def _count_kind(arena: Arena, root: int, internal: bool) -> int:
+    """The number of internal nodes, or else of leaves, under a root."""
     return arena.graph.nodes[root].internals if internal else arena.graph.nodes[root].leaves

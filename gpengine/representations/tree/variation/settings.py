@@ -1,4 +1,4 @@
-"""The chance of each kind of breeding event. What they leave is reproduction."""
+"""The settings for the variation of trees."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,8 @@ from gpengine.schema.settings import Chance, Fault
 
 
 class TreeVariation(Component):
+    """The probability of each variation operator. The remainder is reproduction."""
+
     crossover: Chance = setting(
         0.9,
         "The chance that a breeding event is crossover. Whatever crossover and the mutations leave "
@@ -47,7 +49,7 @@ class TreeVariation(Component):
 
     @property
     def chances(self) -> dict[str, float]:
-        """By key, in the order that an event's kind is drawn in."""
+        """The probability of each operator by its key, in the order that `Breeding` takes them."""
         return {
             "crossover": float(self.crossover),
             "subtree_mutation": float(self.subtree_mutation),
@@ -60,6 +62,7 @@ class TreeVariation(Component):
         if not self.variation and self.first_changed("variation_chance"):
             yield Fault("variation_chance", "needs a variation from a plug-in")
         chances = self.chances
-        if (total := round(sum(chances.values()), 9)) > 1:
+        total = round(sum(chances.values()), 9)
+        if total > 1:
             key = next(key for key in reversed(chances) if chances[key])
             yield Fault(key, f"crossover and the mutations add up to {total:g}; lower crossover")

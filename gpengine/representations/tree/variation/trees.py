@@ -1,4 +1,4 @@
-"""What a variation operator works with, whether it is built in or a plug-in's."""
+"""The operations on trees that variation operators use, whether built in or plug-ins."""
 
 from typing import Any, NamedTuple, Protocol
 
@@ -17,7 +17,7 @@ from gpengine.representations.tree.arena import Arena
 from gpengine.representations.tree.grammar import GREATEST_DEPTH, Grammar
 from gpengine.representations.tree.variation.points import Grafter, Point
 
-EVENT_NODES = 20_000
+EVENT_NODES = 20_000  # The most that one breeding event may add.
 # What the slower methods cost a plug-in's loop, so that an endless one is stopped in seconds.
 WALK_TURNS, SELECTION_TURNS, SCORING_TURNS = 30, 100, 1000
 
@@ -29,7 +29,10 @@ IS_A_DEPTH = Check(
 
 @record
 class Trees(NamedTuple):
-    """A tree is the number of its root. Trees never change, so an edit returns a new one."""
+    """Inspects and edits trees during one breeding event.
+
+    A tree is the number of its root. Trees never change, so an edit returns a new one.
+    """
 
     arena: Arena
     parents: Parents
@@ -61,6 +64,7 @@ class Trees(NamedTuple):
     @kernel
     @requires(IS_A_CHANCE)
     def pick_point(self, tree: int, internal_chance: float) -> Point:
+        """A random point: an internal node with this probability, and otherwise a leaf."""
         charge_turns(WALK_TURNS)
         if not self.is_allowed(tree):
             raise MisuseError("variation", "it picked a point in a tree that is past the limits")
@@ -78,6 +82,7 @@ class Trees(NamedTuple):
     @kernel
     @requires(IS_A_DEPTH)
     def grow(self, depth: int) -> int:
+        """A random tree of at most this depth, by the grow method."""
         self.check_room()
         arena, random = self.arena, self.parents.random
         return signed(self.grammar.grow_tree(arena, self.in_program(), depth, random))
@@ -104,7 +109,7 @@ class Trees(NamedTuple):
 
     @kernel
     def error_of(self, tree: int) -> float:
-        """Of the parent with this tree in place of its own. The run is charged for it."""
+        """The parent's error with this tree in place of its own. It counts as one evaluation."""
         scoring, trial = self.parents.scoring, self.plugin.trial
         if not (self.is_allowed(tree) and scoring.can_afford_a_trial()):
             return np.inf
@@ -116,27 +121,31 @@ class Trees(NamedTuple):
 
     @kernel
     def is_allowed(self, tree: int) -> bool:
+        """Whether a tree is within the depth and size limits."""
         limits = self.grafter
         return self.depth_of(tree) <= limits.max_depth and self.size_of(tree) <= limits.max_size
 
     @kernel
     def known(self, tree: int) -> int:
+        """Return the number unchanged, after checking that it is a node in the arena."""
         if not 0 <= tree < self.arena.graph.used[0]:
             raise MisuseError("variation", "it used a number that is not a tree")
         return tree
 
     @kernel
     def in_program(self) -> int:
+        """The index of the branch being varied, among the branches of all phases."""
         return self.parents.population.phase[0].first_branch + self.branch
 
     @kernel
     def check_room(self) -> None:
+        """Refuse to go on if this event has added more than `EVENT_NODES` nodes."""
         if self.arena.graph.used[0] - self.first_node > EVENT_NODES:
             raise MisuseError("variation", "one event may add at most 20,000 nodes")
 
 
 class Operator(Protocol):
-    """A `@record` whose method is a kernel."""
+    """A variation operator with one parent. It is a `@record` whose method is a kernel."""
 
     def vary(self, trees: Trees, tree: int, random: Random) -> int:
-        """The child's tree, in place of this one of its parent's."""
+        """Return the child's tree, given the parent's."""
