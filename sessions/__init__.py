@@ -1,4 +1,4 @@
-"""The session file, study files, the runner, results and exports."""
+"""Stores, runs, analyses and reports GP experiments. The names here are the public API."""
 
 lazy from sessions.analysis.comparison import compare
 lazy from sessions.analysis.confirmation import confirm

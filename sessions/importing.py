@@ -1,4 +1,4 @@
-"""Adding other systems' runs to a session. A run that it already has is passed over."""
+"""Imports other systems' runs into a session. A run that it already has is skipped."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -34,17 +34,21 @@ Results = dict[str, list[Run]]  # By experiment.
 def import_results(
     session: Session, files: Sequence[str | PathLike[str]], **options: object
 ) -> dict[str, int]:
-    """Return how many runs each experiment has gained."""
+    """Import files of results, and return how many runs each experiment has gained.
+
+    The options are the fields of `ImportOptions`.
+    """
     checked = ImportOptions.checked(options)
     return save_results(session, read_results(list(map(Path, files)), checked), checked)
 
 
 def read_results(files: Sequence[Path], options: ImportOptions) -> Results:
+    """Read the files, each in the format that it looks like, and group their runs by experiment."""
     results: Results = {}
     for path in files:
         try:
             text = read_text(path)
-            read = next((read for suits, read in FORMATS if suits(text)), read_table)
+            read = next((read for looks_like, read in FORMATS if looks_like(text)), read_table)
             runs = list(runs_in(read(text), options))
         except InputError as error:
             raise SettingError(*fault_in(path, error)) from None
@@ -60,15 +64,20 @@ def read_results(files: Sequence[Path], options: ImportOptions) -> Results:
 
 
 def save_results(session: Session, results: Results, options: ImportOptions) -> dict[str, int]:
+    """Save the runs that are new, and return how many each experiment has gained."""
     incoming = plan_import(session, results, options)
-    known = {stored.key: stored.settings.problem for stored in session.experiments.values()}
-    session.insert_runs(
-        [it for it in incoming if it.labels or it.stored.settings.problem != known[it.stored.key]]
-    )
-    return {each.stored.name: len(each.labels) for each in incoming}
+    problems = {stored.key: stored.settings.problem for stored in session.experiments.values()}
+    changed = [
+        runs
+        for runs in incoming
+        if runs.labels or runs.stored.settings.problem != problems[runs.stored.key]
+    ]
+    session.insert_runs(changed)
+    return {runs.stored.name: len(runs.labels) for runs in incoming}
 
 
 def describe_gains(session: Session, gains: Mapping[str, int]) -> str:
+    """Return a line for each experiment, with its number of new runs."""
     lines = [f"{name}: {count(runs, 'new run')}" for name, runs in gains.items()]
     if any(session.experiments[name].has_unknown_error_scale for name in gains):
         lines.append("To compare errors with gptui's, import again with the error scale.")
@@ -76,6 +85,7 @@ def describe_gains(session: Session, gains: Mapping[str, int]) -> str:
 
 
 def plan_import(session: Session, results: Results, options: ImportOptions) -> list[IncomingRuns]:
+    """Check that the results can be imported, and return what would be saved. Nothing is."""
     names = session.experiments.keys() | results
     if len(names) > limits.EXPERIMENTS:
         raise SettingError("name", f"a session holds {limits.EXPERIMENTS:,} experiments at most")
@@ -89,21 +99,20 @@ def _incoming_runs(
 ) -> IncomingRuns:
     settings = _settings(name, runs, options)
     seed = settings.seed(DEFAULT_SEED)
-    renamed = (each for each in session.experiments.values() if each.seed == seed)
+    renamed = (other for other in session.experiments.values() if other.seed == seed)
     stored = session.experiments.get(name) or next(renamed, None)
     if stored:
-        _check_alike(stored, settings, options)
+        _check_compatible(stored, settings, options)
     else:
         stored = StoredExperiment(0, settings, seed, NO_ENGINE, extended=False, position=0)
-    fresh = _not_yet_in(stored, session.labels(stored) if stored.key else {}, runs)
+    fresh = _new_runs(stored, session.labels(stored) if stored.key else {}, runs)
     numbers = range(stored.saved + 1, stored.saved + len(fresh) + 1)
     if numbers.stop - 1 > limits.RUNS:
         raise SettingError("name", f'"{name}" would pass the limit of {limits.RUNS:,} runs')
     outcomes = np.array([run.outcome for run in fresh], OUTCOME)
     outcomes["run"] = numbers
-    finished = FinishedRuns(
-        outcomes, [it.history for it in fresh], [np.zeros(0, CODE)] * len(fresh)
-    )
+    no_programs = [np.zeros(0, CODE)] * len(fresh)
+    finished = FinishedRuns(outcomes, [run.history for run in fresh], no_programs)
     last = max(settings.last_generation, stored.settings.last_generation)
     if not options.stopped_early and any(len(run.history) for run in fresh):
         _check_finished(name, np.concatenate([stored.runs, outcomes]), last)
@@ -117,7 +126,7 @@ def _incoming_runs(
     settings = stored.settings.model_copy(update=changes)
     return IncomingRuns(
         replace(stored, settings=settings, extended=stored.saved > 0 if fresh else stored.extended),
-        (pack_runs(settings, each) for each in [finished]),  # Packed only when they are saved.
+        (pack_runs(settings, batch) for batch in [finished]),  # Packed only when they are saved.
         dict(zip((run.label for run in fresh), numbers, strict=True)),
     )
 
@@ -142,7 +151,9 @@ def _settings(name: str, runs: list[Run], options: ImportOptions) -> Experiment:
     )
 
 
-def _check_alike(stored: StoredExperiment, settings: Experiment, options: ImportOptions) -> None:
+def _check_compatible(
+    stored: StoredExperiment, settings: Experiment, options: ImportOptions
+) -> None:
     if not stored.is_imported:
         raise SettingError("name", f'"{stored.name}" was run by gptui; choose another name')
     if stored.settings.population != settings.population:
@@ -160,19 +171,19 @@ def _check_finished(name: str, outcomes: Records, last: int) -> None:
         raise SettingError("stopped_early", f"{message}; leave it out, unless that was meant")
 
 
-def _not_yet_in(stored: StoredExperiment, known: Mapping[str, int], runs: list[Run]) -> list[Run]:
+def _new_runs(stored: StoredExperiment, known: Mapping[str, int], runs: list[Run]) -> list[Run]:
+    """Return the runs whose labels are new. Refuse a known label with different results."""
     labels = (*known, *(run.label for run in runs))
-    if len({it.partition(" of ")[2] for it in labels if it.startswith(UNNUMBERED)}) > 1:
+    files = {label.partition(" of ")[2] for label in labels if label.startswith(UNNUMBERED)}
+    if len(files) > 1:
         message = "would have two files with no run column, which could hold the same runs"
         raise SettingError("name", f'"{stored.name}" {message}; number the runs')
     fresh: dict[str, Run] = {}
     for run in runs:
-        is_known = run.label in known
-        earlier = (
-            stored.runs[known[run.label] - 1]
-            if is_known
-            else fresh.setdefault(run.label, run).outcome
-        )
+        if run.label in known:
+            earlier = stored.runs[known[run.label] - 1]
+        else:
+            earlier = fresh.setdefault(run.label, run).outcome
         if not same_outcome(earlier, run.outcome):
             raise SettingError(
                 "name",

@@ -1,4 +1,4 @@
-"""Finding the plug-ins that the user has named. No other code is ever run."""
+"""Loads the plug-ins that the user has named or installed. No other code is ever run."""
 
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -22,6 +22,7 @@ def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
 
 
 def load_installed_plugins() -> None:
+    """Load the plug-ins that installed packages declare as entry points."""
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
             found = find_spec(entry.module)
@@ -37,7 +38,7 @@ def retry_with_latest(session: Session) -> None:
     retries = []
     for stored in session.experiments.values():
         plugins = stored.settings.plugins
-        if stored.never_started and any(LATEST.get(it.name, it) != it for it, _ in plugins):
+        if stored.never_started and any(LATEST.get(used.name, used) != used for used, _ in plugins):
             table = stored.settings.model_dump()
             settings = {declaration.name: dict(values) for declaration, values in plugins}
             retries.append(

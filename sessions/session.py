@@ -1,4 +1,4 @@
-"""A session: experiments and their finished runs, kept in one file."""
+"""Defines `Session`: a set of experiments and their finished runs, kept in one file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -25,29 +25,40 @@ GENERATIONS_AT_ONCE = 20_000
 
 
 class Session(SessionFile):
-    """Open one with `read`, `write` or `in_memory`, and close it by leaving a `with` block."""
+    """Experiments and their runs, with the methods that add to them and read their results.
+
+    Open one with `read`, `write` or `in_memory`, and close it by leaving a `with` block.
+    """
 
     def __init__(self, database: Database) -> None:
         super().__init__(database)
         self._curves: dict[int, Curves] = {}
 
     def outcomes(self, name: str, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
+        """Return the named experiment's runs as the statistics take them."""
         return self.experiments[name].outcomes(cost)
 
     def details(self, name: str, run: int) -> RunDetails:
-        """The history and the best program of a run. Runs are numbered from 1."""
+        """Return the history and the best program of a run. Runs are numbered from 1."""
         if details := self._store.details(self.experiments[name], int(run)):
             return details
         raise InputError(f'experiment "{name}" has no finished run {run}')
 
     def histories(self, stored: StoredExperiment, skip: int = 0) -> Iterator[Records]:
-        """Those of the runs that count. They are read a few at a time, so the writer can go on."""
+        """Yield the history of each run that counts, after the first `skip`.
+
+        They are read a few at a time, so that the writer can go on.
+        """
         runs = range(skip + 1, len(stored.runs) + 1)
         for start in range(0, len(runs), HISTORIES_AT_ONCE):
             yield from self._store.histories(stored, runs[start : start + HISTORIES_AT_ONCE])
 
     def curves(self, stored: StoredExperiment, most_new: int | None = None) -> Curves:
-        """Only the runs that have finished since the last call are read, or so many of them."""
+        """Return an experiment's mean curves, which are cached.
+
+        Only the runs that have finished since the last call are read, and at most `most_new` of
+        them.
+        """
         curves = self._curves.get(stored.key)
         if curves is None or curves.runs > len(stored.runs):
             curves = Curves(stored.settings)
@@ -55,17 +66,18 @@ class Session(SessionFile):
             curves = deepcopy(curves)  # Another thread may be reading it.
             histories = islice(self.histories(stored, curves.runs), most_new)
             at_once = max(GENERATIONS_AT_ONCE // len(curves.goal.generations), 1)
-            while some := list(islice(histories, at_once)):
-                curves.add(some)
+            while batch := list(islice(histories, at_once)):
+                curves.add(batch)
             self._curves[stored.key] = curves
         return curves
 
     def packed(self, stored: StoredExperiment, outcomes: Records) -> Iterator[PackedRuns]:
+        """Yield the runs that have these outcomes, in batches, packed as they are stored."""
         for start in range(0, len(outcomes), HISTORIES_AT_ONCE):
             yield self._store.packed(stored, outcomes[start : start + HISTORIES_AT_ONCE])
 
     def labels(self, stored: StoredExperiment) -> dict[str, int]:
-        """An imported experiment's run numbers, by what the runs were called in their files."""
+        """Return an imported experiment's run numbers, by the runs' labels in their files."""
         return self._store.labels(stored)
 
     def add(self, experiments: Iterable[Experiment], seed: int = DEFAULT_SEED) -> None:
@@ -74,18 +86,21 @@ class Session(SessionFile):
         If any is refused, none is added.
         """
         with self._writing():
-            changes, keys = [], count(max(self._stored, default=0) + 1)
+            changes = []
+            keys = count(max(self._stored, default=0) + 1)
             races: dict[tuple[str, str], Race] = {}
             for experiment in check_additions(self.experiments, list(experiments), seed):
                 stored = self.experiments.get(experiment.name)
                 stored = stored or deleted_twin(self.experiments, experiment, seed)
                 if stored is None:
-                    changes.append(_new(next(keys), experiment, seed))
+                    changes.append(_new_experiment(next(keys), experiment, seed))
                     for baseline, race in past_races(experiment).items():
                         races[baseline, experiment.name] = race
                 elif stored.never_started:
                     changes.append(
-                        replace(_new(stored.key, experiment, seed), position=stored.position)
+                        replace(
+                            _new_experiment(stored.key, experiment, seed), position=stored.position
+                        )
                     )
                 elif experiment.runs > stored.settings.runs:
                     changes.append(_extended(replace(stored, deleted=0), experiment.runs))
@@ -101,14 +116,16 @@ class Session(SessionFile):
             self._save_experiments(change(self.experiments, *arguments))
 
     def add_runs(self, names: Iterable[str], more: int) -> None:
+        """Plan `more` further runs of each named experiment."""
         with self._writing():
             self.extend({name: self.experiments[name].settings.runs + more for name in names})
 
     def extend(self, runs: Mapping[str, int]) -> None:
-        """Raise each named experiment to so many runs."""
+        """Raise each named experiment's planned runs to the given total."""
         with self._writing():
             for name, total in runs.items():
-                check_engine(stored := self.experiments[name])
+                stored = self.experiments[name]
+                check_engine(stored)
                 if not stored.settings.runs < total <= limits.RUNS:
                     room = limits.RUNS - stored.settings.runs
                     raise InputError(f'"{name}" can take 1 to {room:,} more runs')
@@ -131,7 +148,7 @@ class Session(SessionFile):
         self._publish([])
 
 
-def _new(key: int, experiment: Experiment, study_seed: int) -> StoredExperiment:
+def _new_experiment(key: int, experiment: Experiment, study_seed: int) -> StoredExperiment:
     seed, extended = experiment.seed(study_seed), experiment.provenance.extended
     return StoredExperiment(key, experiment, seed, ENGINE_VERSION, extended=extended, position=key)
 

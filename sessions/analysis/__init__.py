@@ -1,1 +1,1 @@
-"""What is asked of a session's runs: comparisons, pools, plans and curves."""
+"""Analyses a session's runs: comparisons, parameter sweeps and sample-size planning."""

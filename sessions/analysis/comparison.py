@@ -1,4 +1,4 @@
-"""Two experiments of a session, compared."""
+"""Compares a candidate experiment with its baseline, and gives a verdict."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from sessions.session import Session
 
 @dataclass(frozen=True)
 class Comparison[Side: Sample]:
+    """A baseline and a candidate, with their verdict and confidence intervals, which are cached."""
+
     baseline: Side
     candidate: Side
     family_size: int
@@ -29,15 +31,17 @@ class Comparison[Side: Sample]:
 
     @property
     def provisional(self) -> bool:
+        """Whether either side still has planned runs to do."""
         return not (self.baseline.finished and self.candidate.finished)
 
     @property
     def extended(self) -> bool:
+        """Whether either side was given more runs after some had finished."""
         return self.baseline.extended or self.candidate.extended
 
     @property
     def strata(self) -> Sequence[tuple[Sample, Sample]]:
-        """The pairs that are compared, each within itself."""
+        """The (baseline, candidate) pairs that are compared separately and then combined."""
         return [(self.baseline, self.candidate)]
 
     @property
@@ -46,6 +50,7 @@ class Comparison[Side: Sample]:
 
     @cached_property
     def verdict(self) -> Verdict:
+        """The verdict, corrected for interim looks and for multiple comparisons."""
         return judge_strata(
             self._outcomes_by_stratum(self.analysis.cost),
             at_planned_end=not (self.provisional or self.extended),
@@ -56,17 +61,20 @@ class Comparison[Side: Sample]:
 
     @property
     def finding(self) -> Finding:
-        """On the question asked: a verdict on final error is no finding about effort."""
+        """The finding on the wanted measure: a verdict on final error says nothing of effort."""
         answers = self.verdict.answers(self.wanted_measure)
         return self.verdict.finding if answers else Finding.INCONCLUSIVE
 
     @property
     def wanted_interval(self) -> Interval:
-        """The wanted measure, even where the verdict has to rest on another."""
+        """The wanted measure's confidence interval, even if the verdict rests on another."""
         return self.interval(self.wanted_measure)
 
     def interval(self, measure: Measure | str, cost: Cost | None = None) -> Interval:
-        """A measure's plain interval, which makes no allowance for watching or for the family."""
+        """Return a measure's confidence interval.
+
+        It is not corrected for interim looks or for multiple comparisons.
+        """
         key = Measure(measure), cost or self.analysis.cost
         if key == (self.verdict.measure, self.analysis.cost):
             return self.verdict.interval
@@ -75,11 +83,12 @@ class Comparison[Side: Sample]:
         return self._intervals[key]
 
     def contrast(self, measure: Measure, cost: Cost | None = None) -> Contrast:
+        """Return the two sides' outcomes, ready to be compared on one measure."""
         strata = self._outcomes_by_stratum(cost or self.analysis.cost)
         return Contrast(strata, measure, self.analysis)
 
     def outcomes(self, cost: Cost | None = None) -> Pair:
-        """All the runs of each side, whole."""
+        """Return all the runs of each side, not cut back to an equal cost."""
         return self._pair(self.baseline, self.candidate, cost or self.analysis.cost)
 
     def _outcomes_by_stratum(self, cost: Cost) -> list[Pair]:
@@ -101,11 +110,11 @@ class Comparison[Side: Sample]:
 
 
 def on_one_scale(baseline: Sample, candidate: Sample, cost: Cost) -> Pair:
-    """Their outcomes, with no errors unless those can be compared."""
-    theirs, ours = baseline.outcomes(cost), candidate.outcomes(cost)
+    """Return both sides' outcomes, without their errors if the goals differ."""
+    baseline_outcomes, candidate_outcomes = baseline.outcomes(cost), candidate.outcomes(cost)
     if baseline.goal != candidate.goal:
-        return without_errors(theirs), without_errors(ours)
-    return theirs, ours
+        return without_errors(baseline_outcomes), without_errors(candidate_outcomes)
+    return baseline_outcomes, candidate_outcomes
 
 
 ExperimentComparison = Comparison[StoredExperiment]
@@ -118,6 +127,7 @@ def compare(
     measure: Measure | str = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> ExperimentComparison:
+    """Compare two experiments of a session, given their names."""
     pairs = [(baseline, candidate)]
     [comparison] = compare_pairs(session.experiments, pairs, Measure(measure), analysis)
     _ = comparison.verdict  # It may need the histories, and so an open session.
@@ -132,22 +142,28 @@ def compare_pairs(
     for names in pairs:
         baseline, candidate = experiments.pair(*names)
         family_size = families.size(baseline, candidate)
-        race, terms = experiments.races.get((baseline.name, candidate.name)), analysis
+        race = experiments.races.get((baseline.name, candidate.name))
+        pair_analysis = analysis
         if race and not analysis.margin:
-            terms = analysis.model_copy(update={"margin": race.analysis.margin})
-        fresh = Comparison(baseline, candidate, family_size, measure, terms, race)
+            pair_analysis = analysis.model_copy(update={"margin": race.analysis.margin})
+        fresh = Comparison(baseline, candidate, family_size, measure, pair_analysis, race)
         # A pair with no new runs keeps its comparison, and so what has been computed for it.
-        if (known := experiments.comparisons.get(keys := (baseline.key, candidate.key))) != fresh:
-            known = experiments.comparisons[keys] = fresh
-        comparisons.append(known)
+        keys = baseline.key, candidate.key
+        cached = experiments.comparisons.get(keys)
+        if cached != fresh:
+            cached = experiments.comparisons[keys] = fresh
+        comparisons.append(cached)
     return comparisons
 
 
 def baseline_pairs(
     experiments: Experiments, names: Sequence[str], baseline: str | None = None
 ) -> list[tuple[str, str]]:
-    """Each against the given baseline, or else its own, or else the oldest experiment."""
-    declared = {each.settings.baseline for each in experiments.values()} - {None}
+    """Return a (baseline, candidate) pair for each named experiment that has a baseline.
+
+    That is the given baseline, or else the experiment's own, or else the oldest experiment.
+    """
+    declared = {stored.settings.baseline for stored in experiments.values()} - {None}
     pairs, oldest = [], experiments.oldest if experiments else None
     for candidate in (experiments[name] for name in names):
         against = experiments[baseline].name if baseline else candidate.settings.baseline

@@ -1,4 +1,7 @@
-"""Running a sweep's apparent best again, on fresh seeds. The best of many is usually lucky."""
+"""Ranks a sweep's members, and runs the apparent best again on fresh seeds.
+
+The best of many is usually lucky, so its first result is too good.
+"""
 
 from collections.abc import Sequence
 from math import inf
@@ -17,7 +20,7 @@ from sessions.session import Session
 
 
 def ranking_measure(members: Sequence[StoredExperiment], analysis: Analysis) -> Measure:
-    """Success effort or, where nothing is solved, an error that is fair to all of them."""
+    """Choose what to rank by: success effort or, if nothing is solved, an error fair to all."""
     if any(member.runs["solved"].any() for member in members):
         return Measure.SUCCESS_EFFORT
     spent = [fmean(member.runs[analysis.cost]) for member in members if len(member.runs)] or [1]
@@ -29,36 +32,41 @@ def ranking_measure(members: Sequence[StoredExperiment], analysis: Analysis) -> 
 def ranked_members(
     experiments: Experiments, sweep: str, analysis: Analysis = DEFAULT_ANALYSIS
 ) -> list[StoredExperiment]:
-    """The members from best to worst, or none if they cannot be ranked.
+    """Return a sweep's members from best to worst, or an empty list if they cannot be ranked.
 
-    Where they have different baselines, each one's figure is taken relative to its own.
+    Where they have different baselines, each one's score is taken relative to its baseline's.
     """
     members = sweep_members(experiments, sweep)
     measure = ranking_measure(members, analysis)
     if measure.is_error and len({member.goal for member in members}) > 1:
         return []
     is_paired = len({member.settings.baseline for member in members} - {None}) > 1
-    baselines = {it.name: experiments[it.settings.baseline or it.name] for it in members}
-    entrants = [*members, *(baselines.values() if is_paired else ())]
-    budget = min(each.summary(analysis).outcomes.budget for each in entrants)
+    baselines = {
+        member.name: experiments[member.settings.baseline or member.name] for member in members
+    }
+    compared = [*members, *(baselines.values() if is_paired else ())]
+    budget = min(stored.summary(analysis).outcomes.budget for stored in compared)
 
-    def figure(member: StoredExperiment) -> tuple[float, ...]:
-        own = _figures(member, measure, analysis, budget)
+    def sort_key(member: StoredExperiment) -> tuple[float, ...]:
+        own = _score_and_tie_break(member, measure, analysis, budget)
         if not is_paired or own[0] == inf:
             return own
         baseline = baselines[member.name]
-        theirs = _figures(baseline, measure, analysis, budget)[0]
-        theirs = theirs if theirs < inf else baseline.figure(measure, analysis).low
-        return own[0] / theirs if theirs > 0 else own[0], *own[1:]
+        baseline_score = _score_and_tie_break(baseline, measure, analysis, budget)[0]
+        if not baseline_score < inf:
+            baseline_score = baseline.figure(measure, analysis).low
+        relative_score = own[0] / baseline_score if baseline_score > 0 else own[0]
+        return relative_score, *own[1:]
 
-    figures = {member.name: figure(member) for member in members}
-    ranked = sorted(members, key=lambda member: figures[member.name])
-    return ranked if figures[ranked[0].name][0] < inf else []
+    sort_keys = {member.name: sort_key(member) for member in members}
+    ranked = sorted(members, key=lambda member: sort_keys[member.name])
+    return ranked if sort_keys[ranked[0].name][0] < inf else []
 
 
 def apparent_best(
     experiments: Experiments, sweep: str, analysis: Analysis = DEFAULT_ANALYSIS
 ) -> StoredExperiment | None:
+    """Return the top-ranked member of a sweep, or None if they cannot be ranked."""
     return next(iter(ranked_members(experiments, sweep, analysis)), None)
 
 
@@ -95,10 +103,10 @@ def confirm(
 
 
 @np.errstate(over="ignore")
-def _figures(
+def _score_and_tie_break(
     stored: StoredExperiment, measure: Measure, analysis: Analysis, budget: float
 ) -> tuple[float, float]:
-    """What ranks it, and what breaks a tie. Errors that are whole numbers often tie."""
+    """Lower is better. Errors that are whole numbers often tie, so the mean breaks the tie."""
     summary = stored.summary(analysis)
     if not measure.is_error:
         return summary.success_effort.estimate or inf, 0

@@ -1,4 +1,4 @@
-"""How many comparisons a verdict has to allow for."""
+"""Counts the comparisons that a verdict's Bonferroni correction has to allow for."""
 
 from collections import Counter
 from math import comb
@@ -7,11 +7,14 @@ from sessions.experiments.stored import Experiments, StoredExperiment
 
 
 class Families:
-    """A pair's family is every pair that could have been picked in its place."""
+    """The family sizes of a session's comparisons.
+
+    A pair's family is every pair that could have been picked in its place.
+    """
 
     def __init__(self, experiments: Experiments) -> None:
         # Deleting the losers does not undo having tried them.
-        tried = [*experiments.values(), *(each for each in experiments.deleted if each.saved)]
+        tried = [*experiments.values(), *(stored for stored in experiments.deleted if stored.saved)]
         self.tried = len(tried)
         self.candidates = Counter(stored.settings.baseline for stored in tried)  # By baseline.
         # Nor does leaving them out of an exported study.
@@ -23,6 +26,7 @@ class Families:
             self.oldest = None
 
     def size(self, baseline: StoredExperiment, candidate: StoredExperiment) -> int:
+        """Return the number of comparisons in this pair's family."""
         if candidate.settings.baseline == baseline.name:
             return self.candidates[baseline.name]
         if self.candidates[baseline.name] or baseline is self.oldest:

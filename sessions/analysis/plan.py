@@ -1,4 +1,4 @@
-"""How many more runs an answer takes, and how long."""
+"""Plans sample sizes: how many more runs a precision or a verdict needs, and how long."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ from sessions.session import Session
 
 
 class Aims(Settings):
+    """What to plan for: the precision of an interval, and the effect size to detect."""
+
     precision: Factor = Field(
         1.2, description="How far the interval may reach either side of its centre, as a factor."
     )
@@ -38,6 +40,8 @@ class Aims(Settings):
 
 @dataclass(frozen=True)
 class Need:
+    """The runs and the time that one aim needs."""
+
     runs: int  # For each side, those done included.
     more: int  # Over all sides.
     seconds: float
@@ -45,7 +49,7 @@ class Need:
 
 @dataclass(frozen=True)
 class Plan:
-    """A need is None if it is more than an experiment may have."""
+    """What each aim needs. A need is None if it is more runs than an experiment may have."""
 
     sides: list[StoredExperiment]
     aims: Aims
@@ -61,9 +65,13 @@ def plan(
     analysis: Analysis = DEFAULT_ANALYSIS,
     workers: int | None = None,
 ) -> Plan:
-    """For one experiment, or a baseline and a candidate. The runs so far stand for the truth."""
-    sides, workers = [session.experiments[name] for name in names], workers or usable_cores()
-    family_size = compare(session, names[0], names[1]).family_size if names[1:] else 1
+    """Estimate the runs needed for one experiment, or for a baseline and a candidate.
+
+    The runs so far are resampled as if they were the true distribution.
+    """
+    sides = [session.experiments[name] for name in names]
+    workers = workers or usable_cores()
+    family_size = compare(session, names[0], names[1]).family_size if len(names) > 1 else 1
     for side in sides:
         if not side.runs["solved"].any():
             raise InputError(
@@ -75,19 +83,26 @@ def plan(
         if runs is None:
             return None
         to_do = [(max(runs - side.saved, 0), side) for side in sides]
-        to_do += [(runs, sides[0])] if new_candidate else []
+        if new_candidate:
+            to_do.append((runs, sides[0]))
         cpu_seconds = sum(more * side.runs["cpu_seconds"].mean() for more, side in to_do)
         return Need(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
 
     def rate_with_added_runs(runs: int) -> float:
         return error_rate(runs, False, family_size, aims.measure, analysis)
 
-    precise = runs_for_precision(models, aims.precision, aims.measure, analysis)
-    telling = runs_to_detect(
+    precision_runs = runs_for_precision(models, aims.precision, aims.measure, analysis)
+    detection_runs = runs_to_detect(
         models[0],
         models[0].improved(aims.detect, analysis.restarts, aims.measure),
         rate_with_added_runs,
         aims.measure,
         analysis,
     )
-    return Plan(sides, aims, workers, need(precise), need(telling, new_candidate=len(sides) == 1))
+    return Plan(
+        sides,
+        aims,
+        workers,
+        need(precision_runs),
+        need(detection_runs, new_candidate=len(sides) == 1),
+    )

@@ -1,4 +1,4 @@
-"""Finding a session's sweeps, and pooling their members' runs."""
+"""Finds a session's parameter sweeps, and pools their members' runs."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -11,7 +11,10 @@ from sessions.experiments.stored import Experiments, StoredExperiment
 
 
 class Pool(Sample):
-    """Equally many runs of each member: a variant that picks one of them at random."""
+    """Several experiments as one sample.
+
+    It has equally many runs of each member, like a variant that picks one of them at random.
+    """
 
     def __init__(self, name: str, members: Sequence[StoredExperiment]) -> None:
         self._name, self.members = name, members
@@ -36,6 +39,7 @@ class Pool(Sample):
 
 
 def find_sweeps(experiments: Mapping[str, StoredExperiment]) -> dict[str, list[StoredExperiment]]:
+    """Return the members of each sweep, by the sweep's name."""
     sweeps: dict[str, list[StoredExperiment]] = {}
     for stored in experiments.values():
         if sweep := stored.settings.sweep:
@@ -44,7 +48,7 @@ def find_sweeps(experiments: Mapping[str, StoredExperiment]) -> dict[str, list[S
 
 
 def folded(experiments: Iterable[StoredExperiment]) -> list[StoredExperiment | Pool]:
-    """Each sweep as one pool, in the place of its first member."""
+    """Return the experiments with each sweep as one pool, in the place of its first member."""
     groups: dict[tuple[str, bool], list[StoredExperiment]] = {}
     for stored in experiments:
         sweep = stored.settings.sweep
@@ -56,11 +60,13 @@ def folded(experiments: Iterable[StoredExperiment]) -> list[StoredExperiment | P
 
 
 def named(experiments: Experiments, names: Iterable[str]) -> list[str]:
-    """The name of a sweep stands for its members."""
-    sweeps = {
-        name: each for name, each in find_sweeps(experiments).items() if name not in experiments
-    }
-    found = (each.name for name in names for each in sweeps.get(name) or [experiments[name]])
+    """Return the experiments' names, with each sweep's name expanded to those of its members."""
+    sweeps = find_sweeps(experiments)
+    found: list[str] = []
+    for name in names:
+        is_sweep = name in sweeps and name not in experiments
+        members = sweeps[name] if is_sweep else [experiments[name]]
+        found += (member.name for member in members)
     return list(dict.fromkeys(found))
 
 

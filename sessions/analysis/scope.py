@@ -1,4 +1,4 @@
-"""What a plot or a table is about."""
+"""Holds the experiments and the analysis options that a plot or a report is made from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ from sessions.session import Session
 
 @dataclass(frozen=True)
 class AnalysisScope:
-    """A plot of one experiment takes the first name."""
+    """Some experiments of a session, by name, and how to analyse them.
+
+    A plot of one experiment takes the first name.
+    """
 
     session: Session
     names: Sequence[str]
@@ -31,18 +34,22 @@ class AnalysisScope:
 
     @property
     def with_curves(self) -> list[tuple[StoredExperiment, Curves]]:
-        return [(each, self.session.curves(each, self.most_new)) for each in self.experiments]
+        """Each experiment, with its mean curves by generation."""
+        return [(stored, self.session.curves(stored, self.most_new)) for stored in self.experiments]
 
     def comparisons(
         self, names: Sequence[str], may_be_none: bool = False
     ) -> list[ExperimentComparison]:
+        """Compare each named experiment with its baseline."""
         experiments = self.session.experiments
-        if not (pairs := baseline_pairs(experiments, names, self.baseline)) and not may_be_none:
+        pairs = baseline_pairs(experiments, names, self.baseline)
+        if not pairs and not may_be_none:
             raise InputError("there is nothing to put against a baseline")
         return compare_pairs(experiments, pairs, self.measure, self.analysis)
 
     def sweep(self) -> tuple[str, list[ExperimentComparison]]:
-        sweeps = find_sweeps({each.name: each for each in self.experiments})
+        """Return the name of the one sweep in scope, and its members' comparisons."""
+        sweeps = find_sweeps({stored.name: stored for stored in self.experiments})
         if len(sweeps) != 1:
             known = ", ".join(find_sweeps(self.session.experiments)) or "there is none"
             raise InputError(f"this plot is of one sweep; name it ({known})")

@@ -1,4 +1,4 @@
-"""A sweep taken as a whole: its members against their baselines, and the trend along each number.
+"""Analyses a parameter sweep: its pooled result, and the trend along each numeric setting.
 
 Members are compared only with their own baselines or, for a trend, with members that are alike in
 every other setting. Those comparisons are then combined.
@@ -21,13 +21,17 @@ from sessions.experiments.sample import Sample
 from sessions.experiments.stored import Experiments, StoredExperiment
 
 Members = list[StoredExperiment]
-Ladder = dict[float, Members]  # Members that differ in one number alone, by that number.
+# A slice through the sweep: members that differ in one numeric setting alone, by its value.
+Slice = dict[float, Members]
 LOW, MIDDLE, HIGH = range(3)
 
 
 @dataclass(frozen=True)
 class PooledComparison(Comparison[Pool]):
-    """The baseline and the candidate list every stratum's members, and are not compared whole."""
+    """A stratified comparison of two pools of experiments.
+
+    The baseline and the candidate list every stratum's members, and are not compared whole.
+    """
 
     groups: Sequence[tuple[Pool, Pool]] = field(kw_only=True)
 
@@ -37,27 +41,31 @@ class PooledComparison(Comparison[Pool]):
 
     @cached_property
     def dissenters(self) -> dict[str, Interval]:
-        """The candidates whose own intervals, widened for their number, miss the pooled value."""
-        pairs = [(theirs, member) for theirs, ours in self.groups for member in ours.members]
+        """The candidates whose own Bonferroni-corrected intervals miss the pooled estimate."""
+        pairs = [
+            (baseline, member)
+            for baseline, candidates in self.groups
+            for member in candidates.members
+        ]
         pooled, measure = self.verdict.interval.estimate, self.verdict.measure
         if pooled is None or len(pairs) < 2:
             return {}
         confidence = 1 - (1 - self.analysis.confidence) / len(pairs)
-        intervals = {
-            member.name: Comparison[Sample](theirs, member, 1, measure, self.analysis)
-            .contrast(measure)
-            .interval(confidence)
-            for theirs, member in pairs
-        }
+        intervals = {}
+        for baseline, member in pairs:
+            comparison = Comparison[Sample](baseline, member, 1, measure, self.analysis)
+            intervals[member.name] = comparison.contrast(measure).interval(confidence)
         return {name: interval for name, interval in intervals.items() if pooled not in interval}
 
 
 @dataclass(frozen=True)
 class SweepAnalysis:
+    """The result of `analyse_sweep`. A key is the dotted name of a swept setting."""
+
     whole: Pool
     against_baseline: PooledComparison | None
     trends: dict[str, PooledComparison]  # By key: its highest values against its lowest.
-    # By key, where its middle values beat both ends: they against the low end, and the high end.
+    # By key, where its middle values beat both ends: their comparisons with the low and high ends.
     interior_optima: dict[str, tuple[PooledComparison, PooledComparison]]
 
 
@@ -67,12 +75,16 @@ def analyse_sweep(
     measure: Measure | str = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> SweepAnalysis:
-    """The family of each verdict is every pooled comparison and trend in the session."""
+    """Compare a sweep's pooled members with their baselines, and test each number for a trend.
+
+    The family of each verdict is every pooled comparison and trend in the session.
+    """
     members = sweep_members(experiments, name)
     # E would give all members one cut-off, and could make the pool look worse than any of them.
     wanted = Measure.SUCCESS_EFFORT if measure == Measure.EFFORT else Measure(measure)
     family_size = sum(
-        bool(_by_baseline(each)) + len(_ladders(each)) for each in find_sweeps(experiments).values()
+        bool(_by_baseline(sweep)) + len(_slices(sweep))
+        for sweep in find_sweeps(experiments).values()
     )
 
     def combined(labels: Sequence[str], strata: list[tuple[Members, Members]]) -> PooledComparison:
@@ -82,30 +94,37 @@ def analyse_sweep(
         )
         groups = [(baseline, candidate)]
         if len(strata) > 1:
-            groups = [(_pool_of(theirs), _pool_of(ours)) for theirs, ours in strata]
+            groups = [
+                (_pool_of(baselines), _pool_of(candidates)) for baselines, candidates in strata
+            ]
         comparison = PooledComparison(
             baseline, candidate, family_size, wanted, analysis, groups=groups
         )
         _ = comparison.verdict  # It may need the histories, and so an open session.
         return comparison
 
-    def between_thirds(key: str, ladders: list[Ladder], *parts: int) -> PooledComparison:
-        sides = [[_thirds(ladder)[part] for ladder in ladders] for part in parts]
+    def between_thirds(key: str, slices: list[Slice], *parts: int) -> PooledComparison:
+        sides = [[_thirds(by_value)[part] for by_value in slices] for part in parts]
         strata = [
-            (_members_of(theirs), _members_of(ours)) for theirs, ours in zip(*sides, strict=True)
+            (_members_of(baseline), _members_of(candidate))
+            for baseline, candidate in zip(*sides, strict=True)
         ]
         return combined([_label(key, side) for side in sides], strata)
 
     against_baseline = None
-    if contenders := _by_baseline(members):
-        baselines = f"its {len(contenders)} baselines"
-        labels = next(iter(contenders)) if len(contenders) == 1 else baselines, f"{name} (pooled)"
-        strata = [([experiments[baseline]], own) for baseline, own in contenders.items()]
+    if by_baseline := _by_baseline(members):
+        baseline_label = f"its {len(by_baseline)} baselines"
+        if len(by_baseline) == 1:
+            [baseline_label] = by_baseline
+        labels = baseline_label, f"{name} (pooled)"
+        strata = [
+            ([experiments[baseline]], candidates) for baseline, candidates in by_baseline.items()
+        ]
         against_baseline = combined(labels, strata)
     trends, optima = {}, {}
-    for key, ladders in _ladders(members).items():
-        trends[key] = between_thirds(key, ladders, LOW, HIGH)
-        if with_middle := [ladder for ladder in ladders if _thirds(ladder)[MIDDLE]]:
+    for key, slices in _slices(members).items():
+        trends[key] = between_thirds(key, slices, LOW, HIGH)
+        if with_middle := [by_value for by_value in slices if _thirds(by_value)[MIDDLE]]:
             low, high = (between_thirds(key, with_middle, end, MIDDLE) for end in (LOW, HIGH))
             if low.verdict.finding is high.verdict.finding is Finding.BETTER:
                 optima[key] = low, high
@@ -127,32 +146,37 @@ def _by_baseline(members: Members) -> dict[str, Members]:
     return groups
 
 
-def _ladders(members: Members) -> dict[str, list[Ladder]]:
+def _slices(members: Members) -> dict[str, list[Slice]]:
     """For each swept number, the groups of members that differ in nothing else."""
-    columns, found = varying_values([member.settings for member in members]), {}
+    columns = varying_values([member.settings for member in members])
+    found = {}
     for key in columns:
-        ladders: dict[tuple[Any, ...], Ladder] = {}
-        for place, member in enumerate(members):
-            if are_numbers([value := columns[key][place]]):
-                others = tuple(column[place] for other, column in columns.items() if other != key)
-                ladders.setdefault(others, {}).setdefault(value, []).append(member)
-        if useful := [ladder for ladder in ladders.values() if len(ladder) > 1]:
+        slices: dict[tuple[Any, ...], Slice] = {}
+        for index, member in enumerate(members):
+            value = columns[key][index]
+            if are_numbers([value]):
+                others = tuple(column[index] for other, column in columns.items() if other != key)
+                slices.setdefault(others, {}).setdefault(value, []).append(member)
+        if useful := [by_value for by_value in slices.values() if len(by_value) > 1]:
             found[key] = useful
     return found
 
 
-def _thirds(ladder: Ladder) -> list[Ladder]:
-    """Contrasting the outer thirds has most of a regression's power, and assumes no shape."""
-    values, third = sorted(ladder), round(len(ladder) / 3)
+def _thirds(by_value: Slice) -> list[Slice]:
+    """Split a slice into its lowest, middle and highest values.
+
+    Contrasting the outer thirds has most of a regression's power, and assumes no shape.
+    """
+    values, third = sorted(by_value), round(len(by_value) / 3)
     parts = values[:third], values[third:-third], values[-third:]
-    return [{value: ladder[value] for value in part} for part in parts]
+    return [{value: by_value[value] for value in part} for part in parts]
 
 
-def _members_of(ladder: Ladder) -> Members:
-    return [member for members in ladder.values() for member in members]
+def _members_of(by_value: Slice) -> Members:
+    return [member for members in by_value.values() for member in members]
 
 
-def _label(key: str, ladders: list[Ladder]) -> str:
-    values = sorted({value for ladder in ladders for value in ladder})
+def _label(key: str, slices: list[Slice]) -> str:
+    values = sorted({value for by_value in slices for value in by_value})
     span = f"{values[0]:g}" if len(values) == 1 else f"{values[0]:g}..{values[-1]:g}"
     return f"{key_ending(key)}={span}"

@@ -1,1 +1,1 @@
-"""Where batches of runs are done. `base.py` has the interface."""
+"""The back ends that do batches of runs: threads or Dask. `base.py` has the interface."""

@@ -1,4 +1,4 @@
-"""The back-end interface: what does a batch of runs for the worker pool."""
+"""Defines the back-end interface, through which the worker pool has batches of runs done."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -17,21 +17,28 @@ class Task(NamedTuple):
 
 
 class BatchResult(NamedTuple):
+    """The finished runs of a batch, and the time that it took."""
+
     runs: PackedRuns
     seconds: float
 
 
 class Backend(Protocol):
+    """Somewhere that runs can be done, such as this machine's threads or a cluster."""
+
     batch_seconds: float  # How long a batch should take, for its overhead to be small.
-    options: list[str]  # Those that choose it on the command line.
+    options: list[str]  # The command-line options that choose this back end.
 
     @property
     def workers(self) -> int: ...
 
     def slots(self, experiment: Experiment) -> int:
-        """How many batches of it to have under way at once."""
+        """Return how many batches of this experiment to have under way at once."""
 
     def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], BatchResult | None]:
-        """Preparing may be slow. What it returns ends soon after a cancellation."""
+        """Return a function that does the batch, and that ends soon after a cancellation.
+
+        Preparing may be slow.
+        """
 
     def close(self) -> None: ...

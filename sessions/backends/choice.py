@@ -7,6 +7,7 @@ lazy from sessions.backends.dask_cluster import DaskBackend
 
 
 def open_backend(workers: int | None, scheduler: str | None) -> Backend:
+    """Connect to the Dask scheduler if there is one, and otherwise use this machine's threads."""
     if scheduler is None:
         return ThreadBackend(workers)
     if workers:

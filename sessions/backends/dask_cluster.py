@@ -1,4 +1,7 @@
-"""Doing batches on a Dask cluster that the user has started. Nothing here listens on a port."""
+"""Does batches of runs on a Dask cluster that the user has started.
+
+Nothing here listens on a port.
+"""
 
 import logging
 import pickle
@@ -23,12 +26,12 @@ from sessions.backends.dask_worker import cancel_requests, request_for
 
 CONNECT_SECONDS = 5
 POLL_SECONDS = 0.1
-CENSUS_SECONDS = 1
+RECOUNT_SECONDS = 1
 # Heartbeats come every 0.5 s, or every 6 s with 1,000 workers. Dask itself goes on listing a
 # silent worker for five minutes.
 SILENT_SECONDS = 10
 # A second batch waits at each worker, so that it does not idle while the first travels.
-SLOTS_A_WORKER = 2
+SLOTS_PER_WORKER = 2
 
 
 class _Worker(NamedTuple):
@@ -39,11 +42,13 @@ class _Worker(NamedTuple):
 
 
 class DaskBackend:
+    """A back end that sends each batch to a Dask scheduler, as one task."""
+
     batch_seconds = 0.5
 
     def __init__(self, address: str) -> None:
         self.address = address
-        self._listed: dict[str, _Worker] = {}
+        self._known_workers: dict[str, _Worker] = {}
         self.options = [f"--scheduler={address}"]
         self._sent: dict[Attachment, Future] = {}
         self._pool_ids = WeakKeyDictionary[Cancellation, str]()
@@ -64,22 +69,24 @@ class DaskBackend:
 
     @property
     def workers(self) -> int:
-        """The threads of the workers that are running and have been heard from lately."""
+        """The number of threads on the workers that are running and have been heard from lately."""
         since = time.monotonic() - SILENT_SECONDS
-        listed = self._listed.values()
-        return sum(each.threads for each in listed if each.is_running and each.heard_at > since)
+        listed = self._known_workers.values()
+        return sum(
+            worker.threads for worker in listed if worker.is_running and worker.heard_at > since
+        )
 
     def slots(self, experiment: Experiment) -> int:
         # Silent workers count too, because the batches that they hold take up slots.
-        return SLOTS_A_WORKER * max(sum(each.threads for each in self._listed.values()), 1)
+        threads = sum(worker.threads for worker in self._known_workers.values())
+        return SLOTS_PER_WORKER * max(threads, 1)
 
     def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], BatchResult | None]:
         attachments = list(map(self._send, task.experiment.attachments))
-        request = pickle.dumps(
-            request_for(task, self._pool_ids.setdefault(cancellation, token_hex(8)))
-        )
+        pool_id = self._pool_ids.setdefault(cancellation, token_hex(8))
+        request = pickle.dumps(request_for(task, pool_id))
 
-        # Being local, it travels whole, and so does not kill a worker that lacks gptui.
+        # A local function is pickled by value, so it does not kill a worker that lacks gptui.
         def work(*parts: bytes) -> BatchResult:
             from sessions.backends.dask_worker import run_request  # noqa: PLC0415
 
@@ -113,7 +120,7 @@ class DaskBackend:
             self._client.close(timeout=0.5)
 
     def _send(self, attachment: Attachment) -> Future:
-        """As a task, so that the scheduler can make it again if its worker dies."""
+        """Send it once, as a task, so that the scheduler can make it again if its worker dies."""
         with self._sending:
             if attachment not in self._sent:
                 self._require_scheduler()
@@ -129,7 +136,7 @@ class DaskBackend:
                 self._client.run(cancel_requests, pool_id, on_error="ignore", callback_timeout=0.5)
 
     def _keep_counting(self) -> None:
-        while not self._closed.wait(CENSUS_SECONDS):
+        while not self._closed.wait(RECOUNT_SECONDS):
             with suppress(Exception):  # The batches report a lost scheduler.
                 self._count_workers()
 
@@ -137,12 +144,12 @@ class DaskBackend:
         listed = {}
         for address, info in self._client.scheduler_info(n_workers=-1).get("workers", {}).items():
             heartbeat, heard_at = info["last_seen"], time.monotonic()
-            before = self._listed.get(address)
+            before = self._known_workers.get(address)
             if before and before.heartbeat == heartbeat:
                 heard_at = before.heard_at
             is_running = info["status"] == "running"
             listed[address] = _Worker(info["nthreads"], is_running, heartbeat, heard_at)
-        self._listed = listed
+        self._known_workers = listed
 
     def _require_scheduler(self) -> None:
         if self._client.status != "running":

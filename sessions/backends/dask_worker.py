@@ -1,4 +1,4 @@
-"""What a cluster's worker does. It is sent settings, data and source, never compiled code."""
+"""Runs a batch on a Dask worker, which is sent settings, data and source but no compiled code."""
 
 from importlib.metadata import version
 from socket import gethostname
@@ -21,6 +21,8 @@ _CANCELLATIONS: dict[str, Cancellation] = {}
 
 
 class BatchRequest(NamedTuple):
+    """A task as it is sent to a worker, with the versions that the worker must match."""
+
     pool_id: str  # By which its batches are cancelled.
     software: str
     maths: str
@@ -38,19 +40,22 @@ def request_for(task: Task, pool_id: str) -> BatchRequest:
 
 
 def run_request(request: BatchRequest, *attachments: Attachment) -> BatchResult:
-    """Workers can join at any time, so each batch is checked."""
+    """Check that this worker would give the same runs as the sender, and then do them.
+
+    Workers can join at any time, so each batch is checked.
+    """
     if request.software != _SOFTWARE:
         raise InputError(f"the worker on {gethostname()} has {_SOFTWARE}, not {request.software}")
     with _LOADING:
-        for each in attachments:
+        for attachment in attachments:
             if (
-                isinstance(each, Declaration)
-                and each.kind is not Kind.PROBLEM
-                and each not in RECORDS
+                isinstance(attachment, Declaration)
+                and attachment.kind is not Kind.PROBLEM
+                and attachment not in RECORDS
             ):
-                load_source(each.origin["file"], each.source)
+                load_source(attachment.origin["file"], attachment.source)
         cancellation = _CANCELLATIONS.setdefault(request.pool_id, Cancellation())
-        by_digest = {each.digest: each for each in attachments}
+        by_digest = {attachment.digest: attachment for attachment in attachments}
         experiment = Experiment.model_validate_json(request.settings, context=by_digest)
     if experiment.depends_on_maths and request.maths != maths_fingerprint():
         raise InputError(
@@ -62,4 +67,5 @@ def run_request(request: BatchRequest, *attachments: Attachment) -> BatchResult:
 
 
 def cancel_requests(pool_id: str) -> None:
+    """Cancel this worker's batches from one worker pool, including any that arrive later."""
     _CANCELLATIONS.setdefault(pool_id, Cancellation()).cancel()

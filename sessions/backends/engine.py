@@ -1,4 +1,4 @@
-"""The compiled engine, loaded when it is first needed and on the thread that needs it."""
+"""Loads the compiled engine when it is first needed, on the thread that needs it."""
 
 from threading import get_ident
 
@@ -8,6 +8,8 @@ lazy from gpengine.run.batch import Batch
 
 
 class Engine:
+    """Prepares batches of runs, and knows whether any thread is compiling."""
+
     def __init__(self) -> None:
         self._compiling_threads: set[int] = set()
 
@@ -18,7 +20,7 @@ class Engine:
     def prepare(
         self, experiment: Experiment, seed: int, runs: range, cancellation: Cancellation
     ) -> Batch:
-        """A batch that is ready to run. With a cold cache the first of a kind takes seconds."""
+        """Return a batch ready to run. With a cold cache the first of a kind takes seconds."""
         batch, thread = Batch(experiment, seed, runs, cancellation), get_ident()
         try:
             batch.compile(on_compile=lambda: self._compiling_threads.add(thread))
@@ -27,6 +29,7 @@ class Engine:
         return batch
 
     def warm_up(self) -> None:
+        """Load or compile the code for a simple problem, so that a first run starts sooner."""
         example = Experiment.checked({"name": "warm-up", "problem": "even-2-parity"})
         self.prepare(example, 0, range(0), Cancellation())
 

@@ -13,6 +13,8 @@ from sessions.storage.packing import pack_runs
 
 
 class ThreadBackend:
+    """A back end that does each batch on the thread that calls it."""
+
     batch_seconds = 0.15
 
     def __init__(self, workers: int | None = None) -> None:

@@ -1,1 +1,1 @@
-"""A session's experiments: what is kept of each, and the rules for adding one."""
+"""Holds a session's experiments in memory, and the rules for adding one."""

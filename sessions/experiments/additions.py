@@ -1,4 +1,4 @@
-"""The rules for adding experiments to a session. Finished runs never change."""
+"""Checks that experiments can be added to a session without changing any finished run."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -28,13 +28,15 @@ class RefusalError(InputError):
 def check_additions(
     present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
 ) -> list[Experiment]:
-    """Refuse unless each addition is new, or is a present experiment but for its runs.
+    """Refuse unless each addition is new, or differs from a present one only in its runs.
 
     Return them under the names, and with the defaults, that they have in the session.
     """
     additions = [
-        _as_stored(present[each.name], each) if each.name in present else each
-        for each in _follow_renames(present, additions, study_seed)
+        _as_stored(present[experiment.name], experiment)
+        if experiment.name in present
+        else experiment
+        for experiment in _follow_renames(present, additions, study_seed)
     ]
     names = present.keys() | {experiment.name for experiment in additions}
     if len(names) > limits.EXPERIMENTS:
@@ -59,7 +61,7 @@ def check_additions(
 
 
 def _as_stored(stored: StoredExperiment, experiment: Experiment) -> Experiment:
-    """The experiment, with what only its session knows of it."""
+    """Return the experiment with the defaults and the provenance that it has in the session."""
     experiment = with_defaults_of(stored.settings, experiment)
     return experiment.model_copy(update={"provenance": stored.settings.provenance})
 
@@ -67,31 +69,40 @@ def _as_stored(stored: StoredExperiment, experiment: Experiment) -> Experiment:
 def _follow_renames(
     present: Mapping[str, StoredExperiment], additions: Sequence[Experiment], study_seed: int
 ) -> list[Experiment]:
-    """A renamed experiment is known by its seed. A copy with that seed would repeat its runs."""
+    """Give the additions the names that they now have in the session.
+
+    A renamed experiment is known by its seed. A copy with that seed would repeat its runs.
+    """
     by_seed = {stored.seed: name for name, stored in present.items()}
-    now = {each.name: by_seed.get(each.seed(study_seed), each.name) for each in additions}
+    current_names = {
+        addition.name: by_seed.get(addition.seed(study_seed), addition.name)
+        for addition in additions
+    }
     # Merging can bring in a second experiment with one seed.
-    now |= {
+    current_names |= {
         name: name
-        for name in now
-        if name in present and present[name].seed == present[now[name]].seed
+        for name, current in current_names.items()
+        if name in present and present[name].seed == present[current].seed
     }
     renamed = []
-    for each in additions:
-        changes = {"name": now[each.name], "baseline": now.get(each.baseline or "", each.baseline)}
-        kept = {"exact_seed": each.seed(study_seed)} if now[each.name] != each.name else {}
-        renamed.append(each.model_copy(update=changes | kept))
+    for addition in additions:
+        name = current_names[addition.name]
+        baseline = current_names.get(addition.baseline or "", addition.baseline)
+        changes: dict[str, object] = {"name": name, "baseline": baseline}
+        if name != addition.name:
+            changes["exact_seed"] = addition.seed(study_seed)
+        renamed.append(addition.model_copy(update=changes))
     return renamed
 
 
 def deleted_twin(
     present: Experiments, experiment: Experiment, study_seed: int
 ) -> StoredExperiment | None:
-    """A deleted experiment that has the very runs that this one would get."""
+    """Find a deleted experiment that has exactly the runs that this one would get."""
     for stored in present.deleted:
         if stored.seed == experiment.seed(study_seed):
-            filing = experiment.model_dump(include={"name", "exact_seed"})
-            twin = replace(stored, settings=stored.settings.model_copy(update=filing))
+            name_and_seed = experiment.model_dump(include={"name", "exact_seed"})
+            twin = replace(stored, settings=stored.settings.model_copy(update=name_and_seed))
             with suppress(SettingError):
                 _check_unchanged(twin, _as_stored(twin, experiment), study_seed)
                 return twin
@@ -99,7 +110,7 @@ def deleted_twin(
 
 
 def check_engine(stored: StoredExperiment) -> None:
-    """Refuse unless this engine can add runs that are like those it has."""
+    """Refuse unless this version of the engine can add runs to the experiment."""
     if stored.is_imported:
         raise InputError(f'"{stored.name}" was imported, so it takes runs only by importing more')
     if stored.engine_version != ENGINE_VERSION:
@@ -111,16 +122,17 @@ def check_engine(stored: StoredExperiment) -> None:
 
 
 def require_plugins(experiment: Experiment) -> None:
+    """Refuse unless the plug-ins that the experiment needs are loaded."""
     for plugin in experiment.plugins:
         if plugin.declaration.kind is not Kind.PROBLEM:  # Its table is in the session.
             plugin.require_loaded()
 
 
 def past_races(experiment: Experiment) -> dict[str, Race]:
-    """By baseline, the finished races that give an exported experiment its margins."""
+    """Return, by baseline, the finished races that give an exported experiment its margins."""
     return {
-        each.baseline: Race.checked({"analysis": {"margin": each.margin}, "is_over": True})
-        for each in experiment.provenance.margins
+        record.baseline: Race.checked({"analysis": {"margin": record.margin}, "is_over": True})
+        for record in experiment.provenance.margins
     }
 
 
@@ -138,11 +150,11 @@ def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_see
     advice = "use a new name for changed settings"
     sides = stored.settings, experiment
     before, after = (
-        each.model_dump(exclude={"runs", "exact_seed", "membership"}) for each in sides
+        side.model_dump(exclude={"runs", "exact_seed", "membership"}) for side in sides
     )
     for key in before:
         if before[key] != after[key]:
-            old, new = (_as_written(each, key) for each in sides)
+            old, new = (_as_written(side, key) for side in sides)
             raise SettingError(key, f"the session has {old}, not {new}; {advice}")
     if experiment.seed(study_seed) != stored.seed:
         raise SettingError("seed", f"the session's runs come from another seed; {advice}")
@@ -151,6 +163,6 @@ def _check_unchanged(stored: StoredExperiment, experiment: Experiment, study_see
 
 
 def _as_written(experiment: Experiment, key: str) -> str:
-    """Without the parts that have their defaults."""
+    """Return a setting as JSON, without the parts that have their defaults."""
     values = experiment.model_dump() | experiment.model_dump(exclude_defaults=True)
     return json.dumps(values[key], ensure_ascii=False, default=str)

@@ -1,4 +1,4 @@
-"""What an experiment's histories add up to. Runs are added as they finish."""
+"""Averages an experiment's run histories by generation. Runs are added as they finish."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -11,19 +11,24 @@ from gpengine.stats import MeanCurves
 
 
 class Curves:
-    """A simplified problem has means of its own. Each problem's count from its first generation."""
+    """An experiment's mean curves, and the generations in which its stages hand over.
+
+    The goal and each simplified problem have curves of their own, which count generations from that
+    problem's first.
+    """
 
     def __init__(self, experiment: Experiment) -> None:
         last = experiment.last_generation
         self.runs = 0
         self.simplified = {
-            each.name: MeanCurves(last) for each in experiment.setup.simpler_problems
+            problem.name: MeanCurves(last) for problem in experiment.setup.simpler_problems
         }
         self.goal = MeanCurves(last)
         # By stage: how many runs start the next stage in each generation.
         self.hand_overs: dict[int, Counter[int]] = defaultdict(Counter)
 
     def add(self, histories: Sequence[Records]) -> None:
+        """Add the histories of more runs, splitting each among the problems that it covers."""
         self.runs += len(histories)
         means = [*self.simplified.values(), self.goal]
         parts: list[list[Records]] = [[] for _ in means]

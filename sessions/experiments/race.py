@@ -1,3 +1,5 @@
+"""Holds the settings for running a pair of experiments until it has a verdict."""
+
 from pydantic import Field
 
 from gpengine import limits
@@ -7,7 +9,7 @@ from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 
 
 class Race(Settings):
-    """The terms on which a pair is run until decided. The analysis holds the margin."""
+    """The settings of a sequential test of one pair. The analysis holds the margin."""
 
     cap: Count = Field(
         10_000, le=limits.RUNS, description="Give up, undecided, at this many runs a side."

@@ -1,4 +1,4 @@
-"""Runs that measures are taken of: an experiment's, or those of several pooled."""
+"""Defines `Sample`, a set of runs to be measured: one experiment's, or several pooled."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from gpengine.stats.options import Cost
 
 @dataclass(frozen=True)
 class Summary:
+    """A sample's main measures: success proportion, computational effort and success effort."""
+
     outcomes: Outcomes
     proportion: Interval
     effort: Effort
@@ -19,7 +21,10 @@ class Summary:
 
 
 class Sample(ABC):
-    """Never changes, so any thread may read it, and what is computed from it can be kept."""
+    """A named set of finished runs.
+
+    It never changes, so any thread may read it, and what is computed from it can be cached.
+    """
 
     extended: bool  # Whether runs were added after some had finished.
 
@@ -29,14 +34,17 @@ class Sample(ABC):
 
     @property
     @abstractmethod
-    def goal(self) -> str: ...
+    def goal(self) -> str:
+        """The name of the problem. Errors can be compared only where this is the same."""
 
     @property
     @abstractmethod
-    def finished(self) -> bool: ...
+    def finished(self) -> bool:
+        """Whether all the planned runs are done."""
 
     @abstractmethod
-    def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes: ...
+    def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
+        """Return the runs as the statistics take them, with costs in the given unit."""
 
     def summary(self, analysis: Analysis = DEFAULT_ANALYSIS) -> Summary:
         if analysis not in self._summaries:
@@ -50,7 +58,7 @@ class Sample(ABC):
         return self._summaries[analysis]
 
     def figure(self, measure: Measure, analysis: Analysis) -> Interval:
-        """Its own side of what the measure compares."""
+        """Return this sample's own value of what the measure compares, such as its effort."""
         summary = self.summary(analysis)
         if measure.is_error:
             errors = getattr(summary.outcomes, measure)

@@ -1,4 +1,4 @@
-"""A session's experiments as it holds them at one moment."""
+"""Holds immutable snapshots of a session's experiments and the outcomes of their runs."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -31,6 +31,8 @@ ROUNDING_SHARE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class StoredExperiment(Sample):
+    """One experiment of a session at one moment: its settings, state and finished runs."""
+
     key: int  # It never changes, and rises in the order that experiments are added.
     settings: Experiment
     seed: int
@@ -46,7 +48,7 @@ class StoredExperiment(Sample):
     # The outcomes that count: from run 1 up to the first that is not done.
     runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0
-    # Given this, some runs' indexes and a cost: their least fitness by then.
+    # Given this experiment, some runs' indexes and a cost, it returns their least errors by then.
     least_errors: Callable[..., Records] | None = None
     named_problem: Problem | None = None  # The one of gptui's that an imported experiment names.
 
@@ -62,7 +64,7 @@ class StoredExperiment(Sample):
 
     @property
     def has_unknown_error_scale(self) -> bool:
-        """Its imported errors could be sums or means, so they cannot be put beside gptui's."""
+        """Whether its imported errors could be sums or means, so cannot be compared with ours."""
         problem = self.named_problem
         is_regression = problem and problem.definition.has_real_numbers
         is_unknown = self.settings.problem.error_scale == "unknown"
@@ -78,15 +80,17 @@ class StoredExperiment(Sample):
 
     @property
     def never_started(self) -> bool:
-        """It failed with no run saved, so its settings can still be put right."""
+        """Whether it failed with no run saved, so that its settings can still be corrected."""
         return bool(self.failure) and not self.saved
 
     @property
     def ends_within_generations(self) -> bool:
+        """Whether some run's cost is not a whole population for each of its generations."""
         whole = (self.runs["generation"] + 1) * self.settings.population
         return bool((self.runs["individuals"] != whole).any())
 
     def outcome_of(self, run: int) -> Any:
+        """Return the outcome record of a finished run. Runs are numbered from 1."""
         if not 1 <= run <= len(self.runs):
             raise InputError(f'experiment "{self.name}" has no finished run {run}')
         return self.runs[run - 1]
@@ -106,12 +110,13 @@ class StoredExperiment(Sample):
         return not self.is_imported or bool(is_known(self.runs[field]).all())
 
     def cost_range(self, cost: Cost | str) -> CostRange:
+        """Return the least and the greatest cost that a run could have, in the given unit."""
         ranges = {Cost.ADJUSTED: adjusted_range, Cost.GOAL_ONLY: goal_only_range}
         return ranges.get(Cost(cost), individuals_range)(self.settings)
 
     @property
     def error_scale(self) -> float:
-        """What turns a stored fitness into an error: a regression's sum becomes a mean."""
+        """The factor from a stored fitness to an error: a regression's sum becomes a mean."""
         problem = self.named_problem or self.settings.problem
         is_sum = self.settings.problem.error_scale == "sum"
         is_regression = problem.definition.has_real_numbers
@@ -148,7 +153,10 @@ class StoredExperiment(Sample):
         return float(spent.min() if self._error_history(cost) else spent.mean())
 
     def _error_history(self, cost: Cost) -> ErrorHistory | None:
-        """A history does not say what each generation of an early stage was charged."""
+        """Return a function that gives runs' least errors by any cost, if that can be known.
+
+        A history does not say what each generation of an early stage was charged.
+        """
         least_errors = self.least_errors
         if least_errors is None or (self.settings.stages and cost is not Cost.INDIVIDUALS):
             return None
@@ -172,18 +180,21 @@ def _target_size(problem: Problem) -> float:
 
 
 def with_named_problems(experiments: Collection[StoredExperiment]) -> list[StoredExperiment]:
-    """The imported experiments whose `named_problem` is out of date, with the right one."""
-    imported = [each for each in experiments if each.is_imported]
+    """Return updated copies of the imported experiments whose `named_problem` is out of date."""
+    imported = [stored for stored in experiments if stored.is_imported]
     if not imported:
         return []
-    ours = dict.fromkeys(each.settings.problem for each in experiments if not each.is_imported)
-    by_name = {problem.without_rule.lower(): problem for problem in reversed(ours)}
-    by_name |= {str(problem).lower(): problem for problem in ours}
+    own_problems = dict.fromkeys(
+        stored.settings.problem for stored in experiments if not stored.is_imported
+    )
+    by_name = {problem.without_rule.lower(): problem for problem in reversed(own_problems)}
+    by_name |= {str(problem).lower(): problem for problem in own_problems}
     changed = []
-    for each in imported:
-        name = each.settings.problem.name
-        if (problem := by_name.get(name) or _built_in(name)) != each.named_problem:
-            changed.append(replace(each, named_problem=problem))
+    for stored in imported:
+        name = stored.settings.problem.name
+        problem = by_name.get(name) or _built_in(name)
+        if problem != stored.named_problem:
+            changed.append(replace(stored, named_problem=problem))
     return changed
 
 
@@ -210,10 +221,11 @@ class Experiments(dict[str, StoredExperiment]):
     def of(
         cls, everything: Iterable[StoredExperiment], races: Mapping[tuple[int, int], Race]
     ) -> Experiments:
-        ordered = sorted(everything, key=lambda each: (each.deleted, each.position))
-        experiments = cls({each.name: each for each in ordered if not each.deleted})
+        """Sort experiments into the listed and the deleted, and index the races by name."""
+        ordered = sorted(everything, key=lambda stored: (stored.deleted, stored.position))
+        experiments = cls({stored.name: stored for stored in ordered if not stored.deleted})
         experiments.deleted = tuple(ordered[len(experiments) :])
-        names = {each.key: each.name for each in experiments.values() if not each.cancelled}
+        names = {stored.key: stored.name for stored in experiments.values() if not stored.cancelled}
         experiments.races = {
             (names[baseline], names[candidate]): race
             for (baseline, candidate), race in races.items()
@@ -223,8 +235,8 @@ class Experiments(dict[str, StoredExperiment]):
 
     @property
     def oldest(self) -> StoredExperiment:
-        """The baseline of those that declare none."""
-        return min(self.values(), key=lambda each: each.key)
+        """The experiment that was added first. It is the baseline of those that declare none."""
+        return min(self.values(), key=lambda stored: stored.key)
 
     def __missing__(self, name: str) -> StoredExperiment:
         if tidy_name(name) in self:
@@ -232,6 +244,7 @@ class Experiments(dict[str, StoredExperiment]):
         raise InputError(f'there is no experiment "{name}"{suggestion(name, self)}')
 
     def pair(self, baseline: str, candidate: str) -> tuple[StoredExperiment, StoredExperiment]:
+        """Look up two experiments, which must not be the same."""
         if self[baseline] is self[candidate]:
             raise InputError(f'"{baseline}" cannot be compared with itself')
         return self[baseline], self[candidate]

@@ -1,4 +1,4 @@
-"""Writing exports. A file appears whole or not at all, and replaces another only on request."""
+"""Saves exports. A file appears whole or not at all, and replaces another only on request."""
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -25,6 +25,7 @@ PLOT_SUFFIXES = (".pdf", ".svg", ".png")
 
 
 def check_suffix(path: Path, suffixes: Iterable[str]) -> str:
+    """Return the path's suffix in lower case, or refuse it if it is not one of these."""
     if (suffix := path.suffix.lower()) not in suffixes:
         raise InputError(f"the name must end in one of {' '.join(suffixes)}, to choose the format")
     return suffix
@@ -37,21 +38,23 @@ def save_document(document: Document, path: Path, replace: bool) -> None:
 
 def save_plot(plot: Plot, path: Path, replace: bool) -> None:
     image = as_image(plot, check_suffix(path, PLOT_SUFFIXES)[1:])
-    with _in_place_of(path, replace) as draft:
+    with _atomic_write(path, replace) as draft:
         draft.write_bytes(image)
 
 
 def save_text(write: Callable[[TextIO], object], path: Path, replace: bool) -> None:
-    # Without the mark, spreadsheets misread every letter beyond ASCII.
+    """Save whatever `write` writes to the stream that it is given."""
+    # Without a byte-order mark, spreadsheets misread every letter beyond ASCII.
     encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
-    with _in_place_of(path, replace) as draft, draft.open("w", encoding=encoding) as stream:
+    with _atomic_write(path, replace) as draft, draft.open("w", encoding=encoding) as stream:
         write(stream)
 
 
 def save_folder(files: Iterable[tuple[str, str]], path: Path) -> None:
+    """Make a new folder from (relative path, text) pairs."""
     if path.exists():
         raise InputError(f"{path} already exists; name a new folder")
-    with _in_place_of(path, replace=False) as draft:
+    with _atomic_write(path, replace=False) as draft:
         draft.mkdir()
         for name, text in files:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +62,8 @@ def save_folder(files: Iterable[tuple[str, str]], path: Path) -> None:
 
 
 @contextmanager
-def _in_place_of(path: Path, replace: bool) -> Iterator[Path]:
+def _atomic_write(path: Path, replace: bool) -> Iterator[Path]:
+    """Yield a temporary path to write to, and then move it to `path`."""
     target = path.resolve()
     draft = target.parent / f".gptui-{token_hex(8)}"
     try:

@@ -1,4 +1,4 @@
-"""A row for each generation of each run."""
+"""Exports a CSV file with a row for each generation of each run."""
 
 import csv
 from collections.abc import Iterable
@@ -22,7 +22,8 @@ def write_generations(
     for stored in experiments:
         name = spreadsheet_text(stored.name)
         for outcome, history in zip(stored.runs, session.histories(stored), strict=True):
-            run, solved_at = int(outcome["run"]), outcome["generation"] if outcome["solved"] else -1
+            run = int(outcome["run"])
+            solved_at = outcome["generation"] if outcome["solved"] else -1
             successes = (history["generation"] == solved_at).astype(int).tolist()
             generations, *rest = (cells(history[field]) for field in ("generation", *FIELDS))
             writer.writerows(zip(repeat(name), repeat(run), generations, successes, *rest))

@@ -1,4 +1,4 @@
-"""A row for each run."""
+"""Exports a CSV file with a row for each run."""
 
 import csv
 from collections.abc import Iterable
@@ -14,18 +14,23 @@ FIELDS += ["best_test_error"]
 
 
 def write_runs(experiments: Iterable[StoredExperiment], stream: TextIO) -> None:
-    """The runs that the tables count. CPU time is left out, so that equal runs give equal files."""
+    """Write the runs that reports count. CPU time is left out, so equal runs give equal files."""
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(["experiment", "run", "success", "generation", "population", *FIELDS])
     for stored in experiments:
         name, population = spreadsheet_text(stored.name), stored.settings.population
         solved = stored.runs["solved"].astype(int).tolist()
-        run, generation, *rest = (cells(stored.runs[it]) for it in ("run", "generation", *FIELDS))
+        run, generation, *rest = (
+            cells(stored.runs[field]) for field in ("run", "generation", *FIELDS)
+        )
         writer.writerows(zip(repeat(name), run, solved, generation, repeat(population), *rest))
 
 
 def cells(values: Records) -> list[Any]:
-    """What is not known is left empty. A float32 keeps only the digits that it has."""
+    """Return a column as CSV cells.
+
+    What is not known is left empty. A float32 keeps only the digits that it has.
+    """
     column = values.astype(str if values.dtype == "<f4" else values.dtype).astype(object)
     column[~is_known(values)] = ""
     return column.tolist()

@@ -1,4 +1,4 @@
-"""A study file that gives the same experiments, runs and verdicts."""
+"""Exports experiments as a study file that gives the same runs and verdicts again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,19 +25,21 @@ PINNED_SEEDS = """\
 
 
 def study_text(experiments: Experiments, names: Iterable[str]) -> str:
-    """A study that repeats the named experiments of a session."""
+    """Return the TOML of a study that repeats the named experiments of a session."""
     families = Families(experiments)
     chosen = [experiments[name] for name in names if _can_be_repeated(experiments[name])]
     if not chosen:
         raise InputError(
             "a study cannot repeat imported experiments, or cancelled ones with no runs"
         )
-    chosen.sort(key=lambda each: each is not families.oldest)  # So that it is the oldest again.
-    setups = list(_repeats(chosen, experiments, families))
+    chosen.sort(key=lambda stored: stored is not families.oldest)  # So that it is the oldest again.
+    setups = list(_settings_to_repeat(chosen, experiments, families))
     if all(map(_follows_from_default_seed, setups)):
-        tables = [_table(each.model_copy(update={"exact_seed": None})) for each in setups]
+        tables = [
+            _experiment_table(setup.model_copy(update={"exact_seed": None})) for setup in setups
+        ]
         return tomlkit.dumps({"seed": DEFAULT_SEED, "experiment": AoT(tables)})
-    return PINNED_SEEDS + tomlkit.dumps({"experiment": AoT(list(map(_table, setups)))})
+    return PINNED_SEEDS + tomlkit.dumps({"experiment": AoT(list(map(_experiment_table, setups)))})
 
 
 def _can_be_repeated(stored: StoredExperiment) -> bool:
@@ -48,12 +50,12 @@ def _runs_to_repeat(stored: StoredExperiment) -> int:
     return len(stored.runs) if stored.cancelled else stored.settings.runs
 
 
-def _repeats(
+def _settings_to_repeat(
     chosen: Sequence[StoredExperiment], experiments: Experiments, families: Families
 ) -> Iterator[Experiment]:
-    """Their settings, with all that the rest of the session does to their verdicts."""
-    names = {each.name for each in chosen}
-    candidates = Counter(each.settings.baseline for each in chosen)
+    """Yield their settings, each with a provenance: how the session affects its verdicts."""
+    names = {stored.name for stored in chosen}
+    candidates = Counter(stored.settings.baseline for stored in chosen)
     margins = defaultdict(list)
     for (baseline, candidate), race in experiments.races.items():
         if baseline in names and race.analysis.margin:
@@ -81,12 +83,12 @@ def _follows_from_default_seed(setup: Experiment) -> bool:
     return setup.exact_seed == usual_seed and setup.provenance == NO_PROVENANCE
 
 
-def _table(setup: Experiment) -> Table:
+def _experiment_table(setup: Experiment) -> Table:
     table = setup.given_settings(mode="json", exclude={"membership"})
     # Left out, these would mean one thing in a new session and another in an old one.
     for key, value in values_in_force(setup).items():
         assign(table, key, value)
-    table["problem"] = _problem(setup, table["problem"])
+    table["problem"] = _problem_setting(setup, table["problem"])
     for declaration, _ in setup.plugins:
         table["plugins"][declaration.name][VERSION] = declaration.version
     entry = tomlkit.table()
@@ -94,8 +96,8 @@ def _table(setup: Experiment) -> Table:
     return entry
 
 
-def _problem(setup: Experiment, table: dict[str, Any]) -> Any:
-    """Data is given by where it came from, and its version."""
+def _problem_setting(setup: Experiment, table: dict[str, Any]) -> Any:
+    """Return the `problem` setting. Data is given by where it came from, and its version."""
     data = setup.problem.data
     if data is None:
         return table["name"] if table.keys() == {"name"} else table
@@ -109,7 +111,7 @@ def _inline(value: Any) -> Any:
     """Keep a setting on one line, where tomlkit would start a section for it."""
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({key: _inline(each) for key, each in value.items()})
+        table.update({key: _inline(item) for key, item in value.items()})
         return table
     if isinstance(value, list):
         items = tomlkit.array()
@@ -119,12 +121,22 @@ def _inline(value: Any) -> Any:
 
 
 def plugin_source(experiments: Sequence[StoredExperiment]) -> str:
-    """Each source in turn, if there are several: only one on its own is that version again."""
-    plugins = (plugin.declaration for each in experiments for plugin in each.settings.plugins)
-    if not (sources := {each.source: each for each in plugins}):
+    """Return the source code of the plug-ins that the experiments use.
+
+    Several sources are given in turn, though only a source on its own is that version again.
+    """
+    declarations = {
+        plugin.declaration.source: plugin.declaration
+        for stored in experiments
+        for plugin in stored.settings.plugins
+    }
+    if not declarations:
         raise InputError("no plug-in is used")
-    if len(experiments) > 1 and len(sources) > 1:
+    if len(experiments) > 1 and len(declarations) > 1:
         raise InputError("several plug-ins or versions are used; name one experiment")
-    if len(sources) == 1:
-        return next(iter(sources))
-    return "".join(f"# ---- {it.origin['file']}\n{source}" for source, it in sources.items())
+    if len(declarations) == 1:
+        return next(iter(declarations))
+    return "".join(
+        f"# ---- {declaration.origin['file']}\n{source}"
+        for source, declaration in declarations.items()
+    )

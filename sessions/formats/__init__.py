@@ -1,4 +1,4 @@
-"""Results as text: a document says what to show, and a format says how."""
+"""Writes reports as text. A `Document` says what to show, and a `Format` says how."""
 
 from enum import StrEnum
 
@@ -11,6 +11,8 @@ lazy from sessions.formats.table_format import to_table
 
 
 class Format(StrEnum):
+    """An output format for documents."""
+
     TABLE = "table"
     JSON = "json"
     CSV = "csv"
@@ -18,6 +20,7 @@ class Format(StrEnum):
     LATEX = "latex"
 
     def write(self, document: Document) -> str:
+        """Return the document as text in this format."""
         writers = {
             Format.TABLE: to_table,
             Format.JSON: to_json,

@@ -1,3 +1,5 @@
+"""Writes a document's records as CSV."""
+
 import csv
 from collections.abc import Iterator
 from io import StringIO
@@ -17,11 +19,12 @@ def to_csv(document: Document) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """An apostrophe stops a spreadsheet from reading the text as a formula."""
+    """Put an apostrophe before any text that a spreadsheet would read as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "'")) else text
 
 
 def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Flatten a record into (column, value) pairs. Lists are left out."""
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _cells(value, f"{prefix}{key}_")

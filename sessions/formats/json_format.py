@@ -1,3 +1,5 @@
+"""Writes a document's data as JSON."""
+
 import json
 
 from sessions.formats.document import Document

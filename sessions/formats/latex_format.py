@@ -1,6 +1,9 @@
+"""Writes a document as LaTeX tables, with booktabs."""
+
 import re
 
 from sessions.formats.document import Document, Table
+from sessions.formats.numbers import IntervalText
 
 _ESCAPES = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
@@ -21,32 +24,40 @@ _ESCAPES = str.maketrans(
     }
 )
 
-FITTING_LETTERS = 76
+PAGE_CHARACTERS = 76
 SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-ROWS_A_PAGE = 20
+ROWS_PER_PAGE = 20
 LAST_LATIN_LETTER = "\N{LATIN SMALL LETTER Z WITH CARON}"
 
 
 def to_latex(document: Document) -> str:
-    """A float for each page of each table. The first has the document's words in its caption."""
-    lines, words = [], [*document.lead, *document.notes]
+    """Return a float for each page of each table. The first caption has the lead and the notes."""
+    lines: list[str] = []
+    sentences = [*document.lead, *document.notes]
     for table in document.tables:
-        for start in range(0, 0 if table.is_drawing else len(table.rows) or 1, ROWS_A_PAGE):
-            title = ["Continued."] if start else [f"{table.title}."] if table.title else []
-            lines += _float(table, table.rows[start : start + ROWS_A_PAGE], " ".join(title + words))
-            words = []
+        if table.is_drawing:
+            continue
+        for start in range(0, len(table.rows) or 1, ROWS_PER_PAGE):
+            if start:
+                sentences.insert(0, "Continued.")
+            elif table.title:
+                sentences.insert(0, f"{table.title}.")
+            rows = table.rows[start : start + ROWS_PER_PAGE]
+            lines += _table_float(table, rows, caption=" ".join(sentences))
+            sentences = []
     packages = "booktabs,graphicx" if SHRINK_TO_FIT in lines else "booktabs"
     needs = [rf"% Needs \usepackage{{{packages}}}"] if lines else []
-    lines += ["\n\n".join(map(_escaped, words))] if words else []
+    if sentences:  # There was no table to take them.
+        lines.append("\n\n".join(map(_escaped, sentences)))
     if any(letter > LAST_LATIN_LETTER for line in lines for letter in line):
         needs.append("% For its letters beyond Latin, use xelatex or lualatex and a font with them")
     return "\n".join(needs + lines) + "\n"
 
 
-def _float(table: Table, rows: list[list[str]], caption: str) -> list[str]:
+def _table_float(table: Table, rows: list[list[str]], caption: str) -> list[str]:
     """A table that would be wider than the text has its limits under its values, and may shrink."""
     width = sum(max(map(len, column)) + 2 for column in zip(table.columns, *rows, strict=True))
-    is_wide = width > FITTING_LETTERS and not table.is_text
+    is_wide = width > PAGE_CHARACTERS and not table.is_text
     column = r"p{0.8\linewidth}" if table.is_text else "r"
     return [
         r"\begin{table}[htbp]",
@@ -69,14 +80,19 @@ def _row(cells: list[str]) -> str:
 
 
 def _row_on_two_lines(cells: list[str]) -> str:
-    matches = [re.fullmatch(r"(\S+) (\([\d.-].*\)†?)", cell) for cell in cells[1:]]
-    if not any(matches):
-        return _row(cells)
-    values = [match[1] if match else cell for match, cell in zip(matches, cells[1:], strict=True)]
-    return f"{_row([cells[0], *values])}\n{_row(['', *(it[2] if it else '' for it in matches)])}"
+    """Put each estimate's confidence limits in a second row, if the row has any."""
+    upper, lower = [], []
+    for cell in cells:
+        if isinstance(cell, IntervalText) and cell.has_limits:
+            upper.append(cell.estimate_text)
+            lower.append(cell.limits_text)
+        else:
+            upper.append(cell)
+            lower.append("")
+    return f"{_row(upper)}\n{_row(lower)}" if any(lower) else _row(upper)
 
 
 def _escaped(text: str) -> str:
-    """An empty group keeps a pair such as -- from joining into another sign."""
+    """Escape text for LaTeX. An empty group keeps a pair such as -- from becoming a ligature."""
     apart = re.sub(r"([-,'`!?])(?=[-,'`])", "\\1\0", text)
     return re.sub(r'"([^"]*)"', r"``\1''", apart.translate(_ESCAPES))

@@ -1,3 +1,5 @@
+"""Writes a document as Markdown."""
+
 import re
 
 from sessions.formats.document import Document, Table

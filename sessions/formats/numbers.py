@@ -1,50 +1,81 @@
-"""Numbers as people read them. The screen and the text exports share these."""
+"""Formats numbers and confidence intervals as text, for both the screen and the exports."""
 
 import re
 from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from math import floor, inf, isinf, log10
+from typing import Self
 
 from gpengine.stats import Interval
 
 ABSENT = "–"
 Format = Callable[[float], str]
 
-# Each letter's size, and the least value that is written with it.
-_LETTERS = {"T": (1e12, 1e12), "G": (1e9, 1e9), "M": (1e6, 1e6), "k": (1e3, 1e4)}
+# Each prefix's size, and the least value that is written with it.
+_SI_PREFIXES = {"T": (1e12, 1e12), "G": (1e9, 1e9), "M": (1e6, 1e6), "k": (1e3, 1e4)}
+
+
+class IntervalText(str):
+    """An estimate and its confidence limits, such as "41.3k (35.0k–48.9k)".
+
+    It is an ordinary string that also keeps its two parts, so that a format can set them on
+    separate lines. Anything that is added to it gives a plain string again.
+    """
+
+    estimate_text: str
+    limits_text: str  # With its brackets.
+    has_limits: bool  # False for "(no limits)", and where even the lower limit is infinite.
+
+    def __new__(cls, estimate_text: str, limits_text: str, has_limits: bool = True) -> Self:
+        text = super().__new__(cls, f"{estimate_text} {limits_text}")
+        text.estimate_text = estimate_text
+        text.limits_text = limits_text
+        text.has_limits = has_limits
+        return text
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str, bool]]:
+        """Let it be copied and pickled like any string."""
+        return type(self), (self.estimate_text, self.limits_text, self.has_limits)
+
+
+def with_mark(text: str, mark: str) -> str:
+    """Add a footnote mark to a cell, keeping the parts of an `IntervalText`."""
+    if isinstance(text, IntervalText):
+        return IntervalText(text.estimate_text, text.limits_text + mark, text.has_limits)
+    return text + mark
 
 
 def amount(value: float) -> str:
-    """Three significant figures: 512, 2,870, 41.3k, 3.90M."""
+    """Format to three significant figures: 512, 2,870, 41.3k, 3.90M."""
     rounded = float(f"{value:.3g}")
-    for letter, (size, least) in _LETTERS.items():
+    for prefix, (size, least) in _SI_PREFIXES.items():
         if least <= abs(rounded) < 1e15:
-            return ratio(rounded / size) + letter
+            return ratio(rounded / size) + prefix
     return ratio(rounded)
 
 
 def brief(value: float) -> str:
-    """For round numbers on an axis: 0.5, 20, 2,500, 40k."""
+    """Format without trailing zeros, for round numbers on an axis: 0.5, 20, 2,500, 40k."""
     return re.sub(r"\.\d+", lambda decimals: decimals[0].rstrip("0").rstrip("."), amount(value))
 
 
 def ratio(value: float) -> str:
-    """Three significant figures, or two below 1: 0.043, 0.87, 2.10, 15.2."""
+    """Format to three significant figures, or two below 1: 0.043, 0.87, 2.10, 15.2."""
     return _significant(value, 3 if abs(value) >= 0.995 else 2)
 
 
 def rounded_down(value: float) -> str:
-    """A ratio that stays true after the words "at least"."""
+    """Format a ratio rounded down, so that it stays true after the words "at least"."""
     return ratio(_rounded(value, ROUND_FLOOR))
 
 
 def precise(value: float) -> str:
-    """For means, whose limits are close together."""
+    """Format with one more significant figure, for means, whose limits are close together."""
     return amount(value) if abs(value) >= 1e5 else _significant(value, 4 if abs(value) >= 1 else 3)
 
 
 def percent(share: float) -> str:
-    """Without the percent sign. Only none rounds to 0, and only all to 100."""
+    """Format a proportion as a percentage with no % sign. Only 0 gives 0, and only 1 gives 100."""
     if abs(share) in (0, 1):
         return f"{100 * share + 0.0:.0f}"
     decimals = max(1, -floor(log10(100 * min(abs(share), 1 - abs(share))) + 1e-9))
@@ -54,32 +85,39 @@ def percent(share: float) -> str:
 
 
 def percentage(share: float) -> str:
+    """Format a proportion as a percentage, with its % sign."""
     return f"{percent(share)}%"
 
 
 def p_value(p: float | None) -> str:
-    return ABSENT if p is None else "<0.001" if p < 0.001 else _significant(p, 2)
+    if p is None:
+        return ABSENT
+    return "<0.001" if p < 0.001 else _significant(p, 2)
 
 
 def level(confidence: float) -> str:
+    """Format a confidence level: 95%."""
     return f"{100 * confidence:.10g}%"
 
 
 def point(interval: Interval, form: Format) -> str:
+    """Format an interval's point estimate."""
     return ABSENT if interval.estimate is None else form(interval.estimate)
 
 
 def span(interval: Interval, form: Format) -> str:
+    """Format an interval's confidence limits: 1.20–3.40, or -1.20 to 3.40."""
     return f"{form(interval.low)}{' to ' if interval.low < 0 else '–'}{form(interval.high)}"
 
 
 def with_limits(interval: Interval, form: Format) -> str:
+    """Format an estimate with its confidence limits or, if it has no estimate, its bounds."""
     has_low, has_high = interval.low not in (0, -inf), interval.high < inf
     if interval.estimate is not None:
-        is_unbounded = interval.low == -inf and not has_high
-        return (
-            f"{form(interval.estimate)} ({'no limits' if is_unbounded else span(interval, form)})"
-        )
+        estimate = form(interval.estimate)
+        if interval.low == -inf and not has_high:
+            return IntervalText(estimate, "(no limits)", has_limits=False)
+        return IntervalText(estimate, f"({span(interval, form)})", has_limits=interval.low < inf)
     if has_low and has_high:
         return span(interval, form)
     if has_low:
@@ -88,27 +126,31 @@ def with_limits(interval: Interval, form: Format) -> str:
 
 
 def limits_alone(interval: Interval, form: Format) -> str:
-    """To stand under the estimate."""
+    """Format only the confidence limits, to stand under the estimate."""
     return with_limits(interval, form) if interval.estimate is None else span(interval, form)
 
 
 def proportion(interval: Interval) -> str:
+    """Format a proportion with its confidence limits: 45.0% (35.6–54.8)."""
     if interval.estimate is None:
         return ABSENT
-    return f"{percentage(interval.estimate)} ({span(interval, percent)})"
+    return IntervalText(percentage(interval.estimate), f"({span(interval, percent)})")
 
 
 def duration(seconds: float) -> str:
+    """Format as m:ss or h:mm:ss."""
     minutes, seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def count(number: int, noun: str) -> str:
+    """Format a number with its noun: 1 run, 2,000 runs."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
+    """Join items as in a sentence: a, b and c."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

@@ -1,59 +1,62 @@
+"""Writes a document as plain-text tables, with Rich."""
+
 import sys
 from io import StringIO
 from shutil import get_terminal_size
 
 from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, Group, JustifyMethod, RenderableType
 from rich.table import Column
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from sessions.formats.document import Document, Table
+from sessions.formats.numbers import IntervalText
 
 UNLIMITED_WIDTH = 10_000
 
 
 def to_table(document: Document) -> str:
-    """Fitted to a terminal, and one line to a row for a file or a pipe."""
-    text, width = (
-        StringIO(),
-        get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED_WIDTH,
-    )
+    """Return the document fitted to the terminal, or with one line to a row for a file or pipe."""
+    text = StringIO()
+    width = get_terminal_size().columns if sys.stdout.isatty() else UNLIMITED_WIDTH
     Console(file=text, width=width).print(laid_out(document, width))
     return text.getvalue()
 
 
 def laid_out(document: Document, width: int) -> Group:
+    """Return the document for Rich to draw. A wide table has its limits under its estimates."""
     measurer = Console(width=UNLIMITED_WIDTH)
     parts: list[RenderableType] = [Text(sentence, "bold") for sentence in document.lead]
-    parts += [""] if parts else []
+    if parts:
+        parts.append("")
     for table in document.tables:
-        grid = _grid(table, before_limits=" ")
+        grid = _grid(table, limits_below=False)
         if not table.is_text and measurer.measure(grid).maximum > width:
-            grid = _grid(table, before_limits="\n")
-        parts += [Text(table.title, "bold underline"), grid, ""] if table.title else [grid, ""]
+            grid = _grid(table, limits_below=True)
+        if table.title:
+            parts.append(Text(table.title, "bold underline"))
+        parts += [grid, ""]
     return Group(*parts, *map(Text, document.notes))
 
 
-def _grid(table: Table, before_limits: str) -> RichTable:
+def _grid(table: Table, limits_below: bool) -> RichTable:
     first, *headings = map(Text, table.columns)
+    justify: JustifyMethod = "left" if table.is_drawing or table.is_text else "right"
     grid = RichTable(
         Column(first, overflow="fold"),
-        *(
-            Column(
-                heading,
-                justify="left" if table.is_drawing or table.is_text else "right",
-                overflow="fold",
-            )
-            for heading in headings
-        ),
+        *(Column(heading, justify=justify, overflow="fold") for heading in headings),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
     )
-    for label, *cells in table.rows:
-        grid.add_row(
-            Text(label), *(Text(cell.replace(" (", f"{before_limits}(")) for cell in cells)
-        )
+    for row in table.rows:
+        grid.add_row(*(_cell(text, limits_below) for text in row))
     return grid
+
+
+def _cell(text: str, limits_below: bool) -> Text:
+    if limits_below and isinstance(text, IntervalText):
+        return Text(f"{text.estimate_text}\n{text.limits_text}")
+    return Text(text)

@@ -1,4 +1,4 @@
-"""Making text fit so many cells of a terminal."""
+"""Shortens and wraps text to fit a given width in a terminal."""
 
 import re
 
@@ -10,7 +10,10 @@ CONSOLE = Console(width=10_000)  # Rich needs one to wrap and render. Nothing is
 
 
 def fitted(name: str, width: int) -> str:
-    """A member of a sweep loses the names of its keys. Then any name is cut in the middle."""
+    """Shorten a name to fit the width.
+
+    A member of a sweep first loses the names of its keys. Then any name is cut in the middle.
+    """
     if cell_len(name) > width:
         name = re.sub(r"(?<=[\[,])[a-z_.\d]+=(?=.*\]$)", "", name)
     if cell_len(name) <= width:
@@ -21,12 +24,12 @@ def fitted(name: str, width: int) -> str:
 
 
 def on_two_lines(name: str, width: int) -> str:
-    """Broken after a space, a comma or a bracket, where that lets it fit."""
+    """Break a long name after a space or a comma, or before a bracket, if that lets it fit."""
     if cell_len(name) <= width:
         return name
-    for place in reversed([match.end() for match in re.finditer(r"[ ,]|(?=\[)", name)]):
-        if cell_len(name[:place]) <= width and cell_len(name[place:]) <= width:
-            return f"{name[:place]}\n{name[place:]}"
+    for split in reversed([match.end() for match in re.finditer(r"[ ,]|(?=\[)", name)]):
+        if cell_len(name[:split]) <= width and cell_len(name[split:]) <= width:
+            return f"{name[:split]}\n{name[split:]}"
     return "\n".join(chop_cells(fitted(name, 2 * width - 1), width))
 
 

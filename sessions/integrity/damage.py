@@ -22,6 +22,8 @@ RUNS_NAMED = 3
 
 
 class Status(StrEnum):
+    """The outcome of one integrity check."""
+
     SOUND = "sound"
     UNCHECKED = "unchecked"
     DAMAGED = "damaged"
@@ -29,6 +31,8 @@ class Status(StrEnum):
 
 
 class CheckResult(NamedTuple):
+    """One line of what `verify` or `merge` reports."""
+
     status: Status
     message: str
 
@@ -45,16 +49,11 @@ def readable_form(session: Session) -> Iterator[Session]:
     if session.database.has_sound_structure():
         yield session
         return
-    with (
-        TemporaryDirectory() as folder,
-        closing(
-            Database(
-                Path(folder, f"salvaged{SUFFIX}"), write=True, version=session.database.version
-            )
-        ) as copy,
-    ):
-        salvage(session.database, copy)
-        yield TolerantSession(copy)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"salvaged{SUFFIX}")
+        with closing(Database(path, write=True, version=session.database.version)) as copy:
+            salvage(session.database, copy)
+            yield TolerantSession(copy)
 
 
 def every_experiment(session: Session) -> list[StoredExperiment]:
@@ -89,11 +88,13 @@ def describe_runs(faults: dict[int, str]) -> str:
 
 
 def has_sound_language(session: Session, stored: StoredExperiment) -> bool:
+    """Whether the saved list of primitives can be read, and is what the settings give."""
     language = session.store.language(stored)
     return language is not None and language == _true_language(session, stored)
 
 
 def has_sound_labels(session: Session, stored: StoredExperiment) -> bool:
+    """Whether the labels pass their checksums, and cover exactly the imported runs."""
     try:
         labels = session.labels(stored)
     except DamagedError:

@@ -24,7 +24,7 @@ class PlausibilityCheck:
     def __init__(self, stored: StoredExperiment, language: StoredLanguage | None) -> None:
         self._settings = settings = stored.settings
         self._is_imported = stored.is_imported
-        self._follows_our_rules = stored.engine_version == ENGINE_VERSION
+        self._is_current_engine = stored.engine_version == ENGINE_VERSION
         self._parser = language and ProgramParser(language.primitive_set, len(language.branches))
         if not self._is_imported:
             definition = settings.problem.definition
@@ -64,7 +64,7 @@ class PlausibilityCheck:
                 yield "program size", len(self._parser.find_nodes(codes)) == outcome["best_size"]
             except ValueError:
                 yield "best program", False
-        if self._follows_our_rules:
+        if self._is_current_engine:
             yield "success", self._success_agrees(outcome)
             yield "cost", self._individuals_agree(outcome) and self._other_costs_agree(outcome)
             yield "best fitness", self._fitness_agrees(outcome, history)
@@ -100,12 +100,11 @@ class PlausibilityCheck:
             return adjusted == outcome["goal_only"] == individuals
         early = individuals - outcome["goal_only"]
         has_whole_generations = not (self._is_steady_state or settings.variation)
+        has_cost_limit = not (settings.variation or settings.staging)
         return (
             early >= 0
             and (early % settings.population == 0 or not has_whole_generations)
-            and (
-                adjusted <= self._greatest_adjusted or bool(settings.variation or settings.staging)
-            )
+            and (adjusted <= self._greatest_adjusted or not has_cost_limit)
             and round(adjusted * self._cases) / self._cases == adjusted  # Whole cases are scored.
         )
 

@@ -24,7 +24,10 @@ def is_same_run(damaged: StoredRun, replayed: StoredRun) -> bool:
 
 
 class Repair:
-    """Changes go to `readable`. If that is a salvaged copy, `finish` puts it in the file."""
+    """The repairs to one session file, which is backed up before the first of them.
+
+    Changes go to `readable`. If that is a salvaged copy, `finish` puts it in the file.
+    """
 
     def __init__(self, original: Session, readable: Session) -> None:
         self._original, self._readable = original, readable
@@ -38,20 +41,22 @@ class Repair:
         self._store.put_runs([(stored.key, pack_runs(stored.settings, finished))], replacing=True)
 
     def restore_language(self, stored: StoredExperiment) -> bool:
-        """Work it out from the settings again, and say whether that can be done."""
+        """Rebuild the list of primitives from the settings. Return whether that was possible."""
         self._keep_backup()
         return self._store.restore_language(stored)
 
     def restore_experiments(self) -> None:
+        """Rewrite each damaged experiment's row from its sound copy."""
         self._keep_backup()
         self._store.restore_experiments()
 
     def delete_strays(self) -> int:
+        """Delete the rows that belong to no known run, and return how many there were."""
         self._keep_backup()
         return self._store.delete_strays()
 
     def finish(self) -> bool:
-        """Say whether the file has changed."""
+        """Put any salvaged copy in the file's place. Return whether the file has changed."""
         if self._readable is not self._original:
             self._keep_backup()
             self._original.database.overwrite_with(self._readable.database)

@@ -1,4 +1,4 @@
-"""Doing finished runs again from their seeds, to see that they come out as they were stored."""
+"""Replays finished runs from their seeds, to check that they come out as they were stored."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,10 @@ BATCH_RUNS = 20
 
 
 def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
-    """Whether the outcome, history and best program are the same, and that in words."""
+    """Replay one run. Return whether it came out the same, and a sentence that says so.
+
+    The outcome, the history and the best program are compared.
+    """
     stored = session.experiments[name]
     stored.outcome_of(run)
     if stored.is_imported:
@@ -37,6 +40,7 @@ def replay(session: Session, name: str, run: int) -> tuple[bool, str]:
 
 
 def describe_difference(original: StoredRun, replayed: StoredRun) -> str | None:
+    """Say which parts of a run its replay does not match, or return None if all do."""
     agreement = compare_parts(original, replayed)
     different = " and ".join(part for part in PARTS if not agreement.get(part))
     return f"does NOT replay: it gives another {different}" if different else None
@@ -60,15 +64,16 @@ def replay_runs(stored: StoredExperiment, numbers: Iterable[int]) -> Iterator[St
         return ENGINE.prepare(stored.settings, stored.seed, runs, cancellation).run()
 
     workers = ThreadBackend().slots(stored.settings)
-    with ExitStack() as ending:
-        pool = ending.enter_context(ThreadPoolExecutor(workers))
-        ending.callback(cancellation.cancel)  # So that an interruption does not wait for the runs.
+    with ExitStack() as cleanup:
+        pool = cleanup.enter_context(ThreadPoolExecutor(workers))
+        cleanup.callback(cancellation.cancel)  # So that an interruption does not wait for the runs.
         for batch in pool.map(run_batch, _ranges(numbers, BATCH_RUNS), buffersize=2 * workers):
             for outcome, history, codes in zip(*batch, strict=True):
                 yield StoredRun(int(outcome["run"]), outcome, history, codes)
 
 
 def _ranges(numbers: Iterable[int], longest: int) -> list[range]:
+    """Group run numbers into consecutive ranges, each with at most `longest` runs."""
     ranges: list[range] = []
     for number in numbers:
         if ranges and ranges[-1].stop == number and len(ranges[-1]) < longest:

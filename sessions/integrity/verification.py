@@ -30,15 +30,17 @@ from sessions.storage.run_comparison import compare_parts
 
 @dataclass(frozen=True)
 class Verification:
+    """The results of all the checks that `verify` made."""
+
     results: list[CheckResult]
 
     @property
     def is_sound(self) -> bool:
         """Whether no damage was found, or all of it was repaired."""
-        return all(each.status is not Status.DAMAGED for each in self.results)
+        return all(result.status is not Status.DAMAGED for result in self.results)
 
     def __str__(self) -> str:
-        return "\n".join(each.message for each in self.results)
+        return "\n".join(result.message for result in self.results)
 
 
 def verify(
@@ -108,14 +110,14 @@ def _check_experiment(
     for fault in _settings_faults(session, stored):
         yield CheckResult(Status.DAMAGED, fault)
     damaged = damaged_runs(session, stored)
-    sound = [each for each in session.store.run_numbers(stored) if each not in damaged]
-    to_replay = sorted([*_spread(sound, runs), *(damaged if repair else ())])
+    sound = [number for number in session.store.run_numbers(stored) if number not in damaged]
+    to_replay = sorted([*_evenly_spaced(sound, runs), *(damaged if repair else ())])
     replays = _replay(session, stored, to_replay, damaged)
     damaged |= replays.damaged
 
     if repair and not replays.doubts_settings and replays.replacements:
         repair.replace_runs(stored, replays.replacements)
-        repaired = {each.number: damaged.pop(each.number) for each in replays.replacements}
+        repaired = {run.number: damaged.pop(run.number) for run in replays.replacements}
         yield CheckResult(Status.REPAIRED, f"repaired {describe_runs(repaired)}")
     if damaged:
         cause = "; its settings or seed may be what is damaged" if replays.doubts_settings else ""
@@ -190,7 +192,7 @@ def _replay(
     return replays
 
 
-def _spread(numbers: list[int], wanted: int | None) -> list[int]:
+def _evenly_spaced(numbers: list[int], wanted: int | None) -> list[int]:
     """Choose evenly from first to last, so that a repair replays the runs that a check did."""
     if wanted is None or wanted >= len(numbers):
         return numbers

@@ -1,4 +1,8 @@
-"""Joining sessions. A run is known by its settings, its seed and its number."""
+"""Merges the runs of a source session into a target session.
+
+A run is identified by its settings, its seed and its number. An experiment or a run that both
+sessions have is called a twin.
+"""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -39,30 +43,35 @@ def merge(target: Session, source: Session, report: Callable[[CheckResult], obje
     results: list[CheckResult] = []
     with readable_form(source) as readable:
         if readable is not source:
-            results.append(
-                CheckResult(Status.DAMAGED, f"{source.path} is damaged, and may lack runs")
-            )
-        results += (
-            CheckResult(Status.DAMAGED, f"{source.path} {it}") for it in readable.damage.parts
-        )
+            results.append(_damage_in(source, "is damaged, and may lack runs"))
+        results += (_damage_in(source, fault) for fault in readable.damage.parts)
         if readable.store.count_strays():
-            results.append(CheckResult(Status.DAMAGED, f"{source.path} has rows of no known run"))
+            results.append(_damage_in(source, "has rows of no known run"))
         results += _restore_attachments(target, readable)
         gained = _merge(target, readable, source.path.stem if source.path else "merged", results)
     if target.damage.outcomes:
         target.reload()
-        results += (
-            CheckResult(Status.DAMAGED, f"{target.path} {it}") for it in target.damage.outcomes
-        )
+        results += (_damage_in(target, fault) for fault in target.damage.outcomes)
     for result in results:
         report(result)
     return gained
 
 
+def _damage_in(session: Session, fault: str) -> CheckResult:
+    return CheckResult(Status.DAMAGED, f"{session.path} {fault}")
+
+
 def _restore_attachments(target: Session, source: Session) -> Iterator[CheckResult]:
-    """Refuse a target that cannot be read whole even so, since its twins would not be found."""
+    """Replace the target's damaged data files and plug-ins with the source's copies.
+
+    Refuse a target that cannot be read whole even so, since its twins would not be found.
+    """
     if target.damage.parts:
-        sound = (it for each in every_experiment(source) for it in each.settings.attachments)
+        sound = (
+            attachment
+            for stored in every_experiment(source)
+            for attachment in stored.settings.attachments
+        )
         if target.store.restore_attachments(sound):
             target.reload()
             yield CheckResult(
@@ -74,31 +83,31 @@ def _restore_attachments(target: Session, source: Session) -> Iterator[CheckResu
 
 def _merge(target: Session, source: Session, stem: str, results: list[CheckResult]) -> int:
     # The deleted count among their baselines' comparisons. They come first, so a live twin wins.
-    present = {_identity(each): each for each in every_experiment(target)}
-    distinct = {_identity(each): each for each in every_experiment(source)}
-    theirs, twins = [], {}
-    for stored in sorted(distinct.values(), key=lambda each: each.position):
+    present = {_identity(stored): stored for stored in every_experiment(target)}
+    distinct = {_identity(stored): stored for stored in every_experiment(source)}
+    to_merge, twins = [], {}
+    for stored in sorted(distinct.values(), key=lambda stored: stored.position):
         twin = present.get(_identity(stored))
         if fault := find_fault(source, stored, target, twin):
             results.append(CheckResult(Status.DAMAGED, f"{stored.name}: left out, because {fault}"))
         else:
-            theirs.append(stored)
+            to_merge.append(stored)
             twins[stored.key] = twin
-    names = _names_in(target, source, twins, stem)
-    deletions = count(max((each.deleted for each in every_experiment(target)), default=0) + 1)
+    names = _names_in_target(target, source, twins, stem)
+    deletions = count(max((stored.deleted for stored in every_experiment(target)), default=0) + 1)
     incoming, gained = [], 0
-    for stored in theirs:
+    for stored in to_merge:
         twin = twins[stored.key]
         plan = plan_runs(source, stored, target, twin)
         results += plan.results(stored.name)
         if twin:
-            joined = _joined(twin, stored, plan)
+            joined = _combine_twins(twin, stored, plan)
             if twin.deleted and not stored.deleted:
-                renames = {it: it for it in target.experiments} | names
+                renames = {name: name for name in target.experiments} | names
                 renames[joined.name] = names[stored.name]
-                joined = replace(_newcomer(joined, renames, 0), key=twin.key)
+                joined = replace(_as_new_experiment(joined, renames, 0), key=twin.key)
         else:
-            joined = _newcomer(stored, names, next(deletions) if stored.deleted else 0)
+            joined = _as_new_experiment(stored, names, next(deletions) if stored.deleted else 0)
             if stored.is_imported:
                 joined = _with_settings(joined, runs=plan.gained)
         outcomes = source.saved_runs(stored)
@@ -108,27 +117,32 @@ def _merge(target: Session, source: Session, stem: str, results: list[CheckResul
     if len({*target.experiments, *names.values()}) > limits.EXPERIMENTS:
         raise InputError(f"a session holds {limits.EXPERIMENTS:,} experiments at most")
     target.insert_runs(incoming)
-    if any(each.status is Status.REPAIRED for each in results):
+    if any(result.status is Status.REPAIRED for result in results):
         target.reload()
     for twin in filter(None, twins.values()):
         if not has_sound_language(target, twin) and target.store.restore_language(twin):
             results.append(CheckResult(Status.REPAIRED, f"{twin.name}: repaired its primitives"))
-    for pair, race in source.experiments.races.items():
-        here = names.get(pair[0], ""), names.get(pair[1], "")
-        if here not in target.experiments.races and all(it in target.experiments for it in here):
-            target.set_race(*here, race)
+    for source_pair, race in source.experiments.races.items():
+        target_pair = names.get(source_pair[0], ""), names.get(source_pair[1], "")
+        has_both = all(name in target.experiments for name in target_pair)
+        if has_both and target_pair not in target.experiments.races:
+            target.set_race(*target_pair, race)
     return gained
 
 
 def _identity(stored: StoredExperiment) -> object:
+    """Return what two experiments must share to be twins."""
     unstable = BOOKKEEPING | ({"generations"} if stored.is_imported else set())
     return stored.seed, stored.engine_version, stored.settings.model_dump_json(exclude=unstable)
 
 
-def _names_in(
+def _names_in_target(
     target: Session, source: Session, twins: dict[int, StoredExperiment | None], stem: str
 ) -> dict[str, str]:
-    """A name that is taken gets the source's before it, which keeps a sweep's members together."""
+    """Map the source's names to those that they will have in the target.
+
+    A name that is taken gets the source's before it, which keeps a sweep's members together.
+    """
     taken = {*target.experiments, *source.experiments}
     names = {}
     for name, stored in source.experiments.items():
@@ -139,15 +153,18 @@ def _names_in(
             names[name] = twin.name
         elif name in target.experiments:
             options = chain([f"{stem}: {name}"], (f"{stem} {n}: {name}" for n in count(2)))
-            names[name] = next(each for each in options if each not in taken)
+            names[name] = next(option for option in options if option not in taken)
         else:
             names[name] = name
         taken.add(names[name])
     return names
 
 
-def _newcomer(stored: StoredExperiment, names: dict[str, str], deleted: int) -> StoredExperiment:
-    name, baseline = stored.name if deleted else names[stored.name], stored.settings.baseline
+def _as_new_experiment(
+    stored: StoredExperiment, names: dict[str, str], deleted: int
+) -> StoredExperiment:
+    name = stored.name if deleted else names[stored.name]
+    baseline = stored.settings.baseline
     # The baseline of a live experiment is missing only if damage has kept it out.
     changes = {"name": name, "baseline": names.get(baseline or "", baseline if deleted else None)}
     kept = {"exact_seed": stored.seed} if name != stored.name else {}
@@ -155,23 +172,25 @@ def _newcomer(stored: StoredExperiment, names: dict[str, str], deleted: int) -> 
     return replace(stored, key=0, settings=settings, deleted=deleted)
 
 
-def _joined(ours: StoredExperiment, theirs: StoredExperiment, plan: RunPlan) -> StoredExperiment:
-    fewer, more = sorted((ours, theirs), key=lambda each: each.settings.runs)
-    if ours.is_imported:
-        runs, was_seen = ours.settings.runs + plan.gained, plan.gained > 0
+def _combine_twins(
+    twin: StoredExperiment, incoming: StoredExperiment, plan: RunPlan
+) -> StoredExperiment:
+    fewer, more = sorted((twin, incoming), key=lambda stored: stored.settings.runs)
+    if twin.is_imported:
+        runs, is_extended = twin.settings.runs + plan.gained, plan.gained > 0
     else:
         runs = more.settings.runs
-        was_seen = fewer.saved > 0 and fewer.settings.runs < runs
-    maths = ours.maths
-    if plan.numbers and theirs.maths != maths:
-        maths = "several" if ours.saved else theirs.maths
-    last = max(ours.settings.last_generation, theirs.settings.last_generation)
+        is_extended = fewer.saved > 0 and fewer.settings.runs < runs
+    maths = twin.maths
+    if plan.numbers and incoming.maths != maths:
+        maths = "several" if twin.saved else incoming.maths
+    last = max(twin.settings.last_generation, incoming.settings.last_generation)
     return replace(
-        _with_settings(ours, runs=runs, generations=last),
-        extended=ours.extended or theirs.extended or was_seen,
-        note=ours.note or theirs.note,
+        _with_settings(twin, runs=runs, generations=last),
+        extended=twin.extended or incoming.extended or is_extended,
+        note=twin.note or incoming.note,
         maths=maths,
-        predates_checksums=ours.predates_checksums or theirs.predates_checksums,
+        predates_checksums=twin.predates_checksums or incoming.predates_checksums,
     )
 
 
@@ -181,5 +200,5 @@ def _with_settings(stored: StoredExperiment, **changes: int) -> StoredExperiment
 
 def _renumbered(batches: Iterable[PackedRuns], numbers: dict[int, int]) -> Iterator[PackedRuns]:
     for batch in batches:
-        batch.outcomes["run"] = [numbers[each] for each in batch.outcomes["run"].tolist()]
+        batch.outcomes["run"] = [numbers[run] for run in batch.outcomes["run"].tolist()]
         yield batch

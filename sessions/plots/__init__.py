@@ -1,4 +1,4 @@
-"""The plots, by name. Each is made from a session and what it is to be about."""
+"""Lists the plots by name. Each is a function from an `AnalysisScope` to a `Plot`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,16 +19,19 @@ def _means(kind: str, scope: AnalysisScope) -> Plot:
     return mean_curves(kind, scope.with_curves, scope.analysis)
 
 
+def _one_run(scope: AnalysisScope) -> Plot:
+    stored = scope.experiments[0]
+    return run_history(stored, scope.run, scope.session.details(scope.names[0], scope.run).history)
+
+
 PLOTS: dict[str, Callable[[AnalysisScope], Plot]] = {
-    "performance": lambda it: performance_curves(it.experiments[0], it.analysis),
-    "success": lambda it: success_against_cost(it.experiments, it.analysis),
+    "performance": lambda scope: performance_curves(scope.experiments[0], scope.analysis),
+    "success": lambda scope: success_against_cost(scope.experiments, scope.analysis),
     "fitness": partial(_means, "fitness"),
     "size": partial(_means, "size"),
-    "hand-overs": lambda it: hand_overs(*it.with_curves[0]),
-    "run": lambda it: run_history(
-        it.experiments[0], it.run, it.session.details(it.names[0], it.run).history
-    ),
-    "forest": lambda it: forest(it.comparisons(it.names)),
-    "sweep": lambda it: sweep_chart(*it.sweep()),
-    "heat-map": lambda it: heat_map(*it.sweep()),
+    "hand-overs": lambda scope: hand_overs(*scope.with_curves[0]),
+    "run": _one_run,
+    "forest": lambda scope: forest(scope.comparisons(scope.names)),
+    "sweep": lambda scope: sweep_chart(*scope.sweep()),
+    "heat-map": lambda scope: heat_map(*scope.sweep()),
 }

@@ -1,4 +1,4 @@
-"""Plots of candidates against their baselines."""
+"""Builds the plots of candidates against baselines: forest plots, sweep charts and heat maps."""
 
 from collections.abc import Sequence
 from math import nan
@@ -15,11 +15,15 @@ from sessions.wording.sentences import describe_measure
 from sessions.wording.verdicts import describe_comparisons, name_baselines
 
 Comparisons = Sequence[ExperimentComparison]
-TICKS = {1.25: 1.1, 2: 1.5, 4: 2, 10: 3, 100: 10, 1000: 30}  # The outer one, and one within it.
+# For a log axis of ratios: each possible outermost tick, and the tick to put between it and 1.
+TICKS = {1.25: 1.1, 2: 1.5, 4: 2, 10: 3, 100: 10, 1000: 30}
 
 
 class Layout(NamedTuple):
-    """A sweep's members, by the swept number with the most values, and by all the other keys."""
+    """Where each member of a sweep goes in a plot.
+
+    x is the swept number with the most values, and y stands for all the other keys.
+    """
 
     x_label: str
     xs: list[Any]
@@ -28,7 +32,8 @@ class Layout(NamedTuple):
 
 
 def forest(comparisons: Comparisons) -> Forest:
-    rows = {each.candidate.name: _judged(each) for each in comparisons}
+    """Return a forest plot, with a confidence interval and a verdict for each candidate."""
+    rows = {comparison.candidate.name: _judged(comparison) for comparison in comparisons}
     scale = _scale(comparisons)
     even = scale.form(comparisons[0].wanted_measure.even)
     confidence = level(comparisons[0].analysis.confidence)
@@ -37,29 +42,31 @@ def forest(comparisons: Comparisons) -> Forest:
 
 
 def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
+    """Return a chart of each member's result against the value of a swept setting."""
     layout = _layout(sweep, comparisons)
-    successes = sum(side.successes for each in comparisons for side in each.outcomes())
+    successes = sum(side.successes for comparison in comparisons for side in comparison.outcomes())
     if not (successes or comparisons[0].wanted_measure.is_error):
         raise InputError(f"nothing is solved in {sweep} or its baseline; compare on final error")
     levels = _levels(layout.xs)
-    places = {x: x if are_numbers(levels) else levels.index(x) for x in levels}
+    positions = {x: x if are_numbers(levels) else levels.index(x) for x in levels}
     series = []
     for label in dict.fromkeys(layout.ys):
-        members = sorted(
-            (
-                (places[x], each.wanted_interval)
-                for x, y, each in zip(layout.xs, layout.ys, comparisons, strict=True)
-                if y == label
-            ),
-            key=lambda member: member[0],
-        )
-        estimates = [nan if it.estimate is None else it.estimate for _, it in members]
-        limits = [it.low for _, it in members], [it.high for _, it in members]
+        members = [
+            (positions[x], comparison.wanted_interval)
+            for x, y, comparison in zip(layout.xs, layout.ys, comparisons, strict=True)
+            if y == label
+        ]
+        members.sort(key=lambda member: member[0])
+        intervals = [interval for _, interval in members]
+        estimates = [
+            nan if interval.estimate is None else interval.estimate for interval in intervals
+        ]
+        limits = [interval.low for interval in intervals], [interval.high for interval in intervals]
         name = f"{layout.y_label} {label}".strip()
         series.append(Series(name, [x for x, _ in members], estimates, limits, "points"))
-    low, high = min(places.values()), max(places.values())
-    margin = (high - low) / (2 * len(places)) or 1
-    ticks = {place: value_label(x) for x, place in places.items()}
+    low, high = min(positions.values()), max(positions.values())
+    margin = (high - low) / (2 * len(positions)) or 1
+    ticks = {position: value_label(x) for x, position in positions.items()}
     x = Scale(layout.x_label, low - margin, high + margin, ticks=ticks)
     caption = f"The sweep {sweep}, by {layout.x_label}. {describe_comparisons(comparisons)}"
     even, remark = comparisons[0].wanted_measure.even, f"Against {name_baselines(comparisons)}"
@@ -67,6 +74,7 @@ def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
 
 
 def heat_map(sweep: str, comparisons: Comparisons) -> HeatMap:
+    """Return a grid of a sweep's results, with one swept setting across and the others down."""
     layout = _layout(sweep, comparisons)
     columns = list(map(value_label, layout.xs))
     keys = " and ".join(filter(None, [layout.x_label, layout.y_label]))
@@ -76,9 +84,10 @@ def heat_map(sweep: str, comparisons: Comparisons) -> HeatMap:
         _scale(comparisons),
         layout.x_label,
         layout.y_label,
-        cells=dict(
-            zip(zip(layout.ys, columns, strict=True), map(_judged, comparisons), strict=True)
-        ),
+        cells={
+            (row, column): _judged(comparison)
+            for row, column, comparison in zip(layout.ys, columns, comparisons, strict=True)
+        },
         rows=list(dict.fromkeys(layout.ys)),
         columns=list(map(value_label, _levels(layout.xs))),
     )
@@ -89,13 +98,13 @@ def _judged(comparison: ExperimentComparison) -> JudgedInterval:
 
 
 def _layout(sweep: str, comparisons: Comparisons) -> Layout:
-    values = varying_values([each.candidate.settings for each in comparisons])
+    values = varying_values([comparison.candidate.settings for comparison in comparisons])
     if not values:
         raise InputError(f"{sweep} needs two members that differ, besides their baseline")
-    along = max(values, key=lambda key: (are_numbers(values[key]), len(set(values[key]))))
-    xs = values.pop(along)
-    ys = [", ".join(value_label(each[n]) for each in values.values()) for n in range(len(xs))]
-    return Layout(key_name(along), xs, ", ".join(map(key_name, values)), ys)
+    x_key = max(values, key=lambda key: (are_numbers(values[key]), len(set(values[key]))))
+    xs = values.pop(x_key)
+    ys = [", ".join(value_label(column[n]) for column in values.values()) for n in range(len(xs))]
+    return Layout(key_name(x_key), xs, ", ".join(map(key_name, values)), ys)
 
 
 def _levels(values: list[Any]) -> list[Any]:
@@ -106,13 +115,16 @@ def _scale(comparisons: Comparisons) -> Scale:
     first = comparisons[0]
     label = describe_measure(first.wanted_measure, first.analysis)
     if first.wanted_measure.is_error:
-        return Scale(label, 0, 1, form=level, ticks={each: level(each) for each in (0, 0.5, 1)})
-    intervals = [each.wanted_interval for each in comparisons]
-    estimates = (max(it.estimate, 1 / it.estimate) for it in intervals if it.estimate)
+        return Scale(label, 0, 1, form=level, ticks={tick: level(tick) for tick in (0, 0.5, 1)})
+    intervals = [comparison.wanted_interval for comparison in comparisons]
+    estimates = (
+        max(interval.estimate, 1 / interval.estimate) for interval in intervals if interval.estimate
+    )
     needed = max([Axis.around(intervals, 0).reach or 1, *estimates])
-    reach, inner = next((it for it in TICKS.items() if it[0] >= needed), max(TICKS.items()))
+    reach = next((outer for outer in TICKS if outer >= needed), max(TICKS))
+    inner = TICKS[reach]
     ticks = {
-        each: f"{each:.3g}" if each > 1 else f"{each:.2g}"
-        for each in (1 / reach, 1 / inner, 1, inner, reach)
+        tick: f"{tick:.3g}" if tick > 1 else f"{tick:.2g}"
+        for tick in (1 / reach, 1 / inner, 1, inner, reach)
     }
     return Scale(label, reach**-1.1, reach**1.1, log=True, ticks=ticks)

@@ -1,4 +1,4 @@
-"""A forest plot as rows of text."""
+"""Draws the axis and the confidence intervals of a forest plot, as rows of text."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -21,16 +21,18 @@ class Axis:
 
     @classmethod
     def around(cls, ratios: Iterable[Interval], width: int) -> Axis:
-        limits = [limit for each in ratios for limit in (each.low, each.high) if 0 < limit < inf]
+        """Return a log axis that is wide enough for most of these intervals."""
+        limits = [limit for ratio in ratios for limit in (ratio.low, ratio.high) if 0 < limit < inf]
         # The typical limit sets the scale, so that one wild interval does not flatten the rest.
         distances = sorted(max(limit, 1 / limit) for limit in limits) or [2]
         needed = distances[len(distances) * 3 // 4]
         return cls(width, next((reach for reach in REACHES if reach >= needed), REACHES[-1]))
 
     def labels(self) -> str:
+        """Return a row with the labels of the ticks."""
         ticks = [1 / self.reach, 1, self.reach] if self.reach else [0, 0.5, 1]
-        if self.reach == 4:
-            ticks += [0.5, 2] if self.width >= 25 else []
+        if self.reach == 4 and self.width >= 25:
+            ticks += [0.5, 2]
         line = [" "] * self.width
         for tick in ticks:
             label = f"{tick:g}"
@@ -39,6 +41,7 @@ class Axis:
         return "".join(line)
 
     def draw(self, interval: Interval) -> str:
+        """Return a row with the interval as a line, and its estimate as a dot."""
         line = [" "] * self.width
         centre, last = self._column(1 if self.reach else 0.5), self._last_column
         line[centre] = "│"
@@ -57,7 +60,7 @@ class Axis:
         return "".join(line)
 
     def scatter(self, values: Iterable[float]) -> str:
-        """A dot for each value, or a digit where several fall in one column."""
+        """Return a row with a dot for each value, or a digit where several fall in one column."""
         counts = Counter(map(self._column, values))
         line = [" "] * self.width
         line[self._last_column // 2] = "│"

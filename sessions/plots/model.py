@@ -1,4 +1,4 @@
-"""Plots as data. The terminal and a paper's figure draw the same ones."""
+"""Describes plots as data, which both the text and the image renderers draw."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,6 +12,8 @@ from sessions.formats.numbers import Format, brief
 
 @dataclass(frozen=True)
 class Scale:
+    """An axis of a plot: its label, its range, and how its ticks are written."""
+
     label: str
     low: float
     high: float
@@ -21,7 +23,7 @@ class Scale:
     whole: bool = False  # Whether only whole numbers make sense.
 
     def place(self, value: float) -> float:
-        """From 0 at the low end to 1 at the high end."""
+        """Return a value's position along the axis, from 0 at the low end to 1 at the high end."""
         if self.log:
             return -1 if value <= 0 else math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
@@ -29,7 +31,10 @@ class Scale:
 
 @dataclass(frozen=True)
 class Series:
-    """Values that are absent are NaN. The limits make a band or, for points, bars."""
+    """One line, or one set of points or bars, in a chart.
+
+    Values that are absent are NaN. The limits make a band or, for points, error bars.
+    """
 
     label: str
     x: Sequence[float]
@@ -41,6 +46,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
+    """A plot of series on x and y axes, with an optional second y axis on the right."""
+
     title: str
     caption: str
     x: Scale
@@ -53,12 +60,16 @@ class Chart:
 
 
 class JudgedInterval(NamedTuple):
+    """A comparison's confidence interval, with its verdict."""
+
     interval: Interval
     finding: Finding
 
 
 @dataclass(frozen=True)
 class HeatMap:
+    """A grid of comparisons, shaded by their estimates."""
+
     title: str
     caption: str
     scale: Scale  # Of the values. Its middle is where neither side is better.
@@ -71,6 +82,8 @@ class HeatMap:
 
 @dataclass(frozen=True)
 class Forest:
+    """A forest plot: one confidence interval for each candidate, by its name."""
+
     title: str
     caption: str
     scale: Scale

@@ -1,4 +1,4 @@
-"""Plots of how runs get on: success, fitness, size and hand-overs."""
+"""Builds the plots of progress during runs: success, fitness, size and stage hand-overs."""
 
 from collections.abc import Iterable, Sequence
 from math import inf, isfinite, nan
@@ -24,13 +24,16 @@ MEANS = {
 
 
 def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
-    """Koza's figure. It goes by generation, so its unit is individuals."""
-    summary = _with_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
+    """Return Koza's performance curves, P(i) and I(i).
+
+    They go by generation, so their unit is individuals.
+    """
+    summary = _require_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
     outcomes, effort, last = summary.outcomes, summary.effort, stored.settings.last_generation
-    generations = sorted({*_spread(last), effort.generation or 0})
+    generations = sorted({*_sampled_indexes(last), effort.generation or 0})
     solved = outcomes.successes_by(generations)
-    shares = [wilson(each, outcomes.runs, analysis.tail) for each in solved.tolist()]
-    series = [_banded("P(i)", generations, shares)]
+    shares = [wilson(successes, outcomes.runs, analysis.tail) for successes in solved.tolist()]
+    series = [_series_with_band("P(i)", generations, shares)]
     remark, right = f"M = {outcomes.population:,}, N = {outcomes.runs:,}, ", None
     if effort.estimate is None:
         remark += "no solution"
@@ -51,11 +54,13 @@ def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
         f"I(i) is the individuals to process for a {level(analysis.z)} chance of a solution, and E "
         f"its minimum, with a {METHOD_NAMES[analysis.method]} interval. {remark}."
     )
+    if stored.ends_within_generations:
+        caption += f" {WHOLE_GENERATIONS}"
     return Chart(
         stored.name,
-        caption + f" {WHOLE_GENERATIONS}" * stored.ends_within_generations + _provisional([stored]),
-        _generations(last),
-        _shares(series[:1], "P(i)"),
+        caption + _provisional_note([stored]),
+        _generation_scale(last),
+        _proportion_scale(series[:1], "P(i)"),
         series,
         right,
         moment=effort.generation,
@@ -64,71 +69,74 @@ def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
 
 
 def success_against_cost(experiments: Sequence[StoredExperiment], analysis: Analysis) -> Chart:
+    """Return a chart of the proportion of each experiment's runs solved within a given cost."""
     series = []
     for stored in experiments:
-        outcomes = _with_runs(stored).summary(analysis).outcomes
+        outcomes = _require_runs(stored).summary(analysis).outcomes
         curve = outcomes.success_curve
-        kept = _spread(len(curve.cost) - 1)
+        kept = _sampled_indexes(len(curve.cost) - 1)
         costs = [0, *curve.cost[kept].tolist(), float(outcomes.cost.max())]
         solved = [0, *curve.successes[kept].tolist(), outcomes.successes]
-        shares = [wilson(each, outcomes.runs, analysis.tail) for each in solved]
-        series.append(_banded(stored.name, costs, shares, steps=True))
+        shares = [wilson(successes, outcomes.runs, analysis.tail) for successes in solved]
+        series.append(_series_with_band(stored.name, costs, shares, steps=True))
     unit = COST_NAMES[analysis.cost]
     caption = (
         f"The share of runs solved within a given cost, in {unit}, with "
-        f"{level(analysis.confidence)} Wilson bands. {_runs_of(experiments)}"
+        f"{level(analysis.confidence)} Wilson bands. {_describe_runs(experiments)}"
     )
-    x = Scale(unit.capitalize(), 0, max(each.x[-1] for each in series))
-    return Chart("Success against cost", caption, x, _shares(series, "Solved"), series)
+    x = Scale(unit.capitalize(), 0, max(line.x[-1] for line in series))
+    return Chart("Success against cost", caption, x, _proportion_scale(series, "Solved"), series)
 
 
 def mean_curves(
     kind: str, experiments: Sequence[tuple[StoredExperiment, Curves]], analysis: Analysis
 ) -> Chart:
+    """Return a chart of each experiment's mean "fitness" or "size" by generation."""
     key, label, meaning = MEANS[kind]
     series = []
     for stored, curves in experiments:
-        generations = _spread(_with_runs(stored).settings.last_generation)
-        means = [curves.goal.at(each, analysis.confidence)[key] for each in generations]
+        generations = _sampled_indexes(_require_runs(stored).settings.last_generation)
+        means = [curves.goal.at(generation, analysis.confidence)[key] for generation in generations]
         if kind == "fitness":
-            means = [each.scaled(stored.error_scale) for each in means]
-        if stored.is_imported and curves.runs and all(it.estimate is None for it in means):
+            means = [mean.scaled(stored.error_scale) for mean in means]
+        if stored.is_imported and curves.runs and all(mean.estimate is None for mean in means):
             raise InputError(f"{stored.name} was imported without its {kind} in each generation")
-        series.append(_banded(stored.name, generations, means))
+        series.append(_series_with_band(stored.name, generations, means))
     sides = [stored for stored, _ in experiments]
     caption = (
         f"The mean over runs of {meaning}, with {level(analysis.confidence)} t bands. A run that "
-        f"has ended keeps its last values. {_runs_of(sides)}"
+        f"has ended keeps its last values. {_describe_runs(sides)}"
     )
     if any(curves.simplified for _, curves in experiments):
         caption += " Generations count from the goal's first population."
-    y = _from_zero(label, (value for each in series for value in each.y))
-    return Chart(
-        kind.capitalize(), caption, _generations(max(it.x[-1] for it in series)), y, series
-    )
+    y = _scale_from_zero(label, (value for line in series for value in line.y))
+    x = _generation_scale(max(line.x[-1] for line in series))
+    return Chart(kind.capitalize(), caption, x, y, series)
 
 
 def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
+    """Return a histogram of the generations in which runs go on to their next stage."""
     if not curves.hand_overs:
         reason = "no run has left its first stage" if stored.settings.stages else "it has no stages"
-        raise InputError(f"{_with_runs(stored).name} has no hand-overs: {reason}")
+        raise InputError(f"{_require_runs(stored).name} has no hand-overs: {reason}")
     series = [
         Series(f"After stage {stage + 1}", list(counts), list(counts.values()), style="bars")
         for stage, counts in sorted(curves.hand_overs.items())
     ]
     caption = (
         f"The generation in which the next stage starts, in {count(curves.runs, 'run')} of "
-        f"{stored.name} ({describe_setup(stored.settings)}).{_provisional([stored])}"
+        f"{stored.name} ({describe_setup(stored.settings)}).{_provisional_note([stored])}"
     )
-    x = Scale("Generation", -1, max(max(each.x) for each in series) + 1, whole=True)
-    y = Scale("Runs", 0, 1.05 * max(max(each.y) for each in series), whole=True)
+    x = Scale("Generation", -1, max(max(bars.x) for bars in series) + 1, whole=True)
+    y = Scale("Runs", 0, 1.05 * max(max(bars.y) for bars in series), whole=True)
     return Chart(f"Hand-overs of {stored.name}", caption, x, y, series)
 
 
 def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
+    """Return a chart of one run's least error and mean size by generation."""
     if not len(history):
         raise InputError(f"{stored.name} was imported without its generations")
-    shown = history[_spread(len(history) - 1)]
+    shown = history[_sampled_indexes(len(history) - 1)]
     generations, sizes = shown["generation"].tolist(), shown["mean_size"].tolist()
     errors = (shown["best_fitness"] * stored.error_scale).tolist()
     title = f"Run {run} of {stored.name}"
@@ -141,49 +149,52 @@ def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
     return Chart(
         title,
         caption,
-        _generations(generations[-1]),
-        _from_zero("Least error", errors),
+        _generation_scale(generations[-1]),
+        _scale_from_zero("Least error", errors),
         [Series("Error", generations, errors), Series("Size", generations, sizes, on_right=True)],
-        _from_zero("Mean size", sizes),
+        _scale_from_zero("Mean size", sizes),
         moment=int(starts[-1]) if len(starts) else None,
     )
 
 
-def _from_zero(label: str, values: Iterable[float]) -> Scale:
+def _scale_from_zero(label: str, values: Iterable[float]) -> Scale:
     return Scale(label, 0, min(1.05 * max(filter(isfinite, values), default=0), 1e300) or 1)
 
 
-def _with_runs(stored: StoredExperiment) -> StoredExperiment:
+def _require_runs(stored: StoredExperiment) -> StoredExperiment:
     if not len(stored.runs):
         raise InputError(f"{stored.name} has no finished runs yet")
     return stored
 
 
-def _spread(last: int) -> list[int]:
+def _sampled_indexes(last: int) -> list[int]:
+    """Return at most `MOST_POINTS` whole numbers, evenly spaced from 0 to `last`."""
     return np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int).tolist()
 
 
-def _banded(label: str, x: Sequence[float], values: list[Interval], steps: bool = False) -> Series:
-    y = [nan if each.estimate is None else each.estimate for each in values]
+def _series_with_band(
+    label: str, x: Sequence[float], values: list[Interval], steps: bool = False
+) -> Series:
+    y = [nan if value.estimate is None else value.estimate for value in values]
     # Values with no spread have no limits, which would fill the plot.
-    low = [each.low if each.high < inf else nan for each in values]
-    high = [each.high if each.high < inf else nan for each in values]
+    low = [value.low if value.high < inf else nan for value in values]
+    high = [value.high if value.high < inf else nan for value in values]
     return Series(label, x, y, (low, high), "steps" if steps else "line")
 
 
-def _generations(last: float) -> Scale:
+def _generation_scale(last: float) -> Scale:
     return Scale("Generation", 0, max(last, 1), whole=True)
 
 
-def _shares(series: Sequence[Series], label: str) -> Scale:
-    highest = max(each.limits[1][-1] for each in series if each.limits)
+def _proportion_scale(series: Sequence[Series], label: str) -> Scale:
+    highest = max(line.limits[1][-1] for line in series if line.limits)
     return Scale(label, 0, min(1.05 * highest, 1), form=level)
 
 
-def _runs_of(experiments: Sequence[StoredExperiment]) -> str:
-    runs = ", ".join(f"{len(each.runs):,} of {each.name}" for each in experiments)
-    return f"Runs: {runs}.{_provisional(experiments)}"
+def _describe_runs(experiments: Sequence[StoredExperiment]) -> str:
+    runs = ", ".join(f"{len(stored.runs):,} of {stored.name}" for stored in experiments)
+    return f"Runs: {runs}.{_provisional_note(experiments)}"
 
 
-def _provisional(experiments: Sequence[StoredExperiment]) -> str:
-    return "" if all(each.finished for each in experiments) else " Provisional."
+def _provisional_note(experiments: Sequence[StoredExperiment]) -> str:
+    return "" if all(stored.finished for stored in experiments) else " Provisional."

@@ -1,4 +1,4 @@
-"""Numbers and truth values as spreadsheets write them. A whole file has one decimal sign."""
+"""Parses numbers and truth values as spreadsheets write them. A file has one decimal sign."""
 
 import re
 from collections.abc import Iterable
@@ -19,36 +19,43 @@ _SPACES = re.compile(r"(?<=\d)[ \xa0\u202f'](?=\d{3}(?!\d))")
 
 
 def decimal_sign(cells: Iterable[tuple[int, str]], usual: str | None) -> str:
-    """From the first number that can be read only one way, or else the usual sign."""
-    unclear = None
+    """Return the decimal sign, "." or ",", of a file's (line, cell) pairs.
+
+    It comes from the first number that can be read only one way, or else it is the usual sign.
+    """
+    ambiguous = None
     for line, cell in cells:
         if "," in cell or "." in cell:
             text = _tidied(cell)
             signs = [
-                it for it in ".," if _GROUPED[it].fullmatch(text) or _PLAIN[it].fullmatch(text)
+                sign
+                for sign in ".,"
+                if _GROUPED[sign].fullmatch(text) or _PLAIN[sign].fullmatch(text)
             ]
             if len(signs) == 1:
                 return signs[0]
             if signs and (not usual or "," in cell):
-                unclear = unclear or (line, cell)
-    if unclear:
+                ambiguous = ambiguous or (line, cell)
+    if ambiguous:
         advice = "save it with decimal points, and with no thousands separators"
-        raise LineError(unclear[0], f'"{unclear[1]}" can be read in two ways; {advice}')
+        raise LineError(ambiguous[0], f'"{ambiguous[1]}" can be read in two ways; {advice}')
     return usual or "."
 
 
 def read_number(cell: str, sign: str) -> float | None:
-    text, other = _tidied(cell), "," if sign == "." else "."
+    """Return the cell as a number, given the decimal sign, or None if it is not one."""
+    text = _tidied(cell)
+    separator = "," if sign == "." else "."
     if _GROUPED[sign].fullmatch(text):
-        text = text.replace(other, "")
-    if other not in text and "_" not in text and text.lower() not in MISSING:
+        text = text.replace(separator, "")
+    if separator not in text and "_" not in text and text.lower() not in MISSING:
         with suppress(ValueError):
             return float(text.replace(",", "."))
     return (TRUTHS | LETTERS).get(text.lower())
 
 
 def is_a_value(cell: str) -> bool:
-    """Whether it could not be a heading."""
+    """Whether the cell is a number or a truth value, and so could not be a heading."""
     word = cell.strip().lower()
     return word not in ("y", "n") and any(read_number(cell, sign) is not None for sign in ".,")
 

@@ -1,4 +1,4 @@
-"""A table in a CSV or TSV file, with the line of each row."""
+"""Reads a table from a CSV or TSV file, detecting its delimiter, header and decimal sign."""
 
 import csv
 import re
@@ -21,7 +21,7 @@ from sessions.readers.text import (
     filled_lines,
 )
 
-SAMPLE_LINES, SAMPLE_LETTERS = 60, 20_000
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 20_000
 # A file's decimal sign, by its delimiter, where none of its numbers can tell.
 USUAL_SIGNS = {",": ".", " ": "."}
 
@@ -29,7 +29,10 @@ Row = tuple[int, list[str]]
 
 
 class Sheet:
-    """Titles above the header, blank rows and an unnamed first column are left out."""
+    """A table of text cells. Each row comes with its line number, for error messages.
+
+    Titles above the header, blank rows and an unnamed first column are left out.
+    """
 
     def __init__(self, text: str, most_rows: int = limits.DATA_ROWS) -> None:
         check_rows(text, most_rows, SAMPLE_LINES)
@@ -42,18 +45,19 @@ class Sheet:
         header, self._first_line, self._width = _find_header(sample)
         self.has_header, self._header = bool(header), header
         named = header or [f"x{number + 1}" for number in range(self._width)]
-        self._left = next(place for place, name in enumerate(named) if name.strip())
+        self._left = next(index for index, name in enumerate(named) if name.strip())
         self.columns = [" ".join(name.split()) for name in named[self._left :]]
-        self._places: dict[str, list[int]] = {}
-        for place, name in enumerate(self.columns):
-            self._places.setdefault(key_of(name), []).append(place)
+        self._indexes_by_key: dict[str, list[int]] = {}
+        for index, name in enumerate(self.columns):
+            self._indexes_by_key.setdefault(key_of(name), []).append(index)
 
     def rows(self) -> Iterator[Row]:
+        """Yield each row of data, as its line number and its cells."""
         count = 0
         for line, cells in self._filled_rows():
             if line < self._first_line or cells[: self._width] == self._header:
                 continue
-            if len(cells) < self._width or any(it.strip() for it in cells[self._width :]):
+            if len(cells) < self._width or any(cell.strip() for cell in cells[self._width :]):
                 raise LineError(line, f"has {len(_trimmed(cells))} values, not {self._width}")
             count += 1
             limits.check_so_far(count, self._most_rows, "rows")
@@ -62,14 +66,17 @@ class Sheet:
             raise InputError("has no rows of data")
 
     def check_cells(self, columns: int) -> None:
-        """Refuse too many cells in so many of its columns, without reading them."""
+        """Refuse a table that has too many cells in this many columns, without reading them."""
         lines = count_filled_lines(self._text, self._most_rows)
-        above = sum(1 for _ in takewhile(lambda it: it[0] < self._first_line, self._filled_rows()))
+        above = sum(
+            1 for _ in takewhile(lambda row: row[0] < self._first_line, self._filled_rows())
+        )
         limits.check((lines - above) * columns, limits.DATA_CELLS, "cells")
 
     def find(self, name: str) -> int:
-        loose = self._places.get(key_of(name), [])
-        exact = [place for place in loose if self.columns[place] == name]
+        """Return the index of the named column, ignoring case and separators if need be."""
+        loose = self._indexes_by_key.get(key_of(name), [])
+        exact = [index for index in loose if self.columns[index] == name]
         if len(found := exact or loose) > 1:
             raise InputError(f'has {len(found)} columns called "{name}"')
         if not found:
@@ -78,38 +85,42 @@ class Sheet:
         return found[0]
 
     def number(self, row: Row, column: int) -> float:
+        """Return one cell as a number, or raise an error that names its line and column."""
         cell = row[1][column]
-        if (value := read_number(cell, self._sign)) is None:
+        if (value := read_number(cell, self._decimal_sign)) is None:
             is_missing = cell.strip().lower() in MISSING
             fault = "has a missing value" if is_missing else f'has "{cell[:40]}", not a number'
             raise LineError(row[0], f'column "{self.columns[column]}" {fault}')
         return value
 
     def numbers_or_gaps(self, row: Row, columns: Sequence[int]) -> list[float]:
-        """A missing value is NaN."""
+        """Return these cells as numbers, with NaN for a missing value."""
         cells = row[1]
-        if self._sign == "." and "_" not in "".join([cells[each] for each in columns]):
+        if self._decimal_sign == "." and "_" not in "".join([cells[column] for column in columns]):
             try:  # Most files need nothing more, and this is quicker.
-                return [float(cells[each] or nan) for each in columns]
+                return [float(cells[column] or nan) for column in columns]
             except ValueError:
                 pass
         return [
-            nan if cells[it].strip().lower() in MISSING else self.number(row, it) for it in columns
+            nan if cells[column].strip().lower() in MISSING else self.number(row, column)
+            for column in columns
         ]
 
     def finite_numbers(self, row: Row, columns: Sequence[int]) -> list[float]:
+        """Return these cells as numbers, refusing any that is missing or infinite."""
         values = self.numbers_or_gaps(row, columns)
         if not all(map(isfinite, values)):
-            self.number(row, columns[list(map(isfinite, values)).index(False)])  # It names a gap.
+            first_bad = list(map(isfinite, values)).index(False)
+            self.number(row, columns[first_bad])  # A missing value raises its own error here.
             raise LineError(row[0], "has a value that is not finite")
         return values
 
     @cached_property
-    def _sign(self) -> str:
+    def _decimal_sign(self) -> str:
         usual = USUAL_SIGNS.get(self._delimiter)
         if not self._has_commas and self._delimiter != ";":
             return "."
-        return decimal_sign(((line, it) for line, cells in self.rows() for it in cells), usual)
+        return decimal_sign(((line, cell) for line, cells in self.rows() for cell in cells), usual)
 
     def _filled_rows(self) -> Iterator[Row]:
         number = row_length = 0
@@ -132,17 +143,17 @@ class Sheet:
 
 
 def key_of(heading: str) -> str:
+    """Return a heading without its case and separators, for matching it loosely."""
     return re.sub(r"[\s_.-]+", "", heading.casefold())
 
 
 def _delimiter_of(text: str) -> str:
     lines = islice(filled_lines(text), SAMPLE_LINES)
-    sample = "".join(f"{line[:SAMPLE_LETTERS]}\n" for _, line in lines)
-    dialect = Detector().detect(sample[:SAMPLE_LETTERS], delimiters=[",", ";", "\t", "|"])
-    found = dialect.delimiter if dialect else ""
-    return found or max(
-        " ,;\t", key=lambda sign: (sign != " " and sign in sample, sample.count(sign))
-    )
+    sample = "".join(f"{line[:SAMPLE_CHARACTERS]}\n" for _, line in lines)
+    dialect = Detector().detect(sample[:SAMPLE_CHARACTERS], delimiters=[",", ";", "\t", "|"])
+    if dialect and dialect.delimiter:
+        return dialect.delimiter
+    return max(" ,;\t", key=lambda sign: (sign != " " and sign in sample, sample.count(sign)))
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -150,26 +161,28 @@ def _is_comment(cells: list[str]) -> bool:
 
 
 def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(place + 1 for place, cell in enumerate(cells) if cell.strip())]
+    return cells[: max(index + 1 for index, cell in enumerate(cells) if cell.strip())]
 
 
 def _find_header(sample: list[Row]) -> tuple[list[str], int, int]:
-    """The header if there is one, the first line of data, and the number of columns."""
+    """Return the header if there is one, the first line of data, and the number of columns."""
     rows = [(line, _trimmed(cells)) for line, cells in sample]
     widths = Counter(len(cells) for _, cells in rows if any(map(is_a_value, cells)))
-    width = max(widths, key=lambda each: (widths[each], each), default=len(rows[0][1]))
-    header: Row = (0, [])
+    width = max(widths, key=lambda length: (widths[length], length), default=len(rows[0][1]))
+    header: list[str] = []
+    header_line = 0
     for line, cells in rows:
         values = [cell for cell in cells if is_a_value(cell)]
-        if values and (len(cells) >= width or len(values) == len(cells) or header[0]):
-            if len(cells) > len(header[1]) and _has_words_above_numbers(cells, rows[-1][1]):
+        if values and (len(cells) >= width or len(values) == len(cells) or header_line):
+            if len(cells) > len(header) and _has_words_above_numbers(cells, rows[-1][1]):
                 return cells, line + 1, len(cells)
-            if not header[0] and cells == list(map(str, range(max(width, 2)))):
+            if not header_line and cells == list(map(str, range(max(width, 2)))):
                 raise LineError(line, "could be a header or data; give the columns names")
-            return header[1], header[0] + 1 if header[0] else line, len(header[1]) or width
-        if not values and len(cells) > max(len(header[1]), 1) and not _is_all_missing(cells):
-            header = line, cells
-    return header[1], header[0] + 1, len(header[1]) or width
+            first_line = header_line + 1 if header_line else line
+            return header, first_line, len(header) or width
+        if not values and len(cells) > max(len(header), 1) and not _is_all_missing(cells):
+            header_line, header = line, cells
+    return header, header_line + 1, len(header) or width
 
 
 def _is_all_missing(cells: list[str]) -> bool:
@@ -177,7 +190,7 @@ def _is_all_missing(cells: list[str]) -> bool:
 
 
 def _has_words_above_numbers(cells: list[str], later: list[str]) -> bool:
-    """As a header such as 2019, 2020, target has."""
+    """Whether a word stands above a number, as in a header such as 2019, 2020, target."""
     pairs = zip(cells, later, strict=False)
     return any(is_a_value(below) and _is_a_word(cell) for cell, below in pairs)
 

@@ -1,4 +1,4 @@
-"""A user's file as text."""
+"""Reads a user's file as text, within size limits, and adds its name and line to errors."""
 
 import gzip
 import re
@@ -18,12 +18,15 @@ _REST_OF_LINE = re.compile(r"\S.*")
 
 
 class LineError(InputError):
+    """An error at a given line of a file."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(f"line {line:,}: {message}")
 
 
 @contextmanager
 def naming(source: object) -> Iterator[None]:
+    """Put the source's name before the message of any `InputError` that the block raises."""
     try:
         yield
     except InputError as error:
@@ -31,17 +34,18 @@ def naming(source: object) -> Iterator[None]:
 
 
 def fault_in(source: object, error: InputError) -> Fault:
-    """Like `naming`, but it keeps the key of the setting that would put it right."""
+    """Put the source's name before an error, keeping the key of the setting that would fix it."""
     key, message = error.fault if isinstance(error, SettingError) else ("", str(error))
     return Fault(key, f"{source}: {message}")
 
 
 def read_text(path: Path) -> str:
+    """Read a file that may be gzipped, detecting its encoding and normalising its newlines."""
     return _decode(_read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number. A list of them would dwarf the text."""
+    """Yield each line that is not blank, with its number. A list of them would dwarf the text."""
     number, previous = 1, 0
     for rest in _REST_OF_LINE.finditer(text):
         start = text.rfind("\n", 0, rest.start()) + 1
@@ -56,29 +60,33 @@ def count_filled_lines(text: str, most: int) -> int:
 
 
 def check_rows(text: str, most: int, spare_lines: int) -> None:
-    """Refuse too many rows without reading them. So many more lines may be titles or comments."""
+    """Refuse too many rows without reading them. `spare_lines` may be titles or comments."""
     if text.count("\n") >= most + spare_lines:
         rows = count_filled_lines(text, most + spare_lines) - spare_lines
         limits.check_so_far(rows, most, "rows")
 
 
 def check_line(number: int, count: int, limit: int, things: str) -> None:
+    """Refuse a line that has more than `limit` of something, giving the line's number."""
     if count > limit:
         with naming(f"line {number:,}"):
             limits.check(count, limit, things)
 
 
 def words_of(number: int, line: str) -> list[str]:
+    """Split the line with this number at white space, refusing too many words."""
     words = line.split()
     check_line(number, len(words), limits.LINE_VALUES, "values")
     return words
 
 
 def stem_of(path: Path) -> str:
+    """Return the file's name without its suffix, or any .gz after that."""
     return Path(path.stem).stem if _is_gzipped(path) else path.stem
 
 
 def suffix_of(path: Path) -> str:
+    """Return the file's suffix in lower case, ignoring any .gz after it."""
     return (Path(path.stem) if _is_gzipped(path) else path).suffix.lower()
 
 

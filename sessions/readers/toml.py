@@ -1,4 +1,4 @@
-"""A TOML file, within limits.
+"""Reads a TOML file, within limits on its size and nesting.
 
 `tomllib` has none: deep nesting overflows its stack, a key's memory grows with the square of its
 parts, and each table takes a kilobyte. So the text's tokens are counted before it is parsed.

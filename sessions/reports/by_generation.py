@@ -1,5 +1,6 @@
-"""An experiment's measures at each generation."""
+"""Tabulates an experiment's success, error and size at each generation."""
 
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,8 @@ Row = dict[str, Any]
 
 
 class ByGeneration(NamedTuple):
+    """A row of measures for each generation, on the goal and on each simplified problem."""
+
     goal: list[Row]
     simplified: dict[str, list[Row]]
 
@@ -41,33 +44,24 @@ class ByGeneration(NamedTuple):
         return cls(
             [successes | means for successes, means in rows],
             {
-                name: [row for row in _means(each, analysis) if row["running"]]
-                for name, each in curves.simplified.items()
+                name: [row for row in _means(problem_curves, analysis) if row["running"]]
+                for name, problem_curves in curves.simplified.items()
             },
         )
 
     def data(self) -> dict[str, Any]:
+        """Return every row, ready for JSON."""
         return {
             "generations": _as_data(self.goal),
             "simplified": {name: _as_data(rows) for name, rows in self.simplified.items()},
         }
 
     def tables(self, error_scale: float) -> list[Table]:
+        """Return the tables for people, which show only a few of the generations."""
         if not self.goal:
             return []
         columns = ["i", "Still running", "P(i)", "R", "I(i), individuals"]
-        successes = [
-            [
-                str(row["generation"]),
-                f"{row['reached']:,}",
-                proportion(row["success_proportion"]),
-                *(
-                    ABSENT if row[key] is None else amount(row[key])
-                    for key in ("runs_needed", "individuals_to_process")
-                ),
-            ]
-            for row in evenly_spaced(self.goal)
-        ]
+        successes = [_success_cells(row) for row in evenly_spaced(self.goal)]
         tables = [Table("Success by generation", columns, successes)]
         for name, rows in (self.simplified | {"the goal": self.goal}).items():
             scope = f" on {name}, from its generation 0" if self.simplified else ""
@@ -99,6 +93,13 @@ def _successes(stored: StoredExperiment, analysis: Analysis) -> list[Row]:
     return rows
 
 
+def _success_cells(row: Row) -> list[str]:
+    cells = [str(row["generation"]), f"{row['reached']:,}", proportion(row["success_proportion"])]
+    for key in ("runs_needed", "individuals_to_process"):
+        cells.append(ABSENT if row[key] is None else amount(row[key]))
+    return cells
+
+
 def _means(curves: MeanCurves, analysis: Analysis) -> list[Row]:
     return [
         {"generation": generation, "running": running} | curves.at(generation, analysis.confidence)
@@ -119,12 +120,16 @@ def _mean_table(title: str, headings: dict[str, str], rows: list[Row], error_sca
 
 
 def evenly_spaced[Entry](rows: list[Entry]) -> list[Entry]:
-    """A few generations, with the last among them."""
-    return [*rows[: -1 : max(1, -(-(len(rows) - 1) // ROWS_SHOWN))], *rows[-1:]]
+    """Return about `ROWS_SHOWN` evenly spaced rows, with the last among them."""
+    step = max(1, ceil((len(rows) - 1) / ROWS_SHOWN))
+    return [*rows[:-1:step], *rows[-1:]]
 
 
 def _as_data(rows: list[Row]) -> list[Row]:
     return [
-        {key: interval_data(it) if isinstance(it, Interval) else it for key, it in row.items()}
+        {
+            key: interval_data(value) if isinstance(value, Interval) else value
+            for key, value in row.items()
+        }
         for row in rows
     ]

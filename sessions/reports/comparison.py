@@ -1,4 +1,4 @@
-"""One comparison: its verdict, its ratios and differences, and the tests on other measures."""
+"""Reports one comparison: its verdict, its ratios and differences, and tests on other measures."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -46,32 +46,26 @@ def comparison_document(comparison: ExperimentComparison) -> Document:
     tables = [ratio_table(comparison)]
     data = {role: experiment_data(side, analysis) for role, side in sides.items()}
     data |= analysis_data(analysis) | verdict_data(comparison)
-    for section in (_differences, _per_run_measures, _published):
+    for section in (_differences, _per_run_measures, _published_intervals):
         more_tables, more_data = section(comparison)
         tables += more_tables
         data |= more_data
     sentence, claim = describe_verdict(comparison), one_sided_claim(comparison)
-    return Document(
-        lead=(sentence,),
-        tables=tables,
-        notes=[
-            *([claim] if claim and claim not in sentence else []),
-            *verdict_notes(comparison),
-            *(
-                f"{role.capitalize()} {side.name}: {describe_effort(side.summary(analysis))}."
-                for role, side in sides.items()
-            ),
-            f"{describe_analysis(analysis)} Only the verdict allows for watching and for other "
-            "comparisons. Efficiency and final error are taken at the lesser of the two budgets.",
-        ],
-        data=data,
-        records=[data],
+    notes = [claim] if claim and claim not in sentence else []
+    notes += verdict_notes(comparison)
+    for role, side in sides.items():
+        notes.append(f"{role.capitalize()} {side.name}: {describe_effort(side.summary(analysis))}.")
+    notes.append(
+        f"{describe_analysis(analysis)} Only the verdict allows for watching and for other "
+        "comparisons. Efficiency and final error are taken at the lesser of the two budgets."
     )
+    return Document(lead=(sentence,), tables=tables, notes=notes, data=data, records=[data])
 
 
 def verdict_data(
     comparison: Comparison[Sample], measures: Iterable[Measure] = Measure
 ) -> dict[str, Any]:
+    """Return a comparison's verdict and its intervals on these measures, ready for JSON."""
     return {
         **{measure.value: interval_data(comparison.interval(measure)) for measure in measures},
         "verdict": comparison.verdict.finding,
@@ -88,7 +82,10 @@ def verdict_data(
 
 
 def ratio_table(comparison: ExperimentComparison) -> Table:
-    """Where the cost units differ, the chosen one stands beside another."""
+    """Return the table of effort and efficiency ratios.
+
+    Where the cost units differ, the chosen one stands beside another.
+    """
     costs = [comparison.analysis.cost]
     if comparison.baseline.settings.stages or comparison.candidate.settings.stages:
         costs = [Cost.INDIVIDUALS, Cost.ADJUSTED if costs == [Cost.INDIVIDUALS] else costs[0]]
@@ -121,7 +118,7 @@ def _differences(comparison: ExperimentComparison) -> Section:
     )
 
 
-class _PerRun(NamedTuple):
+class _PerRunMeasure(NamedTuple):
     """A measure of each run of both sides, of which less is better."""
 
     field: str  # Of an outcome.
@@ -131,19 +128,23 @@ class _PerRun(NamedTuple):
     scale: float = 1  # What the field's values have been multiplied by.
 
 
-def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRun]:
+def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRunMeasure]:
     sides, confidence = (comparison.baseline, comparison.candidate), comparison.analysis.confidence
 
-    def plain(field: str, label: str) -> Iterator[_PerRun]:
+    def plain(field: str, label: str) -> Iterator[_PerRunMeasure]:
         if all(side.knows(field) for side in sides):
             values = [side.runs[field] for side in sides]
-            yield _PerRun(field, label, values, chance_of_lower(*values, confidence=confidence))
+            yield _PerRunMeasure(
+                field, label, values, chance_of_lower(*values, confidence=confidence)
+            )
 
-    def error(field: str, label: str, measure: Measure, scale: float) -> Iterator[_PerRun]:
+    def error(field: str, label: str, measure: Measure, scale: float) -> Iterator[_PerRunMeasure]:
         for pair in comparison.contrast(measure).strata:
             ranked = (ranked_errors(side, measure) for side in pair)
             chance = chance_of_lower(*ranked, confidence=confidence)
-            yield _PerRun(field, label, [getattr(side, measure) for side in pair], chance, scale)
+            yield _PerRunMeasure(
+                field, label, [getattr(side, measure) for side in pair], chance, scale
+            )
 
     yield from plain("generation", "Last generation")
     fitness_scale = min(side.error_scale for side in sides)
@@ -153,13 +154,16 @@ def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRun]:
 
 
 def _per_run_measures(comparison: ExperimentComparison) -> Section:
-    confidence, means, ranks, data = comparison.analysis.confidence, [], [], {}
-    for field, label, (theirs, ours), chance, scale in _measured_per_run(comparison):
-        difference = mean_difference(theirs, ours, confidence=confidence)
-        medians = [median(values, confidence=confidence) for values in (theirs, ours)]
+    confidence = comparison.analysis.confidence
+    means, ranks, data = [], [], {}
+    for field, label, (baseline, candidate), chance, scale in _measured_per_run(comparison):
+        difference = mean_difference(baseline, candidate, confidence=confidence)
+        medians = [median(values, confidence=confidence) for values in (baseline, candidate)]
         tests = p_value(difference.p_value), p_value(chance.p_value)
         means.append([label, with_limits(difference, precise), *tests])
-        ranks.append([label, *(with_limits(each, amount) for each in medians), proportion(chance)])
+        ranks.append(
+            [label, *(with_limits(interval, amount) for interval in medians), proportion(chance)]
+        )
         data[field] = _as_data(
             mean_difference=difference.scaled(1 / scale),
             chance_of_lower=chance,
@@ -173,7 +177,7 @@ def _per_run_measures(comparison: ExperimentComparison) -> Section:
     return tables, data
 
 
-def _published(comparison: ExperimentComparison) -> Section:
+def _published_intervals(comparison: ExperimentComparison) -> Section:
     pair, analysis = comparison.outcomes(), comparison.analysis
     options = analysis.model_dump(include={"z", "confidence", "round_up"})
     effort = effort_ratio(*pair, method="beta", **options)

@@ -1,4 +1,4 @@
-"""Every measure of one experiment."""
+"""Reports every measure of one experiment."""
 
 from typing import Any
 
@@ -36,9 +36,9 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     stored = session.experiments[name]
     summary = stored.summary(analysis)
     budget = analysis.budget or max(
-        each.cost_range(analysis.cost).greatest for each in session.experiments.values()
+        other.cost_range(analysis.cost).greatest for other in session.experiments.values()
     )
-    overall = _overall(stored, analysis, budget)
+    overall = _overall_figures(stored, analysis, budget)
     efforts = {
         method: analysis.model_copy(update={"method": method}).effort(summary.outcomes)
         for method in Method
@@ -57,27 +57,27 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
         "effort_by_cost": list(zip(costs.tolist(), to_process.tolist(), strict=True)),
         **generations.data(),
     }
-    by_method = [[METHOD_NAMES[each], with_limits(efforts[each], amount)] for each in efforts]
+    rows = [[label, text] for label, text, _ in overall.values()]
+    tables = [Table("", ["Measure", "Value"], rows)]
+    if efforts:
+        rows = [[METHOD_NAMES[method], with_limits(efforts[method], amount)] for method in efforts]
+        tables.append(Table("E by each interval method", ["Method", "E"], rows))
+    tables += generations.tables(stored.error_scale)
+    notes = [
+        f"{describe_setup(stored.settings)}.",
+        describe_analysis(analysis),
+        *_error_notes(stored),
+        "In the means, a run that has ended keeps its last values.",
+    ]
+    if stored.ends_within_generations:
+        notes.append(WHOLE_GENERATIONS)
+    if summary.outcomes.successes < FEW_SUCCESSES:
+        notes.append(f"* With under {FEW_SUCCESSES} successes this interval covers poorly.")
     provisional = "" if stored.finished else "Provisional. "
     return Document(
         lead=(f"{provisional}{stored.name}: {describe_effort(summary)}.",),
-        tables=[
-            Table("", ["Measure", "Value"], [[label, text] for label, text, _ in overall.values()]),
-            *([Table("E by each interval method", ["Method", "E"], by_method)] if efforts else []),
-            *generations.tables(stored.error_scale),
-        ],
-        notes=[
-            f"{describe_setup(stored.settings)}.",
-            describe_analysis(analysis),
-            *_error_notes(stored),
-            "In the means, a run that has ended keeps its last values.",
-            *[WHOLE_GENERATIONS] * stored.ends_within_generations,
-            *(
-                [f"* With under {FEW_SUCCESSES} successes this interval covers poorly."]
-                if summary.outcomes.successes < FEW_SUCCESSES
-                else []
-            ),
-        ],
+        tables=tables,
+        notes=notes,
         data=data,
         records=data["generations"],
     )
@@ -92,29 +92,33 @@ def _error_notes(stored: StoredExperiment) -> list[str]:
     ]
 
 
-def _overall(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
+def _overall_figures(
+    stored: StoredExperiment, analysis: Analysis, budget: float
+) -> dict[str, Figure]:
     summary, confidence = stored.summary(analysis), analysis.confidence
     outcomes = summary.outcomes
     few = "*" if outcomes.successes < FEW_SUCCESSES else ""
     generation = mean_generation(outcomes, confidence=confidence)
     figures = {
-        "success_proportion": _share("Success proportion", summary.proportion),
-        "success_effort": _amount("Success effort", summary.success_effort),
+        "success_proportion": _proportion_figure("Success proportion", summary.proportion),
+        "success_effort": _amount_figure("Success effort", summary.success_effort),
         "mean_generation": (f"Mean generation{few}", with_limits(generation, precise), generation),
-        "effective_success": _share(
+        "effective_success": _proportion_figure(
             f"Effective success at a cost of {amount(budget)}",
             effective_success(outcomes, budget, confidence=confidence),
         ),
     }
     if outcomes.final_error is not None:
-        figures |= _of_errors(stored, analysis, budget)
+        figures |= _error_figures(stored, analysis, budget)
     if outcomes.test_error is not None:
         on_test_set = median(outcomes.test_error, confidence=confidence)
-        figures["median_test_error"] = _amount("Median test error", on_test_set)
+        figures["median_test_error"] = _amount_figure("Median test error", on_test_set)
     return figures
 
 
-def _of_errors(stored: StoredExperiment, analysis: Analysis, budget: float) -> dict[str, Figure]:
+def _error_figures(
+    stored: StoredExperiment, analysis: Analysis, budget: float
+) -> dict[str, Figure]:
     outcomes = stored.summary(analysis).outcomes
     errors = stored.runs["best_fitness"] * stored.error_scale
     worst, confidence = stored.settings.problem.worst_error, analysis.confidence
@@ -128,20 +132,24 @@ def _of_errors(stored: StoredExperiment, analysis: Analysis, budget: float) -> d
         confidence=confidence,
     )
     figures = {
-        "median_final_error": _amount("Median final error", median(errors, confidence=confidence)),
-        "expected_best": _amount(f"Expected least error of {analysis.best_of:,} runs", best_of),
+        "median_final_error": _amount_figure(
+            "Median final error", median(errors, confidence=confidence)
+        ),
+        "expected_best": _amount_figure(
+            f"Expected least error of {analysis.best_of:,} runs", best_of
+        ),
     }
     if best is not None:
-        figures["effective_best_fitness"] = _amount(
+        figures["effective_best_fitness"] = _amount_figure(
             f"Effective best error at a cost of {amount(budget)}",
             effective_best_fitness(outcomes, budget, worst=worst, confidence=confidence),
         )
     return figures
 
 
-def _share(label: str, interval: Interval) -> Figure:
+def _proportion_figure(label: str, interval: Interval) -> Figure:
     return label, proportion(interval), interval
 
 
-def _amount(label: str, interval: Interval) -> Figure:
+def _amount_figure(label: str, interval: Interval) -> Figure:
     return label, with_limits(interval, amount), interval

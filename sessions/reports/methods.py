@@ -1,4 +1,4 @@
-"""A methods section, from the settings and the statistics that were really used."""
+"""Writes a paper's methods section from the settings and statistics that were really used."""
 
 from collections.abc import Collection, Iterator, Sequence
 from importlib.metadata import version
@@ -33,39 +33,41 @@ PRESENTATIONS = {
 def methods_document(scope: AnalysisScope) -> Document:
     comparisons = scope.comparisons(scope.names, may_be_none=True)
     # A baseline is described even if it was not asked for.
-    sides = (side for each in comparisons for side in (each.baseline, each.candidate))
-    experiments = list({each.name: each for each in (*sides, *scope.experiments)}.values())
-    own = [each for each in experiments if not each.is_imported]
+    sides = (
+        side for comparison in comparisons for side in (comparison.baseline, comparison.candidate)
+    )
+    experiments = list({stored.name: stored for stored in (*sides, *scope.experiments)}.values())
+    run_here = [stored for stored in experiments if not stored.is_imported]
     imports = (
-        f"The results of {_named(it.name, [it])}, with a population of "
-        f"{it.settings.population:,}, were imported from another system."
-        for it in experiments
-        if it.is_imported
+        f"The results of {_name_with_runs(stored.name, [stored])}, with a population of "
+        f"{stored.settings.population:,}, were imported from another system."
+        for stored in experiments
+        if stored.is_imported
     )
     return Document.of_words(
         "methods",
-        " ".join([*(_set_ups(own) if own else ()), *imports]),
-        " ".join([*_measures(scope), *_verdicts(comparisons)]),
+        " ".join([*(_describe_setups(run_here) if run_here else ()), *imports]),
+        " ".join([*_describe_measures(scope), *_describe_verdicts(comparisons)]),
     )
 
 
-def _set_ups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
+def _describe_setups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
     """The first experiment or sweep in full, and each other by how it differs from that."""
     groups: dict[str, list[StoredExperiment]] = {}
     for stored in experiments:
         groups.setdefault(stored.settings.sweep or stored.name, []).append(stored)
     (name, members), *others = groups.items()
-    stated = _clauses([each.settings for each in members])
+    stated = _clauses([member.settings for member in members])
     method = members[0].settings.chosen_representation.methods_text
     yield method.format(f"gptui {version('gptui')}")
-    yield f"In {_named(name, members)}, {listed(list(stated.values()))}."
+    yield f"In {_name_with_runs(name, members)}, {listed(list(stated.values()))}."
     if others:
         yield "The others differed from it only as follows."
     for name, members in others:
-        own = _clauses([each.settings for each in members], also=stated)
-        changes = [clause for key, clause in own.items() if clause != stated.get(key)]
-        yield f"In {_named(name, members)}, {listed(changes) or 'nothing differed'}."
-    if unfinished := sum(not each.finished for each in experiments):
+        clauses = _clauses([member.settings for member in members], also=stated)
+        changes = [clause for key, clause in clauses.items() if clause != stated.get(key)]
+        yield f"In {_name_with_runs(name, members)}, {listed(changes) or 'nothing differed'}."
+    if unfinished := sum(not stored.finished for stored in experiments):
         yield f"The planned runs of {count(unfinished, 'experiment')} were not all done."
 
 
@@ -73,7 +75,7 @@ def _clauses(setups: Sequence[Experiment], also: Collection[str] = ()) -> dict[s
     """By key, a clause for each setting that is worth stating for any of these set-ups."""
     stated = {key for setup in setups for key in _stated_keys(setup, also)}
     return {
-        key: presentation.clause.format(_values(setups, key))
+        key: presentation.clause.format(_describe_values(setups, key))
         for key, presentation in PRESENTATIONS.items()
         if key in stated
     }
@@ -88,8 +90,8 @@ def _stated_keys(setup: Experiment, also: Collection[str]) -> Iterator[str]:
             yield key
 
 
-def _values(setups: Sequence[Experiment], key: str) -> str:
-    texts = list(dict.fromkeys(setting_text(each, key) for each in setups))
+def _describe_values(setups: Sequence[Experiment], key: str) -> str:
+    texts = list(dict.fromkeys(setting_text(setup, key) for setup in setups))
     swept = {
         key_name(dotted): listed(list(map(value_label, dict.fromkeys(values))))
         for dotted, values in varying_values(setups).items()
@@ -98,18 +100,18 @@ def _values(setups: Sequence[Experiment], key: str) -> str:
     if key == "stages" and swept and len(texts) > MOST_SPELT_OUT:
         ranges = listed([f"{name} over {values}" for name, values in swept.items()])
         return f"{len(texts)} variations on {texts[0]} (sweeping {ranges})"
-    return " or ".join(f"{{{each}}}" if key == "functions" else each for each in texts)
+    return " or ".join(f"{{{text}}}" if key == "functions" else text for text in texts)
 
 
-def _named(name: str, members: Sequence[StoredExperiment]) -> str:
-    *fewer, most = sorted({len(each.runs) for each in members})
-    runs = " or ".join([*(f"{each:,}" for each in fewer), count(most, "independent run")])
+def _name_with_runs(name: str, members: Sequence[StoredExperiment]) -> str:
+    *fewer, most = sorted({len(member.runs) for member in members})
+    runs = " or ".join([*(f"{number:,}" for number in fewer), count(most, "independent run")])
     if len(members) == 1:
         return f'"{members[0].name}" ({runs})'
     return f'the sweep "{name}" ({len(members)} experiments of {runs} each)'
 
 
-def _measures(scope: AnalysisScope) -> Iterator[str]:
+def _describe_measures(scope: AnalysisScope) -> Iterator[str]:
     analysis = scope.analysis
     yield f"A run's cost is {COSTS[analysis.cost]}."
     yield (
@@ -124,33 +126,34 @@ def _measures(scope: AnalysisScope) -> Iterator[str]:
     )
 
 
-def _verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
+def _describe_verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:
     if not comparisons:
         return
     wanted, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
     yield f"Each candidate was judged against its baseline on the {MEASURE_NAMES[wanted]}."
     for measure, name in STAND_INS.items():
-        if measure is not wanted and (
-            n := sum(it.verdict.measure is measure for it in comparisons)
-        ):
-            yield f"Where that could not be used ({count(n, 'comparison')}), {name} decided."
+        decided = sum(comparison.verdict.measure is measure for comparison in comparisons)
+        if measure is not wanted and decided:
+            yield f"Where that could not be used ({count(decided, 'comparison')}), {name} decided."
     if wanted is Measure.EFFORT and analysis.method is not analysis.method_for_pairs:
         yield f"Comparisons used the {METHOD_NAMES[analysis.method_for_pairs]} limits for effort."
-    if any(each.verdict.costs for each in comparisons):
+    if any(comparison.verdict.costs for comparison in comparisons):
         yield "Success proportions and final errors were compared at the lesser of the two budgets."
-    if any(each.verdict.overspend for each in comparisons):
+    if any(comparison.verdict.overspend for comparison in comparisons):
         yield "Where costs could not be made equal, a side that spent over 5% more could not win."
     if not wanted.is_error:
         yield "A ratio's limits combine the opposing arms of the two intervals on the log scale."
-    if (families := sorted({each.family_size for each in comparisons})) != [1]:
+    families = sorted({comparison.family_size for comparison in comparisons})
+    if families != [1]:
         sizes = " or ".join(map(str, families))
         yield f"Verdicts have a Bonferroni correction for families of {sizes} comparisons."
-    if watched := sum(each.provisional or each.extended for each in comparisons):
+    sequential = sum(comparison.provisional or comparison.extended for comparison in comparisons)
+    if sequential:
         yield (
-            f"In {count(watched, 'comparison')} the number of runs was not fixed in advance, "
+            f"In {count(sequential, 'comparison')} the number of runs was not fixed in advance, "
             "so a sequential boundary was used."
         )
-    if watched < len(comparisons):
+    if sequential < len(comparisons):
         yield "A look at the planned end had half of the error rate, and interim looks the rest."
     if analysis.margin:
         yield f"A pair was called equivalent if its ratio was surely within {analysis.margin:g}x."

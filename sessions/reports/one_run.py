@@ -1,4 +1,4 @@
-"""One run: how it ended, its history, and its best program."""
+"""Reports one run: how it ended, its history, and its best program."""
 
 from itertools import islice
 from typing import Any
@@ -21,23 +21,23 @@ HISTORY_COLUMNS = {
 
 
 def figure(value: Any, form: Format = brief) -> str:
-    """One value of a run's record."""
+    """Format one value of a run's record, which may be unknown."""
     if not is_known(value):
         return ABSENT
     return form(value) if value.dtype.kind == "f" else f"{value:,}"
 
 
 def describe_run(stored: StoredExperiment, run: int) -> str:
+    """Say in a sentence or two how a run ended."""
     outcome = stored.outcome_of(run)
     ending = "was solved in" if outcome["solved"] else "ended unsolved after"
     tested = f", test error {amount(outcome['best_test_error'])}" if stored.has_test_set else ""
     if stored.is_imported:
-        error = f", with error {figure(outcome['best_fitness'])}" * stored.knows("best_fitness")
+        is_error_known = stored.knows("best_fitness")
+        error = f", with error {figure(outcome['best_fitness'])}" if is_error_known else ""
         return f"Run {run} of {stored.name} {ending} generation {outcome['generation']}{error}."
-    size, error = (
-        count(outcome["best_size"], "node"),
-        brief(outcome["best_fitness"] * stored.error_scale),
-    )
+    size = count(outcome["best_size"], "node")
+    error = brief(outcome["best_fitness"] * stored.error_scale)
     return (
         f"Run {run} of {stored.name} {ending} generation {outcome['generation']}. Its best program "
         f"has {size} and error {error}{tested}."

@@ -1,4 +1,4 @@
-"""The runs and the time that a plan calls for."""
+"""Reports the runs and the time that a sample-size plan calls for."""
 
 from dataclasses import asdict
 
@@ -18,21 +18,24 @@ def plan_document(plan: Plan, analysis: Analysis) -> Document:
     aims, is_pair = plan.aims, len(plan.sides) == 2
     is_koza = aims.measure is Measure.EFFORT
     single = "E" if is_koza else "Success effort"
-    scope = MEASURE_NAMES[aims.measure].capitalize() if is_pair else single
+    quantity = MEASURE_NAMES[aims.measure].capitalize() if is_pair else single
     rows = [
-        _row(f"{scope} within {aims.precision:g}x", plan.for_precision),
+        _row(f"{quantity} within {aims.precision:g}x", plan.for_precision),
         _row(f"Detect a ratio of {aims.detect:g}", plan.to_detect),
     ]
-    rival = "" if is_pair else " It counts a new candidate's runs too."
+    candidate_note = "" if is_pair else " It counts a new candidate's runs too."
     notes = [
         f"Detecting is a verdict, {level(POWER)} of the time, for a candidate that much better "
         f"than {plan.sides[0].name} on the {MEASURE_NAMES[aims.measure]}, with the allowance for "
-        f"added runs.{rival}",
+        f"added runs.{candidate_note}",
         f"Simulated from the runs so far. Times are for {count(plan.workers, 'worker')}.",
         describe_analysis(analysis),
     ]
     summaries = [side.summary(analysis) for side in plan.sides]
-    if min((it.effort if is_koza else it.outcomes).successes for it in summaries) < FEW_SUCCESSES:
+    successes = [
+        (summary.effort if is_koza else summary.outcomes).successes for summary in summaries
+    ]
+    if min(successes) < FEW_SUCCESSES:
         notes.insert(0, f"This is rough: it rests on under {FEW_SUCCESSES} successes.")
     if is_koza and any(side.settings.ends_early for side in plan.sides):
         notes.insert(0, "This plans for E. Runs that are given up are judged on success effort.")

@@ -1,4 +1,4 @@
-"""A table of variants by problems. A variant is a set-up with its goal left out."""
+"""Reports a table of variants by problems. A variant is a set-up with its goal left out."""
 
 from collections.abc import Collection
 
@@ -7,23 +7,23 @@ from gpengine.stats.measures import Measure
 from sessions.experiments.differences import differing_keys
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, analysis_data, interval_data
-from sessions.formats.numbers import Format, amount, level, percentage, with_limits
+from sessions.formats.numbers import Format, amount, level, percentage, with_limits, with_mark
 from sessions.wording.sentences import COST_NAMES, unusual_choices, variant_parts
 
 Grid = dict[str, dict[str, StoredExperiment]]  # By variant and goal.
 
 
 def variants_by_goal(experiments: Collection[StoredExperiment]) -> Grid:
-    """Variants are named by what they do not all share."""
+    """Arrange experiments by variant and goal. Variants are named by what they do not all share."""
     grid: Grid = {}
-    setups = [each.settings for each in experiments]
-    # The default of these two follows from the goal.
+    setups = [stored.settings for stored in experiments]
+    # The defaults of these follow from the goal.
     varied = set(differing_keys(setups)) - {"functions", "constants", "plugins", "variation_chance"}
-    parts = [variant_parts(each, also=varied) for each in setups]
+    parts = [variant_parts(setup, also=varied) for setup in setups]
     shared = set(parts[0]).intersection(*parts)
-    for stored, own in zip(experiments, parts, strict=True):
-        variant = ", ".join(each for each in own if each not in shared)
-        variant = variant or ", ".join(own) or "standard GP"
+    for stored, own_parts in zip(experiments, parts, strict=True):
+        variant = ", ".join(part for part in own_parts if part not in shared)
+        variant = variant or ", ".join(own_parts) or "standard GP"
         if stored.goal in grid.get(variant, ()):
             variant += f" ({stored.name})"
         grid.setdefault(variant, {})[stored.goal] = stored
@@ -37,10 +37,12 @@ def goals_in(grid: Grid) -> list[str]:
 def own_figure(
     stored: StoredExperiment, measure: Measure, analysis: Analysis
 ) -> tuple[Interval, Format]:
+    """Return an experiment's own value of a measure, and the function that formats it."""
     return stored.figure(measure, analysis), percentage if measure is Measure.EFFICIENCY else amount
 
 
 def describe_figure(measure: Measure, analysis: Analysis) -> str:
+    """Return the caption for a table of `own_figure` values."""
     what = {
         Measure.EFFORT: f"Computational effort in {COST_NAMES[analysis.cost]}",
         Measure.SUCCESS_EFFORT: f"Success effort in {COST_NAMES[analysis.cost]}",
@@ -55,10 +57,13 @@ def problems_document(
     def cell(stored: StoredExperiment | None, shown: Measure) -> str:
         if stored is None:
             return ""
-        return with_limits(*own_figure(stored, shown, analysis)) + "†" * (not stored.finished)
+        text = with_limits(*own_figure(stored, shown, analysis))
+        return text if stored.finished else with_mark(text, "†")
 
     def table(title: str, shown: Measure) -> Table:
-        rows = [[name, *(cell(row.get(it), shown) for it in goals)] for name, row in grid.items()]
+        rows = [
+            [name, *(cell(row.get(goal), shown) for goal in goals)] for name, row in grid.items()
+        ]
         return Table(title, ["Variant", *goals], rows)
 
     grid = variants_by_goal(experiments)
@@ -74,6 +79,7 @@ def problems_document(
         for goal, stored in row.items()
     ]
     notes = [f"{describe_figure(measure, analysis)}."]
-    notes += ["† Provisional."] * any(each["provisional"] for each in records)
+    if any(record["provisional"] for record in records):
+        notes.append("† Provisional.")
     data = analysis_data(analysis) | {"figure": notes[0], "cells": records}
     return Document(tables, notes, data, records)

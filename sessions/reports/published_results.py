@@ -1,4 +1,4 @@
-"""The published intervals for one or two results from a paper."""
+"""Reports Walker's confidence intervals for one or two efforts quoted from a paper."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from sessions.formats.numbers import amount, level, ratio, with_limits
 
 
 def quoted_document(results: Sequence[QuotedResult], analysis: Analysis) -> Document:
-    """The first result is the baseline of the second."""
+    """Report each result's effort and, for two, their ratio. The first is the baseline."""
     efforts, confidence = [result.interval(analysis) for result in results], analysis.confidence
     records = [
         result.model_dump() | {"successes": result.solved, "effort": interval_data(effort)}
@@ -19,10 +19,10 @@ def quoted_document(results: Sequence[QuotedResult], analysis: Analysis) -> Docu
     data: dict[str, Any] = {"confidence": confidence, "method": "wilson", "results": records}
     source = f"by Walker's published {level(confidence)} interval"
     lead = f"E is {with_limits(efforts[0], amount)}, {source}."
-    if results[1:]:
-        between = quoted_ratio(results[0], results[1], analysis)
-        data |= {"ratio_method": "beta", "effort_ratio": interval_data(between)}
-        lead = f"The effort ratio is {with_limits(between, ratio)}, {source}."
+    if len(results) > 1:
+        effort_ratio = quoted_ratio(results[0], results[1], analysis)
+        data |= {"ratio_method": "beta", "effort_ratio": interval_data(effort_ratio)}
+        lead = f"The effort ratio is {with_limits(effort_ratio, ratio)}, {source}."
         lead += " Above 1 favours the second."
     rows = [
         [

@@ -1,4 +1,4 @@
-"""Every experiment's measures."""
+"""Reports the main measures of many experiments, with a row for each."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,13 +18,18 @@ KEY = "P is the share of runs solved, and E the least computational effort, at g
 def report_document(
     experiments: Mapping[str, StoredExperiment], analysis: Analysis, generations: Sequence[int] = ()
 ) -> Document:
-    """With a column for P at each of the generations."""
-    stored = list(experiments.values())
-    records = [experiment_data(each, analysis) for each in stored]
-    columns = ["Experiment", "Solved", *(f"P({each})" for each in generations), *MEASURES]
+    """Return the summary table, with a column for the success proportion at each generation."""
+    samples = list(experiments.values())
+    records = [experiment_data(stored, analysis) for stored in samples]
+    columns = [
+        "Experiment",
+        "Solved",
+        *(f"P({generation})" for generation in generations),
+        *MEASURES,
+    ]
     return Document(
-        tables=[Table("", columns, [_row(each, analysis, generations) for each in stored])],
-        notes=_notes(stored, analysis),
+        tables=[Table("", columns, [_row(stored, analysis, generations) for stored in samples])],
+        notes=_notes(samples, analysis),
         data={**analysis_data(analysis), "experiments": records},
         records=records,
     )
@@ -32,16 +37,19 @@ def report_document(
 
 def _notes(samples: list[StoredExperiment], analysis: Analysis) -> list[str]:
     notes = [KEY, describe_analysis(analysis)]
-    if any(each.summary(analysis).effort.rests_on_few for each in samples):
+    if any(stored.summary(analysis).effort.rests_on_few for stored in samples):
         notes.append(f"* E rests on under {FEW_SUCCESSES} successes.")
-    if any(each.summary(analysis).effort.limited_by_runs for each in samples):
+    if any(stored.summary(analysis).effort.limited_by_runs for stored in samples):
         notes.append(f"‡ E has its {LIMITED_BY_RUNS}.")
-    if not all(each.finished for each in samples):
+    if not all(stored.finished for stored in samples):
         notes.append("† Provisional: the planned runs are not all done.")
-    return notes + [f"{it.name} stopped: {it.failure}" for it in samples if it.failure]
+    return notes + [
+        f"{stored.name} stopped: {stored.failure}" for stored in samples if stored.failure
+    ]
 
 
 def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, Any]:
+    """Return an experiment's counts and main measures, ready for JSON."""
     summary = stored.summary(analysis)
     outcomes, effort = summary.outcomes, summary.effort
     generations = sampled_generations(stored.settings.last_generation)
@@ -64,24 +72,24 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
 
 
 def effort_marks(effort: Effort) -> str:
+    """Return E's footnote marks: * for few successes, and ‡ if the number of runs limits it."""
     return ("*" if effort.rests_on_few else "") + ("‡" if effort.limited_by_runs else "")
 
 
 def _row(stored: StoredExperiment, analysis: Analysis, generations: Sequence[int]) -> list[str]:
     summary = stored.summary(analysis)
-    effort, solved = summary.effort, summary.effort.estimate is not None
-    return [
-        stored.name,
-        f"{summary.outcomes.successes}/{effort.runs}{'' if stored.finished else '†'}",
-        *(
-            proportion(success_proportion(summary.outcomes, each, confidence=analysis.confidence))
-            if each <= stored.settings.last_generation
-            else ABSENT
-            for each in generations
-        ),
-        proportion(summary.proportion),
-        with_limits(effort, amount) if solved else "no solution" if effort.runs else ABSENT,
-        str(effort.generation) if solved else ABSENT,
-        f"{effort.successes}{effort_marks(effort)}" if solved else ABSENT,
-        with_limits(summary.success_effort, amount),
-    ]
+    outcomes, effort = summary.outcomes, summary.effort
+    cells = [stored.name, f"{outcomes.successes}/{effort.runs}{'' if stored.finished else '†'}"]
+    for generation in generations:
+        if generation <= stored.settings.last_generation:
+            solved = success_proportion(outcomes, generation, confidence=analysis.confidence)
+            cells.append(proportion(solved))
+        else:
+            cells.append(ABSENT)
+    cells.append(proportion(summary.proportion))
+    if effort.estimate is None:
+        cells += ["no solution" if effort.runs else ABSENT, ABSENT, ABSENT]
+    else:
+        successes = f"{effort.successes}{effort_marks(effort)}"
+        cells += [with_limits(effort, amount), str(effort.generation), successes]
+    return [*cells, with_limits(summary.success_effort, amount)]

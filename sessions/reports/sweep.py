@@ -1,4 +1,4 @@
-"""A sweep as a whole."""
+"""Reports a parameter sweep as a whole: its pooled verdict, its trends and its apparent best."""
 
 from gpengine.stats import Analysis
 from gpengine.stats.measures import Measure
@@ -24,14 +24,24 @@ def sweep_document(
     sweep = analyse_sweep(experiments, name, measure, analysis)
     questions = {"pool": sweep.against_baseline} if sweep.against_baseline else {}
     questions |= {f"trend in {key}": trend for key, trend in sweep.trends.items()}
-    sides = (side for each in questions.values() for stratum in each.strata for side in stratum)
+    sides = (
+        side
+        for comparison in questions.values()
+        for stratum in comparison.strata
+        for side in stratum
+    )
     pools = list({side.name: side for side in sides}.values())
-    pools = pools if sweep.against_baseline else [sweep.whole, *pools]
+    if not sweep.against_baseline:
+        pools.insert(0, sweep.whole)
     records = [
-        {"question": question, "baseline": each.baseline.name, "candidate": each.candidate.name}
-        | verdict_data(each, MEASURES)
-        | {"strata": len(each.strata), "dissenters": list(each.dissenters)}
-        for question, each in questions.items()
+        {
+            "question": question,
+            "baseline": comparison.baseline.name,
+            "candidate": comparison.candidate.name,
+        }
+        | verdict_data(comparison, MEASURES)
+        | {"strata": len(comparison.strata), "dissenters": list(comparison.dissenters)}
+        for question, comparison in questions.items()
     ]
     optima = [
         f"The best {key_name(key)} lies between the ends: {low.candidate.name} beats both "
@@ -41,24 +51,24 @@ def sweep_document(
     best = apparent_best(experiments, name, analysis)
     ranking = STAND_INS[ranking_measure(sweep.whole.members, analysis)]
     notes = [
-        *(
-            f"On the {key}: {' '.join(remarks)}"
-            for key, each in questions.items()
-            if (remarks := verdict_notes(each))
-        ),
+        f"On the {question}: {' '.join(remarks)}"
+        for question, comparison in questions.items()
+        if (remarks := verdict_notes(comparison))
+    ]
+    notes.append(
         "Members are compared with their own baselines, and the comparisons are combined. A trend "
         "puts the highest third of a key's values against the lowest third, among members that "
-        "are alike in every other key.",
-        *(
-            [f"The apparent best, by {ranking}, is {best.name}. Confirm it on fresh seeds."]
-            if best
-            else []
-        ),
-        describe_analysis(analysis),
-    ]
+        "are alike in every other key."
+    )
+    if best:
+        notes.append(f"The apparent best, by {ranking}, is {best.name}. Confirm it on fresh seeds.")
+    notes.append(describe_analysis(analysis))
     return Document(
-        lead=(*(_answer(question, each) for question, each in questions.items()), *optima),
-        tables=[Table("", COLUMNS, [_row(each, analysis) for each in pools])],
+        lead=(
+            *(_answer(question, comparison) for question, comparison in questions.items()),
+            *optima,
+        ),
+        tables=[Table("", COLUMNS, [_row(pool, analysis) for pool in pools])],
         notes=notes,
         data={
             **analysis_data(analysis),
@@ -79,7 +89,7 @@ def _answer(question: str, comparison: PooledComparison) -> str:
     if not (dissenters := comparison.dissenters):
         return answer
     form = percentage if comparison.verdict.measure.is_error else ratio
-    named = [f"{name} has {with_limits(own, form)}" for name, own in dissenters.items()]
+    named = [f"{name} has {with_limits(interval, form)}" for name, interval in dissenters.items()]
     if len(named) > MOST_DISSENTERS:
         named[MOST_DISSENTERS:] = [f"{len(named) - MOST_DISSENTERS:,} more differ"]
     return f"{answer} The members disagree: {listed(named)}."

@@ -1,4 +1,4 @@
-"""Many comparisons at once: each against its baseline, or all pairs."""
+"""Reports many comparisons at once: each experiment against its baseline, or all pairs."""
 
 from collections.abc import Sequence
 from itertools import permutations
@@ -19,37 +19,44 @@ MOST_FOR_ALL_PAIRS = 60
 
 
 def verdicts_document(comparisons: Sequence[ExperimentComparison]) -> Document:
+    """Return a table with a row for each comparison, ending in its verdict."""
+
     def row(comparison: ExperimentComparison) -> list[str]:
-        verdict, (theirs, ours) = comparison.verdict, comparison.outcomes()
+        verdict = comparison.verdict
+        baseline, candidate = comparison.outcomes()
         stand_in = "" if verdict.measure is measure else f", by {STAND_INS[verdict.measure]}"
         cost = f" at {verdict.costs[0]:,.0f}" if verdict.costs else ""
         return [
             comparison.candidate.name,
-            f"{ours.successes}/{ours.runs}",
-            *([comparison.baseline.name] if has_several else []),
-            f"{theirs.successes}/{theirs.runs}",
-            *(with_limits(comparison.interval(each), _form(each)) for each in shown),
+            f"{candidate.successes}/{candidate.runs}",
+            *([comparison.baseline.name] if has_several_baselines else []),
+            f"{baseline.successes}/{baseline.runs}",
+            *(with_limits(comparison.interval(column), _form(column)) for column in shown),
             ("unequal cost" if verdict.overspend else verdict.finding) + stand_in + cost,
         ]
 
     measure = comparisons[0].wanted_measure
     shown = _measures_shown(measure)
-    has_several = len({each.baseline.name for each in comparisons}) > 1
-    baseline = ["Baseline", "Solved"] if has_several else ["Baseline solved"]
-    columns = ["Candidate", "Solved", *baseline, *map(_heading, shown), "Verdict"]
+    has_several_baselines = len({comparison.baseline.name for comparison in comparisons}) > 1
+    baseline_columns = ["Baseline", "Solved"] if has_several_baselines else ["Baseline solved"]
+    columns = ["Candidate", "Solved", *baseline_columns, *map(_heading, shown), "Verdict"]
     return _document([Table("", columns, list(map(row, comparisons)))], comparisons)
 
 
 def all_pairs_document(
     experiments: Experiments, names: Sequence[str], measure: Measure, analysis: Analysis
 ) -> Document:
+    """Return a matrix of comparisons, with candidates as rows and baselines as columns."""
     if not 2 <= len(names) <= MOST_FOR_ALL_PAIRS:
         raise InputError(f"a table of all pairs takes 2 to {MOST_FOR_ALL_PAIRS} experiments")
     pairs = list(permutations(names, 2))
     comparisons = compare_pairs(experiments, pairs, measure, analysis)
 
     def table(shown: Measure) -> Table:
-        cells = {pair: pair_cell(it, shown) for pair, it in zip(pairs, comparisons, strict=True)}
+        cells = {
+            pair: pair_cell(comparison, shown)
+            for pair, comparison in zip(pairs, comparisons, strict=True)
+        }
         rows = [
             [
                 f"{number}. {candidate}",
@@ -64,7 +71,7 @@ def all_pairs_document(
 
 
 def pair_cell(comparison: ExperimentComparison, measure: Measure) -> str:
-    """The estimate, with the verdict's sign if it is of the measure that was asked for."""
+    """Format the estimate, with the verdict's sign if this is the measure that was asked for."""
     sign = SIGNS.get(comparison.finding, " ") if measure is comparison.wanted_measure else " "
     return point(comparison.interval(measure), _form(measure)) + sign
 
@@ -86,9 +93,9 @@ def _document(
     tables: list[Table], comparisons: Sequence[ExperimentComparison], *notes: str
 ) -> Document:
     records = [
-        {"baseline": each.baseline.name, "candidate": each.candidate.name}
-        | verdict_data(each, _measures_shown(each.wanted_measure))
-        for each in comparisons
+        {"baseline": comparison.baseline.name, "candidate": comparison.candidate.name}
+        | verdict_data(comparison, _measures_shown(comparison.wanted_measure))
+        for comparison in comparisons
     ]
     data = analysis_data(comparisons[0].analysis) | {"comparisons": records}
     return Document(tables, [describe_comparisons(comparisons), *notes], data, records)

@@ -1,1 +1,1 @@
-"""Doing runs, here or on a cluster, and saving them as they finish."""
+"""Does a session's runs, on this machine or a cluster, and saves them as they finish."""

@@ -1,4 +1,4 @@
-"""The allocation interface: rules that give experiments more runs than were planned.
+"""Defines the allocation interface: rules that give experiments more runs than were planned.
 
 With no such rule, each experiment gets the fixed number of runs in its settings.
 """
@@ -11,6 +11,8 @@ from sessions.session import Session
 
 
 class Allocation(Protocol):
+    """A rule that decides, from the results so far, how many runs some experiments get."""
+
     def review(self, session: Session) -> Mapping[str, int]:
         """Return the total runs that each of its experiments should have by the next review.
 
@@ -19,6 +21,7 @@ class Allocation(Protocol):
 
 
 def active_allocations(session: Session) -> list[Allocation]:
+    """Return a rule for each pair that is still being run until decided."""
     races = session.experiments.races
     return [UntilDecided(*names, race) for names, race in races.items() if not race.is_over]
 

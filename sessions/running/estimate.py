@@ -1,4 +1,4 @@
-"""How long some experiments would take, judged from a short trial that is not kept."""
+"""Estimates how long some experiments would take, from a short trial that is not kept."""
 
 import time
 from collections.abc import Sequence
@@ -15,18 +15,26 @@ TRIAL_RUNS = 20
 
 
 def estimate_seconds(experiments: Sequence[Experiment], workers: int) -> float:
-    """The first, the middle and the last stand for the rest."""
-    tried = dict.fromkeys(experiments[each] for each in (0, len(experiments) // 2, -1))
-    pace = fmean(_seconds_a_run(each) / individuals_range(each).greatest for each in tried)
-    work = sum(each.runs * individuals_range(each).greatest for each in experiments)
-    return pace * work / min(workers, sum(e.runs for e in experiments))
+    """Estimate the wall-clock time. The first, middle and last experiments stand for the rest."""
+    tried = dict.fromkeys(experiments[index] for index in (0, len(experiments) // 2, -1))
+    seconds_per_individual = fmean(
+        _seconds_per_run(setup) / individuals_range(setup).greatest for setup in tried
+    )
+    individuals = sum(setup.runs * individuals_range(setup).greatest for setup in experiments)
+    return (
+        seconds_per_individual
+        * individuals
+        / min(workers, sum(setup.runs for setup in experiments))
+    )
 
 
-def _seconds_a_run(experiment: Experiment) -> float:
-    batch = ENGINE.prepare(experiment, 0, range(TRIAL_RUNS), cancellation := Cancellation())
+def _seconds_per_run(experiment: Experiment) -> float:
+    cancellation = Cancellation()
+    batch = ENGINE.prepare(experiment, 0, range(TRIAL_RUNS), cancellation)
     timer = Timer(TRIAL_SECONDS, cancellation.cancel)
     timer.start()
-    start, seconds = time.thread_time(), batch.run().outcomes["cpu_seconds"]
+    start = time.thread_time()
+    seconds = batch.run().outcomes["cpu_seconds"]
     timer.cancel()
     if len(seconds):
         return float(seconds.mean())

@@ -1,3 +1,5 @@
+"""Holds a snapshot of a runner's progress, for the app and the command line to show."""
+
 from dataclasses import dataclass
 
 from sessions.experiments.stored import Experiments
@@ -5,7 +7,7 @@ from sessions.experiments.stored import Experiments
 
 @dataclass(frozen=True)
 class Progress:
-    """One moment of a session. Every run that it counts has been saved."""
+    """The state of a session's runs at one moment. Every run that it counts has been saved."""
 
     experiments: Experiments
     running: bool
@@ -18,7 +20,7 @@ class Progress:
 
     @property
     def failures(self) -> dict[str, str]:
-        return {name: it.failure for name, it in self.experiments.items() if it.failure}
+        return {name: stored.failure for name, stored in self.experiments.items() if stored.failure}
 
     @property
     def is_deciding(self) -> bool:

@@ -24,6 +24,7 @@ class Rescue(NamedTuple):
     is_whole: bool  # Whether the copy has every finished run.
 
     def describe(self) -> str:
+        """Tell the user what went wrong, and where the runs are now."""
         if self.is_whole:
             return f"{self.cause}. All its finished runs are now in {self.copy}"
         if self.copy:

@@ -1,4 +1,4 @@
-"""Doing a session's unfinished runs in the background, and saving them as they finish."""
+"""Does a session's unfinished runs in the background, and saves them as they finish."""
 
 from collections import deque
 from contextlib import closing
@@ -26,12 +26,15 @@ class RunError(RuntimeError):
 
 
 class Runner:
-    """Any thread may call its methods. Leaving a `with` block stops the runs and saves."""
+    """Starts, pauses and saves a session's runs.
+
+    Any thread may call its methods. Leaving a `with` block stops the runs and saves.
+    """
 
     def __init__(self, session: Session, backend: Backend | None = None) -> None:
         self._session = session
         self.backend = backend or ThreadBackend()
-        self._control = RLock()
+        self._mutex = RLock()
         self._unsaved: deque[PackedRuns] = deque()
         self._save_error: str | None = None
         self._save_now, self._idle = Event(), Event()
@@ -51,8 +54,8 @@ class Runner:
             self.pause()
 
     def start(self) -> None:
-        """Start or resume, and take on whatever has been added to the session."""
-        with self._control:
+        """Start or resume, and schedule whatever has been added to the session."""
+        with self._mutex:
             self._session.claim()
             if self._pool.is_stopped or (self._pool.failures and self._idle.is_set()):
                 self._save()  # Or the new pool would do these runs again.
@@ -65,8 +68,8 @@ class Runner:
             self._submit()
 
     def move_to(self, backend: Backend) -> None:
-        """Go on with other workers. The runs in progress are done again."""
-        with self._control:
+        """Switch to another back end. The runs in progress are done again."""
+        with self._mutex:
             was_working = self._pool.is_working
             self.pause()
             self.backend, former = backend, self.backend
@@ -75,22 +78,25 @@ class Runner:
                 self.start()
 
     def pause(self) -> None:
-        """Return once every finished run is saved."""
-        with self._control:
+        """Stop the runs, and return once every finished run is saved."""
+        with self._mutex:
             self._pool.stop()
             self._save_now.set()
             self._save()
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether the runs have ended, or been paused, within the time."""
+        """Wait for the runs to end or be paused. Return whether they did within the time."""
         return self._idle.wait(seconds)
 
     def progress(self) -> Progress:
         pool, running = self._pool, not self._idle.is_set()
-        workers, rate, seconds_left = min(pool.workers, self.backend.workers), None, None
-        if workers and (work := pool.work_left()) and work[0]:
-            seconds_left = work[1] / workers
-            rate = work[0] / seconds_left
+        workers = min(pool.workers, self.backend.workers)
+        rate = seconds_left = None
+        work = pool.work_left() if workers else None
+        runs_left, worker_seconds = work or (0, 0.0)
+        if runs_left:
+            seconds_left = worker_seconds / workers
+            rate = runs_left / seconds_left
         return Progress(
             experiments=self._session.experiments,
             running=running and not pool.is_stopped,
@@ -103,6 +109,7 @@ class Runner:
         )
 
     def raise_if_incomplete(self) -> None:
+        """Raise an error if saving failed, the session was handed over, or an experiment failed."""
         if self._save_error:
             raise SessionError(self._save_error)
         self._session.database.require_in_place()
@@ -118,11 +125,13 @@ class Runner:
     def _submit(self) -> None:
         self._workers_seen = self.backend.workers
         self._pool.submit(self._session)
-        self._session.edit(note_failures, failures := self._pool.failures)
+        failures = self._pool.failures
+        self._session.edit(note_failures, failures)
         self._failures_saved = failures
 
     def _hand_over(self) -> None:
-        with self._control:
+        """Stop and release the session's lock, because another gptui has asked for it."""
+        with self._mutex:
             self.pause()
             self._session.release()
 
@@ -131,11 +140,11 @@ class Runner:
         while working:
             self._save_now.wait(SAVE_SECONDS)
             self._save_now.clear()
-            with self._control:
+            with self._mutex:
                 working = self._pool.is_working
                 try:
                     self._save()
-                    if not self._pool.is_stopped and self._has_news():
+                    if not self._pool.is_stopped and self._needs_resubmitting():
                         self._submit()
                         working = True
                 except BusyError:  # The runs go on, and are saved when the reader has finished.
@@ -147,7 +156,8 @@ class Runner:
                 if not working:
                     self._idle.set()
 
-    def _has_news(self) -> bool:
+    def _needs_resubmitting(self) -> bool:
+        """Allocate any more runs. Return whether the runs, workers or failures have changed."""
         return (
             allocate_runs(self._session)
             or self._workers_seen != self.backend.workers

@@ -1,4 +1,4 @@
-"""Which runs to do next, how many at a time, and how long the rest will take."""
+"""Decides which runs to do next and how many at a time, and estimates the time left."""
 
 import heapq
 import time
@@ -25,7 +25,7 @@ class _RunQueue:
     order: int = 0
 
     def batch_size(self, seconds: float) -> int:
-        """Enough runs to make the overhead small, growing no faster than the evidence."""
+        """Return enough runs to fill the time, but no more than four times those timed so far."""
         if not self.timed_runs:
             return 1
         in_time = int(seconds * self.timed_runs / self.timed_seconds)
@@ -33,7 +33,10 @@ class _RunQueue:
 
 
 class Schedule:
-    """The experiment that is least far along goes next, so that comparisons form early."""
+    """A queue of runs for each experiment, from which batches are taken in turn.
+
+    The experiment that is least far along goes next, so that comparisons form early.
+    """
 
     def __init__(self) -> None:
         self._queues: dict[str, _RunQueue] = {}
@@ -41,7 +44,7 @@ class Schedule:
         self._longest_batch = self._last_done_at = 0.0
 
     def include(self, experiment: Experiment, seed: int, missing: list[range]) -> None:
-        """Take on an experiment's missing runs or, if it is known, those added since."""
+        """Schedule an experiment's missing runs or, if it is known, those added since."""
         if queue := self._queues.get(experiment.name):
             had_turn = bool(queue.waiting)
             if added := range(queue.experiment.runs + 1, experiment.runs + 1):
@@ -56,6 +59,7 @@ class Schedule:
             self._schedule_turn(queue)
 
     def next_task(self, seconds: float) -> Task | None:
+        """Return a batch that should take about this long, or None if no runs are waiting."""
         while self._turns:
             queue = self._queues[heapq.heappop(self._turns)[2]]
             if queue.waiting:
@@ -68,6 +72,7 @@ class Schedule:
         return None
 
     def note_done(self, name: str, runs: int, seconds: float) -> None:
+        """Record that a batch has finished, and how long it took."""
         queue = self._queues[name]
         queue.done += runs
         queue.timed_runs += runs
@@ -76,21 +81,22 @@ class Schedule:
         self._last_done_at = time.monotonic()
 
     def abandon(self, name: str) -> None:
+        """Drop the remaining runs of an experiment that has failed."""
         queue = self._queues[name]
         queue.waiting.clear()
         queue.done = queue.experiment.runs
 
     def work_left(self) -> tuple[int, float] | None:
-        """The runs left and the seconds that one worker would need, while runs are finishing."""
+        """Return the runs left and one worker's seconds for them, or None if none are finishing."""
         queues = self._queues.values()
-        paces = [each.timed_seconds / each.timed_runs for each in queues if each.timed_runs]
+        paces = [queue.timed_seconds / queue.timed_runs for queue in queues if queue.timed_runs]
         if not paces or self._is_stalled():
             return None
         typical_pace = sum(paces) / len(paces)
         runs, seconds = 0, 0.0
-        for each in queues:
-            left = max(each.experiment.runs - each.done, 0)
-            pace = each.timed_seconds / each.timed_runs if each.timed_runs else typical_pace
+        for queue in queues:
+            left = max(queue.experiment.runs - queue.done, 0)
+            pace = queue.timed_seconds / queue.timed_runs if queue.timed_runs else typical_pace
             runs, seconds = runs + left, seconds + left * pace
         return runs, seconds
 

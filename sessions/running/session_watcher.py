@@ -1,4 +1,4 @@
-"""Watching a session's file: who writes it, who wants to, and whether it is still there."""
+"""Watches a session's file: who writes it, who wants to, and whether it is still there."""
 
 import time
 from collections import deque
@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gpengine import InputError
 from sessions.session import Session
 
-LOOK_SECONDS = 0.25
-LOOKS_FOR_A_RATE = 40
+POLL_SECONDS = 0.25
+POLLS_PER_RATE = 40
 
 
 class _Status(NamedTuple):
@@ -23,9 +23,14 @@ class _Status(NamedTuple):
 
 
 class SessionWatcher:
+    """Polls a session's file on a thread, and calls `on_change` when its status changes.
+
+    It calls `hand_over` when another gptui asks to be the writer.
+    """
+
     def __init__(self, session: Session, hand_over: Callable[[], None]) -> None:
         self._session, self._hand_over = session, hand_over
-        self._counts: deque[tuple[float, int]] = deque(maxlen=LOOKS_FOR_A_RATE)
+        self._counts: deque[tuple[float, int]] = deque(maxlen=POLLS_PER_RATE)
         self._closed = Event()
         self.on_change: Callable[[], object] = lambda: None
         self.has_other_writer = False
@@ -33,12 +38,13 @@ class SessionWatcher:
         self.runs_per_second: float | None = None  # The other writer's.
         if session.path:
             self.look()
-            Thread(target=self._keep_looking, name="gptui watcher", daemon=True).start()
+            Thread(target=self._keep_polling, name="gptui watcher", daemon=True).start()
 
     def close(self) -> None:
         self._closed.set()
 
     def look(self) -> None:
+        """Poll once: answer any request for the lock, and load what another writer has saved."""
         database = self._session.database
         try:
             if database.is_writer and database.lock and database.lock.is_asked_for:
@@ -50,9 +56,9 @@ class SessionWatcher:
             self.trouble = str(error)
         self.runs_per_second = self._rate() if self.has_other_writer else None
 
-    def _keep_looking(self) -> None:
+    def _keep_polling(self) -> None:
         last_status = None
-        while not self._closed.wait(LOOK_SECONDS):
+        while not self._closed.wait(POLL_SECONDS):
             self.look()
             status = self._status()
             if status != last_status:
@@ -69,7 +75,8 @@ class SessionWatcher:
         )
 
     def _rate(self) -> float | None:
-        saved = sum(each.saved for each in self._session.experiments.values())
-        self._counts.append((now := time.monotonic(), saved))
+        saved = sum(stored.saved for stored in self._session.experiments.values())
+        now = time.monotonic()
+        self._counts.append((now, saved))
         then, earlier = self._counts[0]
         return (saved - earlier) / (now - then) if saved > earlier else None

@@ -11,6 +11,8 @@ from sessions.session import Session
 
 @dataclass(frozen=True)
 class UntilDecided:
+    """The `Allocation` that does a sequential test of one pair."""
+
     baseline: str
     candidate: str
     race: Race

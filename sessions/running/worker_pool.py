@@ -1,4 +1,4 @@
-"""Worker threads that go through a schedule, until it is empty or they are stopped."""
+"""Runs worker threads that take batches from a schedule, until it is empty or they are stopped."""
 
 from collections.abc import Callable
 from threading import Condition, Thread
@@ -15,12 +15,17 @@ STOP_SECONDS = 1.0  # A huge generation, or a plug-in's endless loop, takes seco
 
 
 class WorkerPool:
+    """Threads that have a back end do batches, and pass the finished runs to `deliver`.
+
+    Each thread calls `on_idle` as it ends. A pool that has been stopped cannot be started again.
+    """
+
     def __init__(
         self, backend: Backend, deliver: Callable[[PackedRuns], None], on_idle: Callable[[], None]
     ) -> None:
         self._backend = backend
         self._deliver = deliver
-        self._is_dismissed = False
+        self._discards_results = False
         self._on_idle = on_idle
         self._schedule = Schedule()
         self._cancellation = Cancellation()
@@ -61,20 +66,21 @@ class WorkerPool:
                 Thread(target=self._work, name="gptui worker", daemon=True).start()
 
     def stop(self) -> None:
-        """Return once every finished run has been delivered. Unfinished ones are dropped."""
+        """Stop, and return once every finished run is delivered. Unfinished ones are dropped."""
         with self._changed:
             self._cancellation.cancel()
             self._changed.wait_for(lambda: self._batches_running == 0, STOP_SECONDS)
-            self._is_dismissed = True
+            self._discards_results = True
 
     def work_left(self) -> tuple[int, float] | None:
+        """Return the runs left and one worker's seconds for them, or None if none are finishing."""
         with self._changed:
             return self._schedule.work_left()
 
     def _work(self) -> None:
         while task := self._next_task():
             try:
-                self._do(task)
+                self._run_task(task)
             except Exception as error:
                 message = str(error) if isinstance(error, InputError) else repr(error)
                 with self._changed:
@@ -90,21 +96,21 @@ class WorkerPool:
                 self.workers -= 1
             return task
 
-    def _do(self, task: Task) -> None:
+    def _run_task(self, task: Task) -> None:
         run = self._backend.prepare(task, self._cancellation)
         with self._changed:
             if self.is_stopped:
                 return
             self._batches_running += 1
-        done = None
+        result = None
         try:
-            done = run()
+            result = run()
         finally:
             with self._changed:
-                if done and not self._is_dismissed:
-                    self._deliver(done.runs)
+                if result and not self._discards_results:
+                    self._deliver(result.runs)
                     self._schedule.note_done(
-                        task.experiment.name, len(done.runs.outcomes), done.seconds
+                        task.experiment.name, len(result.runs.outcomes), result.seconds
                     )
                 self._batches_running -= 1
                 self._changed.notify_all()

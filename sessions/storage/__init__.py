@@ -1,3 +1,3 @@
-"""The session file: SQLite, its lock, and how runs are packed."""
+"""Stores a session in a SQLite file, with a writer's lock, checksums and compressed runs."""
 
 SUFFIX = ".gpsession"

@@ -1,4 +1,4 @@
-"""The SQL functions with which a session's rows are checksummed and packed.
+"""Defines the SQL functions with which a session's rows are checksummed and packed.
 
 They are part of the file format, so what they return must never change.
 """
@@ -19,7 +19,7 @@ def register_functions(connection: sqlite3.Connection) -> None:
 
 
 def as_text(value: bytes) -> str:
-    """Text that may be damaged, which SQLite can pass to a function only as bytes."""
+    """Decode text that may be damaged, which SQLite can pass to a function only as bytes."""
     return value.decode(errors="replace")
 
 
@@ -28,7 +28,7 @@ def checksum(*values: object) -> int:
 
 
 def outcome_checksum(*columns: Any) -> int | None:
-    """A quicker checksum, for the table with the most rows."""
+    """Return a quicker checksum, for the table with the most rows, or None for a malformed row."""
     *counts, adjusted, goal_only, fitness, hits, size, seconds, measures = columns
     try:
         # SQLite keeps no NaN, and no sign on a zero.
@@ -40,6 +40,7 @@ def outcome_checksum(*columns: Any) -> int | None:
 
 
 def row_copy(*values: object) -> bytes | None:
+    """Return a compressed backup of a row's values."""
     try:
         return zlib.compress(json.dumps(values).encode())
     except TypeError:
@@ -47,7 +48,7 @@ def row_copy(*values: object) -> bytes | None:
 
 
 def read_row_copy(copy: Any) -> list[Any] | None:
-    """The values that were given to `row_copy`, or None if its result has been damaged."""
+    """Return the values that were given to `row_copy`, or None if its result has been damaged."""
     try:
         return json.loads(zlib.decompress(copy))
     except zlib.error, TypeError, ValueError:
@@ -55,13 +56,17 @@ def read_row_copy(copy: Any) -> list[Any] | None:
 
 
 def pack_measures(*values: float | None) -> bytes | None:
-    numbers = [each if isinstance(each, float) else nan for each in values]
+    """Pack a run's optional measures as doubles, or return None if none is known."""
+    numbers = [value if isinstance(value, float) else nan for value in values]
     return None if all(map(isnan, numbers)) else struct.pack(f"<{len(numbers)}d", *numbers)
 
 
-def measure_at(measures: Any, place: int) -> float | None:
-    """A measure that was added after the run was saved is past the end, and so NULL."""
+def measure_at(measures: Any, index: int) -> float | None:
+    """Return one of the measures that `pack_measures` packed, by its index.
+
+    A measure that was added after the run was saved is past the end, and so NULL.
+    """
     try:
-        return struct.unpack_from("<d", measures, 8 * place)[0]
+        return struct.unpack_from("<d", measures, 8 * index)[0]
     except struct.error, TypeError:
         return None

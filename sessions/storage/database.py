@@ -1,4 +1,4 @@
-"""The SQLite file under a session: opening it, checking it, locking it and copying it."""
+"""Opens, checks, locks and copies the SQLite file that holds a session."""
 
 import os
 import sqlite3
@@ -24,15 +24,15 @@ class SessionError(InputError):
 
 
 class ReadOnlyError(SessionError):
-    pass
+    """The file or its folder cannot be written."""
 
 
 class BusyError(SessionError):
-    pass
+    """Another program has held SQLite's own lock for too long."""
 
 
 class DamagedError(SessionError):
-    pass
+    """The file is corrupt or cut short."""
 
 
 class Database:
@@ -54,24 +54,24 @@ class Database:
         self.lock = lock or (WriterLock(path) if path else None)
         self._mutex, self._is_checked = RLock(), False
         self._migrated: sqlite3.Connection | None = None
-        with ExitStack() as undoing, self._plain_errors():
+        with ExitStack() as on_failure, self._as_session_errors():
             if path:
-                _check_place(path, write)
+                _check_path(path, write)
             if path and write and path.suffix != SUFFIX and path.exists():
                 Database(path, write=False).close()  # Leave no lock beside some other file.
-            undoing.callback(self.release)
+            on_failure.callback(self.release)
             if write:
                 self.claim()
                 if path and not path.exists():
-                    undoing.callback(path.unlink, missing_ok=True)
+                    on_failure.callback(path.unlink, missing_ok=True)
                     path.touch()  # SQLite would give it mode 0644, whatever the umask allows.
-            self._connection = undoing.enter_context(closing(_connect(_uri(path, write))))
+            self._connection = on_failure.enter_context(closing(_connect(_uri(path, write))))
             if write and self._is_blank():
                 self._connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
                 migrate(self._connection, 0, version)
             self.version = self._check_format()
-            self._identity, self._changes_seen = self._file_identity(), self._changes()
-            undoing.pop_all()
+            self._identity, self._data_version_seen = self._file_identity(), self._data_version()
+            on_failure.pop_all()
 
     def close(self) -> None:
         with self._mutex:
@@ -80,32 +80,36 @@ class Database:
             self.release()
 
     def claim(self, by_asking: bool = False) -> None:
+        """Take the writer's lock. With `by_asking`, ask its holder to let go, and wait."""
         if self.path and self.path.exists() and not _can_write(self.path):
             raise ReadOnlyError(f"{self.path} is read-only, or its folder is")
         if self.lock:
-            with self._plain_errors():
+            with self._as_session_errors():
                 self.lock.acquire(by_asking)
         self.is_writer = True
 
     def release(self) -> None:
+        """Give up the writer's lock, and go on as a reader."""
         with self._mutex:
             if self.is_writer and self.lock:
                 self.lock.release()
             self.is_writer = False
 
     def take_note_of_changes(self) -> bool:
-        """Whether another process has written since this was last asked."""
-        with self._mutex, self._plain_errors():
-            before, self._changes_seen = self._changes_seen, self._changes()
-            if before != self._changes_seen:
+        """Return whether another process has written since this was last called."""
+        with self._mutex, self._as_session_errors():
+            before, self._data_version_seen = self._data_version_seen, self._data_version()
+            if before != self._data_version_seen:
                 self._read_version()
-            return before != self._changes_seen
+            return before != self._data_version_seen
 
     def require_in_place(self) -> None:
+        """Refuse if the file has been moved, deleted or replaced since it was opened."""
         if self._file_identity() != self._identity:
             raise SessionError(f"{self.path} {_CAUSES['SQLITE_READONLY_DBMOVED']}")
 
     def require_writable(self) -> None:
+        """Refuse unless this is the writer, and the file is in place and undamaged."""
         if not self.is_writer:
             raise SessionError(f"{self.path} was opened for reading only")
         self.require_in_place()
@@ -113,6 +117,7 @@ class Database:
             self.require_sound()
 
     def require_sound(self) -> None:
+        """Refuse if SQLite's quick check finds damage."""
         with self.transaction(as_stored=True) as connection:
             if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
@@ -129,7 +134,7 @@ class Database:
 
     def overwrite_with(self, source: Database) -> None:
         """Replace every page in one transaction. The file keeps its owner and its permissions."""
-        with self._mutex, self._plain_errors():
+        with self._mutex, self._as_session_errors():
             self.require_in_place()
             source._connection.backup(self._connection)
             self._read_version()
@@ -138,8 +143,11 @@ class Database:
     def transaction(
         self, *, write: bool = False, as_stored: bool = False
     ) -> Iterator[sqlite3.Connection]:
-        """The tables are those of the latest format, unless they are wanted `as_stored`."""
-        with self._mutex, self._plain_errors(), ExitStack() as ending:
+        """Yield the connection inside a transaction, or inside the one that is already open.
+
+        The tables are those of the latest format, unless they are wanted `as_stored`.
+        """
+        with self._mutex, self._as_session_errors(), ExitStack() as on_exit:
             if write:
                 self.require_writable()
             if write and not as_stored and self.version < FORMAT_VERSION:
@@ -148,7 +156,7 @@ class Database:
                 self._read_version()
             connection = self._connection if as_stored else self._in_latest_format()
             if not connection.in_transaction:  # Otherwise it is part of an outer one.
-                ending.enter_context(connection)
+                on_exit.enter_context(connection)
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if write:
                 self._require_unchanged()
@@ -162,7 +170,7 @@ class Database:
         is_own_name = self.path is not None and path.resolve() == self.path.resolve()
         copy = Database(path, write=True, lock=self.lock if is_own_name else None)
         try:
-            with self._mutex, copy._plain_errors():
+            with self._mutex, copy._as_session_errors():
                 self._connection.backup(copy._connection)
         except SessionError:
             copy.close()
@@ -172,13 +180,14 @@ class Database:
         copy._read_version()
         return copy
 
-    def _changes(self) -> int:
+    def _data_version(self) -> int:
         return self._connection.execute("PRAGMA data_version").fetchone()[0]
 
     def _file_identity(self) -> tuple[int, int] | None:
         with suppress(OSError):
             if self.path:
-                return (status := self.path.stat()).st_dev, status.st_ino
+                status = self.path.stat()
+                return status.st_dev, status.st_ino
         return None
 
     def _is_blank(self) -> bool:
@@ -210,11 +219,11 @@ class Database:
         if self.version == FORMAT_VERSION:
             return self._connection
         if self._migrated is None:
-            with ExitStack() as undoing:
-                copy = undoing.enter_context(closing(_connect(TEMPORARY_FILE)))
+            with ExitStack() as on_failure:
+                copy = on_failure.enter_context(closing(_connect(TEMPORARY_FILE)))
                 self._connection.backup(copy)
                 migrate(copy, copy.execute("PRAGMA user_version").fetchone()[0])
-                undoing.pop_all()
+                on_failure.pop_all()
             self._migrated = copy
         return self._migrated
 
@@ -225,18 +234,19 @@ class Database:
 
     def _require_unchanged(self) -> None:
         """The lock can be got round, by deleting its file or through a hard link."""
-        if self._changes() != self._changes_seen:
+        if self._data_version() != self._data_version_seen:
             raise SessionError(f"{self.path} cannot be saved: another program has changed it")
 
     def _damaged(self) -> DamagedError:
         return DamagedError(f"{self.path} is damaged or cut short")
 
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+    def _as_session_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            if (name := getattr(error, "sqlite_errorname", "")) == "SQLITE_BUSY":
+            name = getattr(error, "sqlite_errorname", "")
+            if name == "SQLITE_BUSY":
                 raise BusyError(f"{self.path} is being held by another program") from error
             if name.startswith(_SIGNS_OF_DAMAGE):
                 raise self._damaged() from error
@@ -264,6 +274,7 @@ _CAUSES = {
 
 
 def is_session(path: Path) -> bool:
+    """Whether the file opens as a session or, failing that, has a session's suffix."""
     try:
         Database(path, write=False).close()
     except SessionError:
@@ -271,7 +282,7 @@ def is_session(path: Path) -> bool:
     return True
 
 
-def _check_place(path: Path, write: bool) -> None:
+def _check_path(path: Path, write: bool) -> None:
     if path.is_dir():
         raise SessionError(f"{path} is a folder, not a gptui session")
     if not (path.parent if write else path).exists():

@@ -1,4 +1,4 @@
-"""The lock that lets one process write a session, and the way to ask for it.
+"""Provides the lock that lets one process write a session, and a way to ask its holder for it.
 
 Both are files beside the session, so that they work between the machines that share a folder.
 """
@@ -14,8 +14,8 @@ from filelock import lock_descriptor
 
 from gpengine import InputError
 
-# Followers hold the lock for an instant, to see if it is free.
-GLANCE_SECONDS = 0.2
+# Readers hold the lock for an instant, to see if it is free.
+PROBE_SECONDS = 0.2
 ANSWER_SECONDS = 10
 POLL_SECONDS = 0.02
 # The files are empty. The permissions of the folder and the session decide who may write.
@@ -27,7 +27,7 @@ NO_LOCKS = (
 
 
 class InUseError(InputError):
-    pass
+    """Another gptui holds the session's lock."""
 
 
 class LockError(InputError):
@@ -35,7 +35,7 @@ class LockError(InputError):
 
 
 class WriterLock:
-    """The system ends it with its process, however that ends."""
+    """A lock file beside a session. The system releases it however its process ends."""
 
     def __init__(self, path: Path) -> None:
         self._path, target = path, path.resolve()
@@ -46,6 +46,7 @@ class WriterLock:
         self._has_old_request = False
 
     def acquire(self, by_asking: bool = False) -> None:
+        """Take the lock. With `by_asking`, leave a request for its holder, and wait longer."""
         try:
             if not self._holders:
                 self._held.enter_context(self._wait_for_lock(by_asking))
@@ -63,7 +64,10 @@ class WriterLock:
 
     @property
     def is_asked_for(self) -> bool:
-        """A request that could not be deleted counts only while an asker has it locked."""
+        """Whether another process has asked for the lock.
+
+        A request that could not be deleted counts only while an asker has it locked.
+        """
         return _is_locked(self._request) if self._has_old_request else self._request.exists()
 
     @property
@@ -71,7 +75,7 @@ class WriterLock:
         return not self._holders and _is_locked(self._file)
 
     def _wait_for_lock(self, by_asking: bool) -> FileIO:
-        deadline = time.monotonic() + (ANSWER_SECONDS if by_asking else GLANCE_SECONDS)
+        deadline = time.monotonic() + (ANSWER_SECONDS if by_asking else PROBE_SECONDS)
         with ExitStack() as asking:
             while not (lock := self._try_lock(self._file)):
                 if time.monotonic() > deadline:

@@ -1,4 +1,7 @@
-"""How a run's history and best program are packed for the session file, and unpacked."""
+"""Compresses a run's history and best program for the session file, and unpacks them.
+
+A history's positions are the generation number and the cost so far of each of its rows.
+"""
 
 import json
 import zlib
@@ -37,6 +40,8 @@ class PackedRuns(NamedTuple):
 
 @dataclass(frozen=True)
 class RunDetails:
+    """A run's history, with a row for each recorded generation, and its best program."""
+
     history: Records
     program: Program
 
@@ -51,7 +56,7 @@ class StoredRun(NamedTuple):
 
 
 class StoredLanguage(BaseModel):
-    """What the codes of an experiment's programs stand for."""
+    """The branches and primitives that the codes of an experiment's programs stand for."""
 
     branches: list[str]
     primitives: list[tuple[str, Annotated[int, Field(ge=0, le=limits.TREE_NODES)]]]
@@ -63,7 +68,7 @@ class StoredLanguage(BaseModel):
 
     @property
     def primitive_set(self) -> list[Primitive]:
-        return [Primitive(*each) for each in self.primitives]
+        return [Primitive(*primitive) for primitive in self.primitives]
 
     def decode(self, codes: Records) -> Program:
         if not len(codes):
@@ -83,32 +88,34 @@ def pack_runs(experiment: Experiment, runs: FinishedRuns) -> PackedRuns:
 
 
 def pack_language(language: Language) -> str:
+    """Return the JSON of a `StoredLanguage`."""
     return json.dumps(StoredLanguage.of(language).model_dump())
 
 
 def unpack_history(
     packed: object, positions: object, population: int, total: int
 ) -> Records | None:
-    """Return None if either part is damaged. `total` is what the run cost."""
+    """Return a history, or None if either part is damaged. `total` is what the run cost."""
     measures = _decompress(packed, GENERATION_MEASURES)
     if measures is None:
         return None
+    unpacked: Records | None
     if positions is None:
-        places = _implied_positions(len(measures), population, total)
-    elif (stored := _decompress(positions, POSITION)) is not None and len(stored) == len(measures):
-        places = stored
+        unpacked = _implied_positions(len(measures), population, total)
     else:
+        unpacked = _decompress(positions, POSITION)
+    if unpacked is None or len(unpacked) != len(measures):
         return None
-    return np.hstack([_as_bytes(measures), _as_bytes(places)]).view(HISTORY)[:, 0]
+    return np.hstack([_as_bytes(measures), _as_bytes(unpacked)]).view(HISTORY)[:, 0]
 
 
 def unpack_program(packed: object) -> Records | None:
-    """An imported run has no program."""
+    """Return a program's codes, or None if they are damaged. An imported run has no codes."""
     return np.zeros(0, CODE) if packed == b"" else _decompress(packed, CODE)
 
 
 def measures_of(history: Records) -> bytes:
-    """A history without its positions."""
+    """Return the bytes of a history, without its positions."""
     return _as_bytes(history)[:, : GENERATION_MEASURES.itemsize].tobytes()
 
 

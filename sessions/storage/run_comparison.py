@@ -1,4 +1,4 @@
-"""Whether two copies of a run agree. Replaying, merging and importing all ask it here."""
+"""Checks whether two copies of a run agree, for replaying, merging and importing."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +14,7 @@ _RESULTS = [field for field in OUTCOME.names or () if field not in ("run", "cpu_
 
 
 def same_outcome(first: Any, second: Any) -> bool:
+    """Whether two outcomes agree in everything but their run numbers and CPU times."""
     # As text, so that one NaN equals another.
     return repr(first[_RESULTS].item()) == repr(second[_RESULTS].item())
 
@@ -21,12 +22,11 @@ def same_outcome(first: Any, second: Any) -> bool:
 def compare_parts(first: StoredRun, second: StoredRun) -> dict[str, bool]:
     """For each part that can be read in both, whether it is the same."""
     comparisons: list[Callable[[Any, Any], bool]] = [same_outcome, _same_history, np.array_equal]
+    parts = zip(PARTS, comparisons, first[1:], second[1:], strict=True)
     return {
-        part: are_same(ours, theirs)
-        for part, are_same, ours, theirs in zip(
-            PARTS, comparisons, first[1:], second[1:], strict=True
-        )
-        if ours is not None and theirs is not None
+        part: are_same(in_first, in_second)
+        for part, are_same, in_first, in_second in parts
+        if in_first is not None and in_second is not None
     }
 
 

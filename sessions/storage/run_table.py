@@ -1,4 +1,4 @@
-"""The saved outcomes of one experiment, in memory and in order of run number."""
+"""Keeps the saved outcomes of one experiment in memory, in order of run number."""
 
 import numpy as np
 
@@ -6,12 +6,15 @@ from gpengine.records import OUTCOME, Records
 
 
 class RunTable:
+    """One experiment's outcomes. Runs finish in any order, so there may be gaps."""
+
     def __init__(self) -> None:
         self._rows = np.zeros(0, OUTCOME)  # A run that is not done has the number 0.
         self._gapless = 0
         self.saved = 0
 
     def enter(self, outcomes: Records) -> None:
+        """Add these outcomes, replacing any that have the same run numbers."""
         last = int(outcomes["run"].max(initial=0))
         if last > len(self._rows):
             self._rows = np.concatenate([self._rows, np.zeros(last, OUTCOME)], dtype=OUTCOME)
@@ -21,7 +24,10 @@ class RunTable:
         self._gapless = self._gapless + int(gaps[0]) if len(gaps) else self.saved
 
     def counted(self) -> Records:
-        """The runs before the first gap. Solved runs end sooner, so later ones would bias."""
+        """Return the runs before the first gap, which are those that the statistics count.
+
+        Solved runs end sooner, so counting later ones would bias the results.
+        """
         rows = self._rows[: self._gapless]
         rows.flags.writeable = False
         return rows
@@ -30,7 +36,7 @@ class RunTable:
         return self._rows[self._rows["run"] > 0]
 
     def missing(self, planned: int) -> list[range]:
-        """The numbers of the runs still to do."""
+        """Return the numbers of the runs still to do."""
         to_do = np.ones(planned + 1, np.bool_)
         to_do[0] = to_do[self._rows["run"]] = False
         edges = np.flatnonzero(np.diff(to_do, append=False)) + 1

@@ -1,4 +1,4 @@
-"""A session's file, and the copy of its experiments and outcomes that is kept in memory."""
+"""Opens a session's file, and keeps a copy of its experiments and outcomes in memory."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,13 +21,18 @@ from sessions.storage.store import Damage, Races, Store
 
 
 class IncomingRuns(NamedTuple):
+    """Runs that an import or a merge brings in, with their experiment and labels."""
+
     stored: StoredExperiment  # With the key 0 if it is new.
     batches: Iterable[PackedRuns]
     labels: Mapping[str, int]
 
 
 class SessionFile:
-    """`experiments` is replaced, never altered, and only with what has been saved."""
+    """The storage half of `Session`: it opens the file, loads it and saves runs.
+
+    `experiments` is replaced, never altered, and only with what has been saved.
+    """
 
     tolerates_damage = False
 
@@ -49,7 +54,7 @@ class SessionFile:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
-        """What has been saved so far, even while another process is running it."""
+        """Open for reading what has been saved so far, even while another process runs it."""
         return cls(Database(Path(path), write=False))
 
     @classmethod
@@ -59,7 +64,7 @@ class SessionFile:
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
-        """As the writer if it can be. Otherwise it reads, and tries again when it has to write."""
+        """Open as the writer if possible, or else as a reader that tries again to write later."""
         try:
             return cls.write(path)
         except InUseError, LockError, ReadOnlyError:
@@ -71,6 +76,7 @@ class SessionFile:
 
     @classmethod
     def in_memory(cls) -> Self:
+        """Make an empty session that has no file."""
         return cls(Database(None, write=True))
 
     def __enter__(self) -> Self:
@@ -103,7 +109,7 @@ class SessionFile:
             self._load()
 
     def claim(self, by_asking: bool = False) -> None:
-        """Be the writer, or say why it cannot be. If asked, another gptui stops and lets go."""
+        """Become the writer, or raise an error. If asked, another gptui stops and lets go."""
         with self._mutex:
             if self._may_claim and not self.database.is_writer:
                 self.database.claim(by_asking)
@@ -111,11 +117,12 @@ class SessionFile:
             self.database.require_writable()
 
     def release(self) -> None:
+        """Stop being the writer, so that another process can be."""
         with self._mutex:
             self.database.release()
 
     def follow(self) -> bool:
-        """Take in what the writer has saved, and say whether there is one."""
+        """Load what another process has saved, and return whether one is the writer now."""
         with self._mutex:
             if self.database.is_writer or not self.database.lock:
                 return False
@@ -129,7 +136,7 @@ class SessionFile:
             return self._tables[stored.key].missing(stored.settings.runs)
 
     def saved_runs(self, stored: StoredExperiment) -> Records:
-        """With those that do not count yet."""
+        """Return all saved outcomes, including those past a gap, which do not count yet."""
         with self._mutex:
             return self._tables[stored.key].all_saved()
 
@@ -149,8 +156,8 @@ class SessionFile:
         with self._writing():
             keys, outcomes = count(max(self._stored, default=0) + 1), []
             changes = [
-                each.stored if each.stored.key else _keyed(each.stored, next(keys))
-                for each in incoming
+                runs.stored if runs.stored.key else _keyed(runs.stored, next(keys))
+                for runs in incoming
             ]
             with self.database.transaction(write=True):
                 self._store.put_experiments(changes)
@@ -204,12 +211,15 @@ class SessionFile:
         self._publish(changes)
 
     def _publish(self, changes: Iterable[StoredExperiment]) -> None:
+        """Replace `experiments` with a new snapshot that has these changes."""
         for stored in changes:
             table = self._tables[stored.key]
             self._stored[stored.key] = replace(
                 stored, runs=table.counted(), saved=table.saved, least_errors=self._least_errors
             )
-        self._stored |= {each.key: each for each in with_named_problems(self._stored.values())}
+        self._stored |= {
+            stored.key: stored for stored in with_named_problems(self._stored.values())
+        }
         experiments = Experiments.of(self._stored.values(), self._races)
         experiments.comparisons = self.experiments.comparisons
         self.experiments = experiments

@@ -44,6 +44,8 @@ class Damage:
 
 
 class Contents(NamedTuple):
+    """What `Store.load` found. The outcomes are by experiment key."""
+
     experiments: list[StoredExperiment]
     outcomes: dict[int, Records]
     races: Races
@@ -51,14 +53,21 @@ class Contents(NamedTuple):
 
 
 class Store:
+    """The queries on one session's database. Attachments and parsed settings are cached."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
         self._seen: dict[int, tuple[ExperimentRow, StoredExperiment]] = {}
         self._attachments: dict[str, Attachment] = {}
 
     def load(self, counted: Callable[[int], int]) -> Contents:
-        """The experiments that have changed, and the runs of each past so many."""
-        contents, seen = Contents([], {}, {}, damage := Damage()), {}
+        """Read the experiments that have changed, and the outcomes that are new.
+
+        Given an experiment's key, `counted` returns how many of its first runs are already loaded.
+        """
+        damage = Damage()
+        contents = Contents([], {}, {}, damage)
+        seen = {}
         with self.database.transaction() as connection:
             self._load_attachments(connection, damage)
             for row in read_rows(connection):
@@ -89,23 +98,24 @@ class Store:
 
     def runs(self, stored: StoredExperiment, numbers: Iterable[int]) -> Iterator[StoredRun]:
         """Decode these runs as far as damage allows, a few at a time so the writer can go on."""
-        for some in batched(map(int, numbers), RUNS_AT_ONCE, strict=False):
+        for batch in batched(map(int, numbers), RUNS_AT_ONCE, strict=False):
             with self.database.transaction() as connection:
-                outcomes = runs.read_outcomes(connection, stored, runs.among(some))
-                details = runs.read_details(connection, stored, some)
-            by_number = {int(each["run"]): each for each in outcomes}
-            for number, packed in zip(some, details, strict=True):
+                outcomes = runs.read_outcomes(connection, stored, runs.among(batch))
+                details = runs.read_details(connection, stored, batch)
+            by_number = {int(outcome["run"]): outcome for outcome in outcomes}
+            for number, packed in zip(batch, details, strict=True):
                 outcome = by_number.get(number)
                 history = _history_of(stored, outcome, packed)
                 yield StoredRun(number, outcome, history, unpack_program(packed.program))
 
     def packed(self, stored: StoredExperiment, outcomes: Records) -> PackedRuns:
-        """These runs, as they are stored."""
+        """Return the runs that have these outcomes, packed as they are stored."""
         with self.database.transaction() as connection:
             details = runs.read_details(connection, stored, outcomes["run"].tolist())
         return PackedRuns(stored.name, outcomes, *map(list, zip(*details, strict=True)))
 
     def details(self, stored: StoredExperiment, run: int) -> RunDetails | None:
+        """Return a run's history and best program, or None if the run has not been saved."""
         if not 1 <= run <= stored.settings.runs:
             return None
         [(_, outcome, history, codes)] = self.runs(stored, [run])
@@ -122,7 +132,8 @@ class Store:
             details = runs.read_details(connection, stored, numbers)
         histories = []
         for number, packed in zip(numbers, details, strict=True):
-            if (history := _history_of(stored, stored.runs[number - 1], packed)) is None:
+            history = _history_of(stored, stored.runs[number - 1], packed)
+            if history is None:
                 raise self.damaged(_damaged_runs(stored))
             histories.append(history)
         return histories
@@ -139,22 +150,24 @@ class Store:
             return next(read_rows(connection, stored.key), None)
 
     def damaged(self, fault: str) -> DamagedError:
+        """Return the error to raise for this damage, with advice on repairing it."""
         path = self.database.path
         return DamagedError(f"{path} {fault}; run `gptui verify --repair` on it")
 
     def damaged_experiments(self) -> list[str]:
-        """The names of those with damage in one of the two copies of their settings."""
+        """Name the experiments with damage in one of the two copies of their settings."""
         with self.database.transaction() as connection:
             return [row.name for row in damaged_rows(connection).values()]
 
     def restore_experiments(self) -> None:
-        """Write each of those again, from its sound copy."""
+        """Rewrite each damaged experiment's row from its sound copy."""
         with self.database.transaction(write=True) as connection:
             rows = damaged_rows(connection)
             connection.executemany("DELETE FROM experiment WHERE id = ?", zip(rows))
             write_rows(connection, rows.values())
 
     def count_strays(self) -> int:
+        """Count the rows that belong to no known run or experiment."""
         with self.database.transaction() as connection:
             return runs.count_strays(connection)
 
@@ -163,7 +176,7 @@ class Store:
             return runs.delete_strays(connection)
 
     def restore_language(self, stored: StoredExperiment) -> bool:
-        """Work it out from the settings again, and say whether that can be done."""
+        """Rebuild the list of primitives from the settings. Return whether that was possible."""
         if not language_follows_from_settings(stored):
             return False
         with self.database.transaction(write=True) as connection:
@@ -176,18 +189,19 @@ class Store:
         """Replace the attachments that could not be loaded with these copies, and count them."""
         with self.database.transaction(write=True) as connection:
             damaged = attachments.stored_digests(connection) - self._attachments.keys()
-            copies = {each for each in sound if each.digest in damaged}
-            for each in copies:
-                connection.execute("DELETE FROM attachment WHERE digest = ?", [each.digest])
-                attachments.write_attachment(connection, each)
+            copies = {attachment for attachment in sound if attachment.digest in damaged}
+            for attachment in copies:
+                connection.execute("DELETE FROM attachment WHERE digest = ?", [attachment.digest])
+                attachments.write_attachment(connection, attachment)
         return len(copies)
 
     def put_experiments(self, experiments: Sequence[StoredExperiment]) -> None:
-        """Add each or, if it is there, update it. Saved programs keep their language."""
+        """Add or update each experiment. Saved programs keep their language."""
         self._seen.clear()
         with self.database.transaction(write=True) as connection:
-            for each in {it for stored in experiments for it in stored.settings.attachments}:
-                attachments.write_attachment(connection, each)
+            used = {file for stored in experiments for file in stored.settings.attachments}
+            for attachment in used:
+                attachments.write_attachment(connection, attachment)
             rows = []
             for stored in experiments:
                 earlier = self.row_of(stored) if stored.saved else None
@@ -196,11 +210,13 @@ class Store:
             write_rows(connection, rows)
 
     def put_runs(self, batches: Iterable[tuple[int, PackedRuns]], replacing: bool = False) -> None:
+        """Save batches of runs, each given with its experiment's key."""
         with self.database.transaction(write=True) as connection:
             for key, batch in batches:
                 runs.write_runs(connection, key, batch, replacing)
 
     def labels(self, stored: StoredExperiment) -> dict[str, int]:
+        """Return an imported experiment's run numbers, by the runs' labels in their files."""
         with self.database.transaction() as connection:
             query = "SELECT label, run, checksum FROM label WHERE experiment = ?"
             rows = connection.execute(query, [stored.key]).fetchall()
@@ -243,7 +259,10 @@ def _read_races(connection: Connection, keys: Collection[int], damage: Damage) -
 
 
 def _history_of(stored: StoredExperiment, outcome: Any, packed: PackedDetails) -> Records | None:
-    """Return None if it is damaged, or does not end where the outcome says. That may be None."""
+    """Unpack a history. Return None if it is damaged, or does not end where the outcome says.
+
+    The outcome may be None.
+    """
     total = 0 if outcome is None else int(outcome["individuals"])
     history = unpack_history(packed.history, packed.positions, stored.settings.population, total)
     if history is None or outcome is None or (stored.is_imported and not len(history)):
@@ -252,7 +271,10 @@ def _history_of(stored: StoredExperiment, outcome: Any, packed: PackedDetails) -
 
 
 def language_follows_from_settings(stored: StoredExperiment) -> bool:
-    """Another engine may have given the primitives other codes."""
+    """Whether an experiment's list of primitives can be rebuilt from its settings.
+
+    Another engine may have given the primitives other codes.
+    """
     return stored.engine_version == ENGINE_VERSION or stored.is_imported
 
 

@@ -1,1 +1,1 @@
-"""Study files, their sweeps, and the built-in studies."""
+"""Reads study files and expands their parameter sweeps. The built-in studies are in `files/`."""

@@ -1,11 +1,12 @@
-"""The study files that come with gptui."""
+"""Lists the study files that come with gptui."""
 
 from pathlib import Path
 
 QUICK_START = "quick-start"
 
-_FILES = Path(__file__).with_name("files").glob("*.toml")
-BUILT_IN = {it.stem: it for it in sorted(_FILES, key=lambda it: (it.stem != QUICK_START, it.stem))}
+_FOLDER = Path(__file__).with_name("files")
+_FILES = sorted(_FOLDER.glob("*.toml"), key=lambda path: (path.stem != QUICK_START, path.stem))
+BUILT_IN = {path.stem: path for path in _FILES}
 
 
 def text_of(study: str) -> str:
@@ -13,5 +14,5 @@ def text_of(study: str) -> str:
 
 
 def summary_of(study: str) -> str:
-    """The comment on its first line."""
+    """Return the comment on the first line of a built-in study."""
     return text_of(study).partition("\n")[0].removeprefix("# ")

@@ -1,4 +1,4 @@
-"""Study files: TOML that lists experiments, with shared defaults and sweeps."""
+"""Reads study files: TOML that lists experiments, with shared defaults and parameter sweeps."""
 
 import os
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ from sessions.studies.versions import check_data_version, split_data_version, wi
 
 @dataclass(frozen=True)
 class Study:
+    """A study file's experiments, with its sweeps expanded, and the seed that theirs come from."""
+
     experiments: tuple[Experiment, ...]
     seed: int
 

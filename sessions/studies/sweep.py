@@ -1,4 +1,4 @@
-"""Sweeps: one entry of a study file that stands for the product of some lists of settings."""
+"""Expands a parameter sweep into an experiment for each combination of the swept values."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -17,18 +17,24 @@ MOST_KEYS = 50  # No more would fit into a member's name.
 
 
 class Member(NamedTuple):
+    """One experiment of a sweep, before its settings are validated."""
+
     name: str
     labels: dict[str, str]  # The value of each swept key, as the name shows it.
     settings: dict[str, Any]
 
 
 class Sweep:
-    """An entry with nothing swept has one member, under its own name."""
+    """One `[[experiment]]` entry of a study file, and the members that it stands for.
+
+    An entry with nothing swept has one member, under its own name.
+    """
 
     def __init__(self, table: dict[str, Any]) -> None:
         self._name = table["name"]
         self._settings = {key: value for key, value in table.items() if key != "sweep"}
-        if not isinstance(lists := table.get("sweep", {}), dict):
+        lists = table.get("sweep", {})
+        if not isinstance(lists, dict):
             raise self._error("must be a table, such as { tournament = [3, 7] }")
         self._lists = dict(islice(_dotted(lists), MOST_KEYS + 1))
         if len(self._lists) > MOST_KEYS:
@@ -44,14 +50,15 @@ class Sweep:
 
     @property
     def count(self) -> int:
+        """The number of members, without making them."""
         return prod(map(len, self._lists.values()))
 
     @property
     def total_values(self) -> int:
         """How many values the settings of all its members have together."""
         count = self.count
-        swept = (_size(each) * (count // len(each)) for each in self._lists.values())
-        return count * _size(self._settings) + sum(swept)
+        swept = (_count_values(values) * (count // len(values)) for values in self._lists.values())
+        return count * _count_values(self._settings) + sum(swept)
 
     @cached_property
     def members(self) -> list[Member]:
@@ -84,7 +91,8 @@ class Sweep:
 
     def _assign(self, settings: dict[str, Any], key: str, value: Any) -> None:
         path = key.split(".")[:-1]
-        if path == ["problem"] and not isinstance(problem := settings.get("problem"), dict):
+        problem = settings.get("problem")
+        if path == ["problem"] and not isinstance(problem, dict):
             settings["problem"] = {"name": problem} if problem else {}
         if path[:1] == ["plugins"] and path[1:] and isinstance(settings.get("plugins", {}), dict):
             settings.setdefault("plugins", {}).setdefault(path[1], {})
@@ -116,16 +124,16 @@ def paired_baseline(member: Member, sweeps: Mapping[str, Sweep]) -> Any:
 def assign(settings: dict[str, Any], key: str, value: Any) -> None:
     """Set the value at a dotted key, such as `stages.0.cases`."""
     *path, last = key.split(".")
-    place: Any = settings
+    parent: Any = settings
     for part in path:
-        place = place[int(part) if isinstance(place, list) else part]
-    place[int(last) if isinstance(place, list) else last] = value
+        parent = parent[int(part) if isinstance(parent, list) else part]
+    parent[int(last) if isinstance(parent, list) else last] = value
 
 
-def _size(value: Any) -> int:
+def _count_values(value: Any) -> int:
     if isinstance(value, dict):
         value = list(value.values())
-    return max(1, sum(map(_size, value))) if isinstance(value, list) else 1
+    return max(1, sum(map(_count_values, value))) if isinstance(value, list) else 1
 
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -138,10 +146,12 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
 
 
 def key_name(key: str) -> str:
+    """Return a dotted key as words: `stages.0.cases` becomes "stage 1 cases"."""
     if key.startswith("stages."):
         return f"stage {int(key.split('.')[1]) + 1} {key_ending(key)}"
     return key_ending(key).replace("_", " ")
 
 
 def value_label(value: Any) -> str:
+    """Return a swept value as it is shown in a member's name."""
     return json.dumps(value, separators=(",", "="), default=str).replace('"', "")

@@ -1,4 +1,4 @@
-"""The versions of data and plug-ins that a study file can insist on."""
+"""Checks the versions of data and plug-ins that a study file pins."""
 
 from typing import Any
 

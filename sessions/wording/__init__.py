@@ -1,1 +1,1 @@
-"""Settings and results as text. The screen and the exports share these."""
+"""Puts settings and results into words, for both the screen and the exports."""

@@ -1,4 +1,4 @@
-"""Experiments and analyses in words. The screen and the text exports share these."""
+"""Describes experiments, measures and analysis options in words."""
 
 from collections.abc import Collection, Iterator
 
@@ -52,14 +52,20 @@ _LABELLED = [key for key in Experiment.model_fields if key not in _UNLABELLED]
 
 
 def describe_setup(experiment: Experiment, beside: Experiment | None = None) -> str:
-    """The goal, and each setting that is not the default: last, those that `beside` has too."""
+    """List the goal and each setting that is not the default.
+
+    Those that `beside` has too come last.
+    """
     shared = variant_parts(beside) if beside else []
     choices = _choices(experiment, f"ADFs {list(adf_arities(experiment))}")
     return ", ".join([str(experiment.problem), *sorted(choices, key=shared.__contains__)])
 
 
 def variant_parts(experiment: Experiment, also: Collection[str] = ()) -> list[str]:
-    """What is not the default or is asked for, without the goal or what follows from it."""
+    """Return a phrase for each setting that is not the default, or is in `also`.
+
+    The goal, and what follows from it, is left out.
+    """
     adfs = "ADFs" if experiment.adfs is True else f"ADFs {list(experiment.adfs)}"
     return list(_choices(experiment, adfs, also))
 
@@ -78,7 +84,7 @@ def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> I
 
 
 def setting_text(experiment: Experiment, key: str) -> str:
-    """The value that is in force."""
+    """Return the value of a setting that is in force, or "unknown" if an import lacks it."""
     is_unknown = experiment.problem.imported and key not in KNOWN_OF_IMPORTS
     return "unknown" if is_unknown else experiment.text_of(key)
 
@@ -91,6 +97,7 @@ def describe_measure(measure: Measure, analysis: Analysis) -> str:
 
 
 def describe_effort(summary: Summary, notes: bool = True) -> str:
+    """Give the computational effort, its limits and the successes behind it, in one phrase."""
     effort = summary.effort
     if not effort.runs:
         return "no runs yet"
@@ -106,7 +113,7 @@ def describe_effort(summary: Summary, notes: bool = True) -> str:
 
 
 def describe_infinite_errors(name: str, errors: Records | None) -> list[str]:
-    """A sentence, if there are any."""
+    """Return a sentence that counts the runs with infinite errors, or none if there are none."""
     infinite = 0 if errors is None else int(np.isposinf(errors).sum())
     if not infinite:
         return []
@@ -114,6 +121,7 @@ def describe_infinite_errors(name: str, errors: Records | None) -> list[str]:
 
 
 def describe_analysis(analysis: Analysis) -> str:
+    """State the confidence level, the cost unit and any unusual options, in one sentence."""
     return (
         f"{level(analysis.confidence)} intervals; effort in {COST_NAMES[analysis.cost]}"
         f"{unusual_choices(analysis, always_z=True)}."
@@ -121,7 +129,7 @@ def describe_analysis(analysis: Analysis) -> str:
 
 
 def unusual_choices(analysis: Analysis, always_z: bool = False, of_pairs: bool = False) -> str:
-    """Clauses for whatever a reader would not assume, each after a semicolon."""
+    """Return a clause for each option that a reader would not assume, each after a semicolon."""
     method = analysis.method_for_pairs if of_pairs else analysis.method
     clauses = {
         "early stages not charged": analysis.cost is Cost.GOAL_ONLY,

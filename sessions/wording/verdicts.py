@@ -1,4 +1,4 @@
-"""A verdict as a sentence, and what a reader needs to know besides."""
+"""Puts a verdict into a sentence, with the notes that a reader needs besides."""
 
 from collections.abc import Sequence
 from math import inf, isinf
@@ -44,27 +44,28 @@ def describe_verdict(comparison: Comparison[Sample]) -> str:
             return f"No verdict: it takes the {name} of both sides, and that is not known."
         return f"No verdict: the {name}s of different goals cannot be compared."
     if verdict.overspend:
-        sentence = _on_overspending(comparison, verdict.overspend)
+        sentence = _describe_overspending(comparison, verdict.overspend)
     elif verdict.measure.is_error:
-        sentence = _on_error(comparison)
+        sentence = _describe_error_verdict(comparison)
     elif verdict.finding in (Finding.BETTER, Finding.WORSE):
-        sentence = _on_a_winner(comparison)
+        sentence = _describe_winner(comparison)
     else:
-        sentence = _on_no_winner(comparison)
+        sentence = _describe_no_winner(comparison)
     return f"Provisional. {sentence}" if comparison.provisional else sentence
 
 
 def name_baselines(comparisons: Sequence[Comparison[Sample]]) -> str:
-    baselines = {each.baseline.name for each in comparisons}
+    """Return the name of the comparisons' one baseline, or "each baseline"."""
+    baselines = {comparison.baseline.name for comparison in comparisons}
     return baselines.pop() if len(baselines) == 1 else "each baseline"
 
 
 def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
-    """A caption for a table or a plot of them."""
+    """Return a caption for a table or a plot of these comparisons."""
     measure, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
-    families = " or ".join(map(str, sorted({each.family_size for each in comparisons})))
-    used = {each.verdict.measure for each in comparisons} - {measure}
-    stand_ins = " or ".join(name for each, name in STAND_INS.items() if each in used)
+    families = " or ".join(map(str, sorted({comparison.family_size for comparison in comparisons})))
+    used = {comparison.verdict.measure for comparison in comparisons} - {measure}
+    stand_ins = " or ".join(name for other, name in STAND_INS.items() if other in used)
     family = "" if families == "1" else f" and for {families} comparisons (Bonferroni)"
     caption = (
         f"{describe_measure(measure, analysis)} against {name_baselines(comparisons)}, with "
@@ -72,25 +73,28 @@ def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
         f"{'50%' if measure.is_error else 1} favours the candidate. Only the verdicts allow for "
         f"interim looks{family}."
     )
-    unlike = sum(not each.same_goal for each in comparisons)
+    unlike = sum(not comparison.same_goal for comparison in comparisons)
     opposed = sum(map(efforts_disagree, comparisons))
-    remarks = {
-        f"Where this measure cannot decide, {stand_ins} does.": stand_ins,
-        f"The two effort ratios point opposite ways in {count(opposed, 'comparison')}.": opposed,
-        "Success and final error are taken at the lesser of a pair's budgets.": any(
-            each.verdict.costs for each in comparisons
-        ),
-        "No side that spent over 5% more is named the winner.": any(
-            each.verdict.overspend for each in comparisons
-        ),
-        f"The goals differ in {count(unlike, 'comparison')}.": unlike,
-        "Provisional.": any(each.provisional for each in comparisons),
-    }
-    return " ".join([caption, *(remark for remark, applies in remarks.items() if applies)])
+    if stand_ins:
+        caption += f" Where this measure cannot decide, {stand_ins} does."
+    if opposed:
+        caption += f" The two effort ratios point opposite ways in {count(opposed, 'comparison')}."
+    if any(comparison.verdict.costs for comparison in comparisons):
+        caption += " Success and final error are taken at the lesser of a pair's budgets."
+    if any(comparison.verdict.overspend for comparison in comparisons):
+        caption += " No side that spent over 5% more is named the winner."
+    if unlike:
+        caption += f" The goals differ in {count(unlike, 'comparison')}."
+    if any(comparison.provisional for comparison in comparisons):
+        caption += " Provisional."
+    return caption
 
 
 def one_sided_claim(comparison: Comparison[Sample]) -> str | None:
-    """The winner's least advantage. It quotes the two-sided limit, as the direction was open."""
+    """State the winner's least advantage, or return None if no ratio gives a winner.
+
+    It quotes the two-sided limit, since the direction was not chosen in advance.
+    """
     verdict = comparison.verdict
     if verdict.finding not in (Finding.BETTER, Finding.WORSE) or verdict.measure not in _CLAIMS:
         return None
@@ -99,34 +103,35 @@ def one_sided_claim(comparison: Comparison[Sample]) -> str | None:
 
 
 def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
+    """Return the sentences that qualify a verdict: its corrections, and any caveats."""
     verdict, baseline, candidate = comparison.verdict, comparison.baseline, comparison.candidate
     if verdict.finding is Finding.NONE:
         return []
-    notes = [_on_allowances(comparison)]
-    if (race := comparison.race) and verdict.finding is Finding.INCONCLUSIVE:
+    notes = [_describe_corrections(comparison)]
+    race = comparison.race
+    if race and verdict.finding is Finding.INCONCLUSIVE:
         if not race.is_over:
             notes.append(f"It is being run until decided, up to {race.cap:,} runs a side.")
         elif min(side.runs for side in comparison.outcomes()) >= race.cap:
             notes.append(f"It reached its cap of {race.cap:,} runs a side.")
     if efforts_disagree(comparison):
-        cost, koza = (point(comparison.interval(each), ratio) for each in EFFORTS)
+        success_effort, koza_effort = (
+            point(comparison.interval(measure), ratio) for measure in EFFORTS
+        )
         notes.append(
-            f"The success-effort ratio ({cost}) and the effort ratio ({koza}) point opposite ways."
+            f"The success-effort ratio ({success_effort}) and the effort ratio ({koza_effort}) "
+            "point opposite ways."
         )
     if not comparison.same_goal:
         notes.append(f"The goals differ: {baseline.goal} against {candidate.goal}.")
-    stands_in = (comparison.wanted_measure, verdict.measure) == (
-        Measure.EFFORT,
-        Measure.SUCCESS_EFFORT,
-    )
+    wants_effort = comparison.wanted_measure == Measure.EFFORT
+    stands_in = wants_effort and verdict.measure == Measure.SUCCESS_EFFORT
     if stands_in and any(side.ends_early for side in comparison.outcomes()):
         notes.append("E cannot credit giving runs up early, so this rests on success effort.")
     for side in (baseline, candidate):
-        effort = side.summary(comparison.analysis).effort
-        if (
-            comparison.analysis.cost is Cost.GOAL_ONLY
-            and side.summary(comparison.analysis).outcomes.greatest_cost == 1
-        ):
+        summary = side.summary(comparison.analysis)
+        effort = summary.effort
+        if comparison.analysis.cost is Cost.GOAL_ONLY and summary.outcomes.greatest_cost == 1:
             notes.append(
                 f"All the work of {side.name} is in early stages, so this is no fair test."
             )
@@ -135,7 +140,7 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
         if verdict.measure is Measure.SUCCESS_EFFORT and effort.estimate is None:
             notes.append(f"{side.name} has no solution in {count(effort.runs, 'run')}, so no E.")
         if verdict.measure.is_error:
-            errors = getattr(side.summary(comparison.analysis).outcomes, verdict.measure)
+            errors = getattr(summary.outcomes, verdict.measure)
             notes += describe_infinite_errors(side.name, errors)
     return notes
 
@@ -146,11 +151,11 @@ def efforts_disagree(comparison: Comparison[Sample]) -> bool:
         return False
     if not comparison.verdict.measure.counts_cost:
         return False
-    low, high = sorted(comparison.interval(each).estimate or 1 for each in EFFORTS)
+    low, high = sorted(comparison.interval(measure).estimate or 1 for measure in EFFORTS)
     return low < 1 < high
 
 
-def _on_allowances(comparison: Comparison[Sample]) -> str:
+def _describe_corrections(comparison: Comparison[Sample]) -> str:
     verdict = comparison.verdict
     allowances = "runs added after a result" if comparison.extended else "watching"
     if comparison.family_size > 1:
@@ -173,7 +178,7 @@ def _at_cost(comparison: Comparison[Sample]) -> str:
     return f" at {span} {'' if unit is Cost.INDIVIDUALS else 'in '}{COST_NAMES[unit]}"
 
 
-def _on_overspending(comparison: Comparison[Sample], overspend: float) -> str:
+def _describe_overspending(comparison: Comparison[Sample], overspend: float) -> str:
     verdict, ahead, behind = comparison.verdict, comparison.candidate, comparison.baseline
     if verdict.guarded.high < verdict.measure.even:
         ahead, behind = behind, ahead
@@ -190,7 +195,7 @@ def _on_overspending(comparison: Comparison[Sample], overspend: float) -> str:
     )
 
 
-def _on_a_winner(comparison: Comparison[Sample]) -> str:
+def _describe_winner(comparison: Comparison[Sample]) -> str:
     factor, confidence = _advantage(comparison), level(comparison.analysis.confidence)
     if factor.estimate is None:
         return one_sided_claim(comparison) or ""
@@ -198,7 +203,7 @@ def _on_a_winner(comparison: Comparison[Sample]) -> str:
     return f"{_claim(comparison, f'{ratio(factor.estimate)}x')} ({limits})."
 
 
-def _on_no_winner(comparison: Comparison[Sample]) -> str:
+def _describe_no_winner(comparison: Comparison[Sample]) -> str:
     verdict, analysis = comparison.verdict, comparison.analysis
     low, high = verdict.guarded.low, verdict.guarded.high
     if isinf(high) and not low:
@@ -221,7 +226,7 @@ def _error_name(measure: Measure) -> str:
     return measure.replace("_", " ")
 
 
-def _on_error(comparison: Comparison[Sample]) -> str:
+def _describe_error_verdict(comparison: Comparison[Sample]) -> str:
     verdict, chance = comparison.verdict, comparison.verdict.guarded
     candidate, name = comparison.candidate.name, _error_name(verdict.measure)
     error = name.removeprefix("final ")
@@ -243,12 +248,14 @@ def _on_error(comparison: Comparison[Sample]) -> str:
 def _claim(comparison: Comparison[Sample], size: str) -> str:
     verdict = comparison.verdict
     claim = _CLAIMS[verdict.measure][verdict.finding is Finding.WORSE]
-    deed = claim.format(size, _UNITS[comparison.analysis.cost])
-    return f"{comparison.candidate.name} {deed} {comparison.baseline.name}{_at_cost(comparison)}"
+    predicate = claim.format(size, _UNITS[comparison.analysis.cost])
+    return (
+        f"{comparison.candidate.name} {predicate} {comparison.baseline.name}{_at_cost(comparison)}"
+    )
 
 
 def _advantage(comparison: Comparison[Sample]) -> Interval:
-    """The guarded ratio, turned so that it is above 1."""
+    """Return the verdict's corrected ratio, inverted if need be so that it is above 1."""
     interval = comparison.verdict.guarded
     if comparison.verdict.finding is Finding.BETTER:
         return interval

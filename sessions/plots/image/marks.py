@@ -1,4 +1,4 @@
-"""Drawing each kind of plot on a matplotlib figure."""
+"""Draws each kind of plot on a matplotlib figure."""
 
 from itertools import cycle
 from typing import Any
@@ -37,28 +37,30 @@ def draw_chart(chart: Chart, figure: Figure) -> None:
         axes.axhline(chart.level, color="grey", linewidth=0.8)
     if chart.moment is not None:
         axes.axvline(chart.moment, color="grey", linewidth=0.8, linestyle=":")
-    looks = zip(chart.series, cycle(COLOURS), cycle(DASHES), cycle(MARKERS))
+    styles = zip(chart.series, cycle(COLOURS), cycle(DASHES), cycle(MARKERS))
     handles = [
-        _draw(right if series.on_right else axes, chart, index, series, *look)
-        for index, (series, *look) in enumerate(looks)
+        _draw_series(right if series.on_right else axes, chart, index, series, *style)
+        for index, (series, *style) in enumerate(styles)
     ]
-    axes.set_title(
-        "\n".join(filter(None, [fitted(chart.title, 80), fitted(chart.remark, 100)])), fontsize=9
-    )
-    if any(labels := [fitted(each.label, LONGEST_NAME) for each in chart.series]):
+    title_lines = fitted(chart.title, 80), fitted(chart.remark, 100)
+    axes.set_title("\n".join(filter(None, title_lines)), fontsize=9)
+    labels = [fitted(series.label, LONGEST_NAME) for series in chart.series]
+    if any(labels):
         columns = max(80 // (max(map(len, labels)) + 8), 1)
         figure.set_figheight(HEIGHT + ROW_HEIGHT * (len(labels) // columns))
         figure.legend(handles, labels, loc="outside lower center", ncols=columns)
 
 
-def _draw(axes: Axes, chart: Chart, index: int, series: Series, *look: str) -> Any:
-    (colour, dash, marker), count = look, len(chart.series)
-    aside = index - (count - 1) / 2
+def _draw_series(axes: Axes, chart: Chart, index: int, series: Series, *style: str) -> Any:
+    """Draw one series, and return its handle for the legend."""
+    colour, dash, marker = style
+    count = len(chart.series)
+    offset = index - (count - 1) / 2
     if series.style == "bars":
-        x = np.add(series.x, aside * 0.8 / count)
+        x = np.add(series.x, offset * 0.8 / count)
         return axes.bar(x, series.y, 0.8 / count, color=colour)
     if series.style == "points" and series.limits:
-        x = np.add(series.x, aside * (chart.x.high - chart.x.low) / 100)
+        x = np.add(series.x, offset * (chart.x.high - chart.x.low) / 100)
         low, high = np.clip(series.limits, chart.y.low, chart.y.high)
         is_known = (low > chart.y.low) | (high < chart.y.high) | ~np.isnan(series.y)
         axes.vlines(x[is_known], low[is_known], high[is_known], color=colour, linewidth=1)
@@ -82,7 +84,7 @@ def _draw(axes: Axes, chart: Chart, index: int, series: Series, *look: str) -> A
 def draw_forest(plot: Forest, figure: Figure) -> None:
     if len(plot.rows) > MOST_ROWS:
         raise InputError(f"a figure has room for {MOST_ROWS:,} rows; choose fewer experiments")
-    scale, places = plot.scale, range(len(plot.rows))
+    scale, rows = plot.scale, range(len(plot.rows))
     extra = 1.5 if max(map(len, plot.rows)) > LONGEST_NAME // 2 else 0
     figure.suptitle(fitted(plot.title, 90), fontsize=9)
     figure.set_size_inches(WIDTH + extra, 1 + ROW_HEIGHT * len(plot.rows))
@@ -90,28 +92,27 @@ def draw_forest(plot: Forest, figure: Figure) -> None:
     _set_scale(axes, axes.xaxis, scale)
     axes.axvline(1 if scale.log else 0.5, color="grey", linewidth=0.8)
     notes = []
-    for place, (interval, finding) in enumerate(plot.rows.values()):
+    for row, (interval, finding) in enumerate(plot.rows.values()):
         colour = COLOURS[list(SIGNS).index(finding)] if finding in SIGNS else "dimgrey"
         low, high = max(interval.low, scale.low), min(interval.high, scale.high)
         if interval.estimate is not None or low > scale.low or high < scale.high:
-            axes.hlines(place, low, high, color=colour, linewidth=1)
+            axes.hlines(row, low, high, color=colour, linewidth=1)
             for is_cut, end, arrow in (
                 (interval.low < low, scale.low, "<"),
                 (interval.high > high, scale.high, ">"),
             ):
                 if is_cut:
-                    axes.plot(end, place, arrow, color=colour, markersize=4, clip_on=False)
-            axes.plot(interval.estimate or np.nan, place, "o", color=colour, markersize=4)
-        notes.append(
-            with_limits(interval, figure_form(scale)) + f", {finding}" * (finding in SIGNS)
-        )
+                    axes.plot(end, row, arrow, color=colour, markersize=4, clip_on=False)
+            axes.plot(interval.estimate or np.nan, row, "o", color=colour, markersize=4)
+        note = with_limits(interval, figure_form(scale))
+        notes.append(f"{note}, {finding}" if finding in SIGNS else note)
     axes.set_ylim(len(plot.rows) - 0.5, -0.5)
-    axes.set_yticks(places, [fitted(name, LONGEST_NAME) for name in plot.rows])
+    axes.set_yticks(rows, [fitted(name, LONGEST_NAME) for name in plot.rows])
     beside = axes.secondary_yaxis("right")
-    beside.set_yticks(places, notes)
-    for each, side in ((axes, "left"), (beside, "right")):
-        each.tick_params(axis="y", length=0)
-        each.spines[side].set_visible(False)
+    beside.set_yticks(rows, notes)
+    for labelled, side in ((axes, "left"), (beside, "right")):
+        labelled.tick_params(axis="y", length=0)
+        labelled.spines[side].set_visible(False)
 
 
 def draw_heat_map(plot: HeatMap, figure: Figure) -> None:
@@ -126,16 +127,16 @@ def draw_heat_map(plot: HeatMap, figure: Figure) -> None:
         label = point(interval, figure_form(scale)) + SIGNS.get(finding, "")
         axes.text(x, y, label, ha="center", va="center", fontsize=8)
     norm = (LogNorm if scale.log else Normalize)(scale.low, scale.high)
-    places = np.arange(len(plot.columns)), np.arange(len(plot.rows))
+    centres = np.arange(len(plot.columns)), np.arange(len(plot.rows))
     image = axes.pcolormesh(
-        *(np.append(each, len(each)) - 0.5 for each in places),
+        *(np.append(along_axis, len(along_axis)) - 0.5 for along_axis in centres),
         values,
         cmap="RdBu",
         norm=norm,
         alpha=0.7,
     )
-    axes.set_xticks(places[0], plot.columns)
-    axes.set_yticks(places[1], plot.rows)
+    axes.set_xticks(centres[0], plot.columns)
+    axes.set_yticks(centres[1], plot.rows)
     axes.set(xlabel=plot.x_label.capitalize(), ylabel=plot.y_label.capitalize())
     axes.set_title(fitted(plot.title, 80), fontsize=9)
     bar = figure.colorbar(image)

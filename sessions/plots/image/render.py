@@ -1,4 +1,4 @@
-"""Any plot as a figure for a paper. Importing this imports matplotlib, which is slow."""
+"""Renders any plot as an image for a paper. Importing this imports matplotlib, which is slow."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -27,6 +27,7 @@ STYLE: dict[Any, Any] = {
 
 
 def as_image(plot: Plot, format: str) -> bytes:
+    """Return the bytes of an image file. The format is pdf, svg or png."""
     with rc_context(STYLE):
         figure = Figure((WIDTH, HEIGHT), layout="constrained")
         if isinstance(plot, Forest):
@@ -36,10 +37,11 @@ def as_image(plot: Plot, format: str) -> bytes:
         else:
             draw_chart(plot, figure)
         texts = figure.findobj(Text)
-        fonts = list(_fonts_for({letter for each in texts for letter in each.get_text()}))
+        fonts = list(_fonts_for({letter for text in texts for letter in text.get_text()}))
         for text in texts:
             text.set_fontfamily(fonts)
-        figure.savefig(image := BytesIO(), format=format)
+        image = BytesIO()
+        figure.savefig(image, format=format)
     return image.getvalue()
 
 
@@ -48,13 +50,16 @@ def _fonts_for(letters: set[str]) -> Iterator[str]:
     letters = letters - {"\n"}
     fonts = sorted(
         font_manager.fontManager.ttflist,
-        key=lambda it: (it.name != FONT, "Sans" not in it.name, it.name),
+        key=lambda font: (font.name != FONT, "Sans" not in font.name, font.name),
     )
-    for font in (each for each in fonts if "Last Resort" not in each.name):
+    for font in fonts:
+        if "Last Resort" in font.name:
+            continue
         face = font_manager.get_font(font.fname)
         if found := {letter for letter in letters if face.get_char_index(ord(letter))}:
             yield font.name
-        if not (letters := letters - found):
+        letters -= found
+        if not letters:
             return
     missing = "".join(sorted(letters))
     raise InputError(f'no installed font has "{missing}"; install one, or rename the experiment')

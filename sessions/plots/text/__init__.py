@@ -1,1 +1,1 @@
-"""Draws plots in characters."""
+"""Draws plots as text, for the terminal."""

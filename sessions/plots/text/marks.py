@@ -1,4 +1,4 @@
-"""A chart's series in characters. Each has a symbol as well as a colour, which may not show."""
+"""Draws a chart's series as text. Each has a symbol as well as a colour, which may not show."""
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sessions.plots.model import Chart, Scale, Series
-from sessions.plots.text.canvas import Canvas, Place
+from sessions.plots.text.canvas import Canvas, Point
 
 COLOURS = ("blue", "yellow", "green", "magenta", "cyan", "red")
 SYMBOLS = "●▲■◆×+o*#@"
@@ -17,7 +17,7 @@ BAR_TOPS = "▁▂▃▄▅▆▇█"
 
 
 class Marks(NamedTuple):
-    """One series of a chart."""
+    """Draws the series of a chart that has the given index."""
 
     chart: Chart
     number: int
@@ -38,24 +38,27 @@ class Marks(NamedTuple):
     def scale(self) -> Scale:
         return self.chart.right if self.series.on_right and self.chart.right else self.chart.y
 
-    def places(self, values: Sequence[float]) -> list[Place]:
+    def canvas_points(self, values: Sequence[float]) -> list[Point]:
+        """Return the canvas points for these y values, with the corners if the style is steps."""
         pairs = zip(self.series.x, values, strict=True)
-        places = [(self.chart.x.place(x), self.scale.place(y)) for x, y in pairs]
+        points = [(self.chart.x.place(x), self.scale.place(y)) for x, y in pairs]
         if self.series.style != "steps":
-            return places
-        return [
-            each for here, (x, _) in pairwise(places) for each in (here, (x, here[1]))
-        ] + places[-1:]
+            return points
+        steps = []
+        for (x, y), (next_x, _) in pairwise(points):
+            steps += [(x, y), (next_x, y)]
+        return steps + points[-1:]
 
     def draw(self, canvas: Canvas) -> None:
-        ways = {"bars": self._draw_bars, "points": self._draw_points}
-        ways.get(self.series.style, self._draw_curve)(canvas)
+        by_style = {"bars": self._draw_bars, "points": self._draw_points}
+        by_style.get(self.series.style, self._draw_curve)(canvas)
 
     def draw_band(self, canvas: Canvas) -> None:
+        """Shade the confidence band, if the series has one."""
         if not self.series.limits or self.series.style == "points":
             return
         columns = np.linspace(0, 1, canvas.width)
-        edges = (np.transpose(self.places(limit)) for limit in self.series.limits)
+        edges = (np.transpose(self.canvas_points(limit)) for limit in self.series.limits)
         lows, highs = (np.interp(columns, x, y, right=np.nan).tolist() for x, y in edges)
         for column, (low, high) in enumerate(zip(lows, highs, strict=True)):
             if isfinite(high - low):
@@ -63,7 +66,8 @@ class Marks(NamedTuple):
 
     def _draw_curve(self, canvas: Canvas) -> None:
         rows: dict[int, int] = {}
-        for is_known, run in groupby(self.places(self.series.y), lambda place: isfinite(place[1])):
+        points = self.canvas_points(self.series.y)
+        for is_known, run in groupby(points, lambda point: isfinite(point[1])):
             if is_known:
                 rows |= dict(canvas.draw_line(list(run), self.colour))
         if len(self.chart.series) > 1:
@@ -72,12 +76,12 @@ class Marks(NamedTuple):
                 canvas.put(column, rows[column], self.symbol, self.colour)
 
     def _draw_points(self, canvas: Canvas) -> None:
-        aside = self.number - len(self.chart.series) // 2  # So that they do not hide each other.
+        offset = self.number - len(self.chart.series) // 2  # So that they do not hide each other.
         values = (self.series.y, *(self.series.limits or ()))
-        for (x, y), (_, low), (_, high) in zip(*map(self.places, values), strict=True):
+        for (x, y), (_, low), (_, high) in zip(*map(self.canvas_points, values), strict=True):
             if isnan(y) and low <= 0 and high >= 1:
                 continue
-            column = canvas.column(x) + aside
+            column = canvas.column(x) + offset
             canvas.fill(column, low, high, "│", self.colour)
             for is_drawn, at, sign in (
                 (high > 1, 1, "↑"),
@@ -90,7 +94,7 @@ class Marks(NamedTuple):
     def _draw_bars(self, canvas: Canvas) -> None:
         count, slot = len(self.chart.series), canvas.width / (self.chart.x.high - self.chart.x.low)
         thickness = max(int(0.8 * slot / count), 1)
-        for x, y in sorted(self.places(self.series.y), key=lambda place: place[1]):
+        for x, y in sorted(self.canvas_points(self.series.y), key=lambda point: point[1]):
             start = canvas.column(x) + round((self.number - count / 2) * thickness)
             whole, eighths = divmod(max(round(8 * y * canvas.height), 1) - 1, 8)
             top = canvas.height - 1 - whole

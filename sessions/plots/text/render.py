@@ -1,4 +1,4 @@
-"""Any plot in characters, to fit a given room."""
+"""Renders any plot as lines of text, to fit a given width and height."""
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -24,43 +24,45 @@ def as_text(plot: Plot, width: int, height: int) -> list[Text]:
 
 
 def figure_form(scale: Scale) -> Format:
+    """Return how to format the scale's values: as ratios on a log scale, or else as percentages."""
     return ratio if scale.log else percentage
 
 
 def _forest(plot: Forest, width: int) -> list[Text]:
-    figures = [with_limits(each.interval, figure_form(plot.scale)) for each in plot.rows.values()]
-    names, numbers = min(max(map(cell_len, plot.rows)), width // 3), max(map(len, figures))
-    axis = Axis(max(width - names - numbers - len(Finding.INCONCLUSIVE) - 3, 11))
+    figures = [with_limits(row.interval, figure_form(plot.scale)) for row in plot.rows.values()]
+    name_width = min(max(map(cell_len, plot.rows)), width // 3)
+    figure_width = max(map(len, figures))
+    axis = Axis(max(width - name_width - figure_width - len(Finding.INCONCLUSIVE) - 3, 11))
     if plot.scale.log:
-        axis = Axis.around((each.interval for each in plot.rows.values()), axis.width)
-    return [Text(" " * (names + numbers + 2) + axis.labels(), "dim")] + [
-        Text.assemble(
-            set_cell_size(fitted(name, names), names),
-            f" {figure:>{numbers}} ",
-            (f"{axis.draw(interval)} {finding}", COLOURS.get(finding, "")),
-        )
-        for (name, (interval, finding)), figure in zip(plot.rows.items(), figures, strict=True)
-    ]
+        axis = Axis.around((row.interval for row in plot.rows.values()), axis.width)
+    lines = [Text(" " * (name_width + figure_width + 2) + axis.labels(), "dim")]
+    for (name, (interval, finding)), figure in zip(plot.rows.items(), figures, strict=True):
+        label = set_cell_size(fitted(name, name_width), name_width)
+        drawing = f"{axis.draw(interval)} {finding}", COLOURS.get(finding, "")
+        lines.append(Text.assemble(label, f" {figure:>{figure_width}} ", drawing))
+    return lines
 
 
 def _heat_map(plot: HeatMap, width: int, height: int) -> list[Text]:
     """Under each figure is a shade, which deepens as it leaves the middle of the scale."""
     margin = min(max(map(cell_len, [plot.y_label, *plot.rows])), width // 4) + 1
-    cell = min(max((width - margin) // len(plot.columns), LEAST_CELL), 4 * LEAST_CELL)
-    columns, rows = plot.columns[: (width - margin) // cell], plot.rows[: (height - 4) // 2]
-    shade_lines = min((height - 4) // max(len(rows), 1) - 1, max(cell // 6, 1))
+    cell_width = min(max((width - margin) // len(plot.columns), LEAST_CELL), 4 * LEAST_CELL)
+    columns, rows = plot.columns[: (width - margin) // cell_width], plot.rows[: (height - 4) // 2]
+    shade_lines = min((height - 4) // max(len(rows), 1) - 1, max(cell_width // 6, 1))
 
     def line(label: str, cells: list[Text]) -> Text:
-        for each in cells:
-            each.align("center", cell)
+        for cell in cells:
+            cell.align("center", cell_width)
         return Text(set_cell_size(fitted(label, margin - 1), margin), "dim") + Text().join(cells)
 
     lines = [Text(" " * margin + plot.x_label, "dim")]
-    lines.append(line(plot.y_label, [Text(fitted(each, cell - 1), "not dim") for each in columns]))
+    lines.append(
+        line(plot.y_label, [Text(fitted(column, cell_width - 1), "not dim") for column in columns])
+    )
     for row in rows:
         judged = [plot.cells.get((row, column)) for column in columns]
-        shades = line("", [_shade(each, plot.scale, cell - 1) for each in judged])
-        lines.append(line(row, [_figure(each, plot.scale) for each in judged]))
+        shades = line("", [_shade(cell, plot.scale, cell_width - 1) for cell in judged])
+        lines.append(line(row, [_figure(cell, plot.scale) for cell in judged]))
         lines += [shades] * shade_lines
     hidden = len(plot.rows) * len(plot.columns) - len(rows) * len(columns)
     more = f" No room for {hidden} cells." if hidden else ""

@@ -1,4 +1,4 @@
-"""Truth tables in Espresso's PLA format, and in the PLU format of Cartesian GP."""
+"""Reads truth tables in Espresso's PLA format, and in the PLU format of Cartesian GP."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _SYNONYMS = str.maketrans("234", "-~1", " \t|\xa0")
 
 
 @dataclass
-class _File:
+class _PlaFile:
     keywords: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
     rows: list[tuple[int, str]] = field(default_factory=list)
 
@@ -67,18 +67,20 @@ def read_pla(text: str) -> Dataset:
 
 
 def read_plu(text: str) -> Dataset:
+    """Read a PLU file, in which each value is a word that packs up to 32 cases."""
     file = _parse(text)
     cover, inputs, outputs = _empty_cover(file)
     limits.check(len(file.rows) * WORD_BITS, 2**limits.BOOLEAN_INPUTS, "cases")
     for line, row in file.rows:
-        if len(words := words_of(line, row)) != inputs + outputs:
+        words = words_of(line, row)
+        if len(words) != inputs + outputs:
             raise LineError(line, f"has {len(words)} values, not {inputs + outputs}")
-        for case in _cases(line, words, min(2**inputs, WORD_BITS)):
+        for case in _unpack_cases(line, words, min(2**inputs, WORD_BITS)):
             cover.add(line, case[:inputs], case[inputs:])
     return cover.dataset()
 
 
-def _cases(line: int, words: list[str], count: int) -> Iterator[str]:
+def _unpack_cases(line: int, words: list[str], count: int) -> Iterator[str]:
     for word in words:
         if not re.fullmatch(r"-?[0-9]{1,10}", word) or not -(2**31) <= int(word) < 2**WORD_BITS:
             raise LineError(line, f'"{word[:40]}" is not a 32-bit word')
@@ -86,7 +88,7 @@ def _cases(line: int, words: list[str], count: int) -> Iterator[str]:
     return map("".join, zip(*columns, strict=True))
 
 
-def _empty_cover(file: _File) -> tuple[Cover, int, int]:
+def _empty_cover(file: _PlaFile) -> tuple[Cover, int, int]:
     inputs, outputs = file.count("i"), file.count("o")
     check_table_size(inputs, outputs)
     if "p" in file.keywords and (promised := file.count("p")) != len(file.rows):
@@ -101,14 +103,15 @@ def _empty_cover(file: _File) -> tuple[Cover, int, int]:
     return Cover(*names), inputs, outputs
 
 
-def _parse(text: str) -> _File:
+def _parse(text: str) -> _PlaFile:
     check_rows(text, MOST_ROWS, spare_lines=MOST_ROWS)  # Each row may have a comment.
-    file = _File()
+    file = _PlaFile()
     for line, whole in filled_lines(text):
         content = whole.partition("#")[0].strip()
         if content.startswith("."):
             keyword, *words = words_of(line, content)
-            if (keyword := keyword[1:].lower()) in ("e", "end"):
+            keyword = keyword[1:].lower()
+            if keyword in ("e", "end"):
                 break
             if keyword in UNSUPPORTED:
                 raise LineError(line, f".{keyword} is not supported")

@@ -1,4 +1,4 @@
-"""A problem that is given as a file."""
+"""Reads a problem from a file, choosing the reader by the file's suffix and contents."""
 
 from functools import lru_cache
 from os.path import expanduser
@@ -25,6 +25,8 @@ def _has_data(experiment: Experiment) -> bool:
 
 
 class ProblemFile(Settings):
+    """The settings that name a problem's file, and say how to read it."""
+
     file: str
     target: tuple[str, ...] = setting(
         (),
@@ -59,24 +61,29 @@ _IN_USE = WeakValueDictionary[tuple[Path, ProblemFile, object], Dataset]()
 
 
 def with_data(problem: Any, folder: Path = Path()) -> Any:
-    """A problem's settings, with the data in place of any that name a file."""
+    """Return a `problem` setting with the file that it names, if any, replaced by its data."""
     if not (isinstance(problem, dict) and "file" in problem):
         return problem
     if "name" in problem:
         raise SettingError("problem", "takes a name or a file, not both")
-    own = {key: value for key, value in problem.items() if key in ProblemFile.model_fields}
+    file_settings = {
+        key: value for key, value in problem.items() if key in ProblemFile.model_fields
+    }
     try:
-        options = ProblemFile.checked(own)
-        path = folder / expanduser(options.file)  # noqa: PTH111  Path's own raises for a stranger.
+        options = ProblemFile.checked(file_settings)
+        # `Path.expanduser` would raise an error for an unknown user.
+        path = folder / expanduser(options.file)  # noqa: PTH111
         data = _read(path, options, _state_of(path))
     except InputError as error:
-        key, message = fault_in(own["file"], error)
+        key, message = fault_in(file_settings["file"], error)
         raise SettingError(f"problem.{key}".rstrip("."), message) from None
-    return {key: problem[key] for key in problem if key not in own} | data.as_problem(stem_of(path))
+    return {key: problem[key] for key in problem if key not in file_settings} | data.as_problem(
+        stem_of(path)
+    )
 
 
 def read_problem(file: str | Path, **settings: Any) -> dict[str, Any]:
-    """What to give as an experiment's `problem`."""
+    """Read a problem's file, and return the value to give as an experiment's `problem`."""
     return with_data({"file": str(file)} | settings)
 
 
@@ -115,7 +122,7 @@ def _parse(text: str, suffix: str, options: ProblemFile) -> Dataset:
 
 def _read_sheet(sheet: Sheet, options: ProblemFile) -> Dataset:
     ignored = set(map(sheet.find, options.ignore))
-    columns = [each for each in range(len(sheet.columns)) if each not in ignored]
+    columns = [column for column in range(len(sheet.columns)) if column not in ignored]
     targets = list(dict.fromkeys(map(sheet.find, options.target)))
     if len(columns) < 2 or ignored.intersection(targets):
         raise InputError("needs a column for the target, and at least one more")

@@ -1,4 +1,4 @@
-"""A sheet as a truth table, or as points for regression."""
+"""Reads a CSV or TSV table as a truth table, or as points for regression."""
 
 from array import array
 from collections.abc import Sequence
@@ -20,14 +20,16 @@ _SIGNS: dict[float | None, str] = {0: "0", 1: "1"}
 
 
 def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
-    cells = (cell for _, row in sheet.rows() for cell in {row[each] for each in columns})
+    """Whether the columns look like a truth table: they have no number other than 0 and 1."""
+    cells = (cell for _, row in sheet.rows() for cell in {row[column] for column in columns})
     return all(_sign(cell) or read_number(cell.replace(",", "."), ".") is None for cell in cells)
 
 
 def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    """Read the columns as regression data. With no target given, a heading must show it."""
     if len(targets) > 1:
         raise InputError("a regression has one target")
-    named = _called_target(sheet, columns)
+    named = _columns_called_target(sheet, columns)
     if not sheet.has_header or key_of(sheet.columns[columns[-1]]) in USUAL_LAST:
         named.append(columns[-1])
     if not (targets or named):
@@ -35,39 +37,41 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
             "target", f'say which column is the target, such as "{sheet.columns[columns[-1]]}"'
         )
     target = (targets or named)[0]
-    order = [*(each for each in columns if each != target), target]
+    order = [*(column for column in columns if column != target), target]
     limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
     sheet.check_cells(len(order))
     values = array("d")
     for row in sheet.rows():
         values.extend(sheet.finite_numbers(row, order))
-    *inputs, output = (sheet.columns[each] for each in order)
+    *inputs, output = (sheet.columns[column] for column in order)
     return Dataset.points(inputs, output, np.frombuffer(values).reshape(-1, len(order)))
 
 
 def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
+    """Read the columns as a truth table. With no targets given, the outputs are inferred."""
     most_columns = limits.BOOLEAN_INPUTS + limits.BOOLEAN_OUTPUTS
     limits.check(len(columns), most_columns, "Boolean inputs and outputs")
-    targets = targets or _called_target(sheet, columns) or _outputs(sheet, columns)
-    inputs = [each for each in columns if each not in targets]
-    cover = Cover(*([sheet.columns[each] for each in part] for part in (inputs, targets)))
+    targets = targets or _columns_called_target(sheet, columns) or _infer_outputs(sheet, columns)
+    inputs = [column for column in columns if column not in targets]
+    input_names = [sheet.columns[column] for column in inputs]
+    cover = Cover(input_names, [sheet.columns[column] for column in targets])
     for row in sheet.rows():
         cover.add(row[0], _signs(sheet, row, inputs), _signs(sheet, row, targets))
     return cover.dataset()
 
 
-def _called_target(sheet: Sheet, columns: list[int]) -> list[int]:
-    return [each for each in columns if key_of(sheet.columns[each]) == USUAL_TARGET]
+def _columns_called_target(sheet: Sheet, columns: list[int]) -> list[int]:
+    return [column for column in columns if key_of(sheet.columns[column]) == USUAL_TARGET]
 
 
-def _outputs(sheet: Sheet, columns: list[int]) -> list[int]:
-    """Those after the inputs, if the table is whole enough to show where its inputs end."""
+def _infer_outputs(sheet: Sheet, columns: list[int]) -> list[int]:
+    """Return the columns after the inputs, if the table is complete enough to show them."""
     rows = {_signs(sheet, row, columns) for row in sheet.rows()}
     inputs = len(rows).bit_length() - 1
     if 0 < inputs < len(columns):
         starts = {row[:inputs] for row in rows}
-        is_whole = len(starts) == 2**inputs and not any("-" in each for each in starts)
-        if is_whole and (len(rows) == len(starts) or inputs == len(columns) - 1):
+        is_complete = len(starts) == 2**inputs and not any("-" in start for start in starts)
+        if is_complete and (len(rows) == len(starts) or inputs == len(columns) - 1):
             return columns[inputs:]
     raise SettingError("target", "does not list each combination of inputs once; name its outputs")
 
@@ -81,6 +85,7 @@ def _signs(sheet: Sheet, row: Row, columns: Sequence[int]) -> str:
 
 
 def _sign(cell: str) -> str:
+    """Return "0", "1" or "-" (don't care), or an empty string for any other value."""
     if cell in ("0", "1"):
         return cell
     if cell.strip().lower() in EITHER:

@@ -1,4 +1,7 @@
-"""Ant trails. ECJ's layout starts with a width and a height, and DEAP's marks the start with S."""
+"""Reads trails for the artificial ant problem.
+
+ECJ's layout starts with a width and a height, and DEAP's marks the start with S.
+"""
 
 import re
 
@@ -26,20 +29,19 @@ def read_trail(text: str) -> Dataset:
         _, first_row = next(filled_lines(grid), (0, ""))
         width, height = len(first_row.rstrip()), grid.count("\n") + 1
     limits.check(width * height, limits.TRAIL_CELLS, "cells")
-    cells, misfit = (
-        np.zeros((height, width), np.uint8),
-        f"does not fit a grid of {width} by {height}",
-    )
+    cells = np.zeros((height, width), np.uint8)
+    misfit = f"does not fit a grid of {width} by {height}"
     for filled, (number, line) in enumerate(filled_lines(grid), start=1):
         row = line.rstrip().upper()
         if number > filled and not size:  # A row was blank.
             raise LineError(lines_above + filled, misfit)
-        if stranger := re.search("[^#. S]", row):
-            raise LineError(lines_above + number, f"has {stranger[0]!r}; a cell is #, . or S")
+        if bad_cell := re.search("[^#. S]", row):
+            raise LineError(lines_above + number, f"has {bad_cell[0]!r}; a cell is #, . or S")
         if number > height or len(row) > width or (len(row) < width and not size):
             raise LineError(lines_above + number, misfit)
         cells[number - 1, : len(row)] = list(row.encode())
-    if len(starts := np.argwhere(cells == ord("S"))) > 1:
+    starts = np.argwhere(cells == ord("S"))
+    if len(starts) > 1:
         raise InputError("has more than one S")
     # The grid is a torus, so it can be turned until the start is at the top left.
     return Dataset.trail(np.roll(cells == ord("#"), -starts.sum(axis=0), axis=(0, 1)))

@@ -1,1 +1,1 @@
-"""Results from other systems, as experiments that are measured and compared like any other."""
+"""Reads other systems' results, so that they can be measured and compared like gptui's own."""

@@ -1,4 +1,4 @@
-"""DEAP's logbook, as it is printed. Chapters repeat each statistic, in the order of their names."""
+"""Reads DEAP's printed logbook. Chapters repeat each statistic, in the order of their names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ def read_deap(text: str) -> Log:
     header = words_of(number, line)
     has_chapters = len(top) >= 3 and not top[-2].strip("- \t")
     chapters = top[-3].split() if has_chapters else ["fitness"]
-    return Log.of_words(_rows(lines, header), _places(header, chapters))
+    return Log.of_words(_rows(lines, header), _column_indexes(header, chapters))
 
 
 def _rows(lines: Iterable[tuple[int, str]], header: list[str]) -> Iterator[tuple[int, list[str]]]:
@@ -45,17 +45,17 @@ def _rows(lines: Iterable[tuple[int, str]], header: list[str]) -> Iterator[tuple
             yield number, words
 
 
-def _places(header: list[str], chapters: list[str]) -> dict[str, int]:
-    of_fitness = [place for place, name in enumerate(chapters) if name.startswith("fit")]
+def _column_indexes(header: list[str], chapters: list[str]) -> dict[str, int]:
+    of_fitness = [index for index, name in enumerate(chapters) if name.startswith("fit")]
     if len(of_fitness) != 1:
         raise InputError(f"needs one chapter called fitness; it has {', '.join(chapters)}")
-    places = {"generation": 0}
+    indexes = {"generation": 0}
     for word, name in STATISTICS.items():
-        found = [place for place, each in enumerate(header) if each == word]
+        found = [index for index, heading in enumerate(header) if heading == word]
         if len(found) not in (0, len(chapters)):
             raise InputError(f'has "{word}" in only some chapters, so it is not clear whose it is')
         if found:
-            places[name] = found[of_fitness[0]]
+            indexes[name] = found[of_fitness[0]]
         if found and name == "mean_fitness" and "size" in chapters:
-            places["mean_size"] = found[chapters.index("size")]
-    return places
+            indexes["mean_size"] = found[chapters.index("size")]
+    return indexes

@@ -1,4 +1,4 @@
-"""What every format is read into: columns with agreed names, and a line for each row."""
+"""Defines `Log`, the columns with standard names that every format of results is read into."""
 
 from array import array
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,16 @@ from gpengine.records import Records
 from sessions.readers.numbers import read_number
 from sessions.readers.text import LineError
 
-UNNUMBERED = "row "  # How the label starts of a run that has only its place in a file.
+UNNUMBERED = "row "  # The start of the label of a run that is known only by its row in a file.
 SPARE_LINES = 1_000_000  # Of a log: each run may have a header.
 
 
 @dataclass
 class Log:
-    """Without `runs`, a row is a generation, and a new run starts where they start again."""
+    """A file of results as columns of numbers, with each row's line number for error messages.
+
+    Without `runs`, a row is a generation, and a new run starts where the generations start again.
+    """
 
     lines: Records
     columns: dict[str, Records]
@@ -26,15 +29,17 @@ class Log:
     is_higher_better: bool = False  # Whether the format itself says so.
 
     @classmethod
-    def of_words(cls, rows: Iterable[tuple[int, list[str]]], places: dict[str, int]) -> Log:
+    def of_words(cls, rows: Iterable[tuple[int, list[str]]], indexes: dict[str, int]) -> Log:
+        """Build a log from (line, words) rows, given the index of each named column."""
         numbers = (
-            (line, [_number(line, words[place]) for place in places.values()])
+            (line, [_number(line, words[index]) for index in indexes.values()])
             for line, words in rows
         )
-        return cls.of_numbers(numbers, list(places))
+        return cls.of_numbers(numbers, list(indexes))
 
     @classmethod
     def of_numbers(cls, rows: Iterable[tuple[int, list[float]]], names: Sequence[str]) -> Log:
+        """Build a log from (line, numbers) rows, given the names of the columns."""
         lines, values = array("q"), array("d")
         for line, numbers in rows:
             lines.append(line)
@@ -45,6 +50,7 @@ class Log:
         return cls(np.frombuffer(lines, np.int64), dict(zip(names, columns, strict=True)))
 
     def require(self, holds: Records, message: str) -> None:
+        """Raise an error at the line of the first row for which the condition does not hold."""
         if not holds.all():
             raise LineError(int(self.lines[np.argmin(holds)]), message)
 

@@ -1,4 +1,4 @@
-"""What a file of results cannot tell, and so has to be asked."""
+"""Holds the options for importing results: what a file cannot tell, and the user must say."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -14,6 +14,8 @@ _RULE = re.compile(r"([<>]=)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)")
 
 
 class ImportOptions(Settings):
+    """How to read a file of results, and what to call its experiment."""
+
     name: str | None = Field(
         None, description="The experiment's name. By default it is the file's, or in the file."
     )
@@ -58,31 +60,35 @@ class ImportOptions(Settings):
     @field_validator("solved")
     @classmethod
     def _is_a_rule(cls, rule: str | None) -> str | None:
-        if rule is not None and not _RULE.fullmatch(rule := rule.strip().lower()):
+        if rule is None:
+            return None
+        rule = rule.strip().lower()
+        if not _RULE.fullmatch(rule):
             raise InputError("must be like <=0.01 or >=1")
         return rule
 
     @property
     def rule(self) -> str:
-        """All runs of an experiment must be read by the same one."""
+        """The success criterion in words. All runs of an experiment must have the same one."""
         if not self.solved:
             return "solved as its file says"
         scale = " of an adjusted fitness" if self.fitness == "adjusted" else ""
-        return f"solved at {self.solved[:2]}{self._bar:.12g}{scale}"
+        return f"solved at {self.solved[:2]}{self._threshold:.12g}{scale}"
 
     @property
     def higher_is_better(self) -> bool:
         return (self.solved or "").startswith(">")
 
     def is_solved(self, fitness: Records) -> Records:
-        return fitness >= self._bar if self.higher_is_better else fitness <= self._bar
+        return fitness >= self._threshold if self.higher_is_better else fitness <= self._threshold
 
     @np.errstate(divide="ignore")
     def error(self, fitness: Records) -> Any:
+        """Convert the file's fitness values to errors, of which lower is better."""
         if self.fitness == "adjusted":
             return 1 / fitness - 1
-        return np.maximum(self._bar - fitness, 0) if self.higher_is_better else fitness
+        return np.maximum(self._threshold - fitness, 0) if self.higher_is_better else fitness
 
     @property
-    def _bar(self) -> float:
+    def _threshold(self) -> float:
         return float((self.solved or "")[2:])

@@ -1,4 +1,4 @@
-"""From a log to its runs: an outcome and, if it has generations, a history for each."""
+"""Splits a `Log` into runs, each with an outcome and, if the log has generations, a history."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.results.options import ImportOptions
 from sessions.readers.text import LineError
 
-WHOLE = {
+INTEGER_RANGES = {
     "generation": range(limits.GENERATIONS + 1),
     "population": range(1, limits.POPULATION + 1),
     "success": range(2),
@@ -26,6 +26,8 @@ Groups = dict[tuple[str, str], list[int]]  # The rows of each run, by its experi
 
 
 class Run(NamedTuple):
+    """One imported run. Its label identifies it within its experiment."""
+
     experiment: str  # Empty if the file does not say.
     label: str
     population: int
@@ -34,10 +36,11 @@ class Run(NamedTuple):
 
 
 def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
+    """Check a log and yield its runs. The log's columns are altered and added to."""
     as_written = np.column_stack(list(log.columns.values()))
     _add_success(log, options)
     _add_costs(log, options)
-    _check_gaps(log)
+    _check_missing_values(log)
     groups, columns = _rows_of_runs(log), log.columns
     by_generation = not log.runs or any(len(rows) > 1 for rows in groups.values())
     if log.runs and log.runs[0].startswith(UNNUMBERED):
@@ -47,14 +50,14 @@ def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
             ~is_cut_off, "looks like one generation of a run, so a column must be called run"
         )
     if not log.runs:  # With no number, a run is known by all that its file says of it.
-        groups = _by_content(groups, as_written)
+        groups = _label_by_content(groups, as_written)
     last_rows = []
     for rows in groups.values():
         if by_generation:
             _check_generations(log, rows)
-            del rows[
-                1 + next((n for n, it in enumerate(rows) if columns["success"][it]), len(rows)) :
-            ]
+            successes = (index for index, row in enumerate(rows) if columns["success"][row])
+            first_success = next(successes, len(rows))
+            del rows[first_success + 1 :]  # A run ends at its first success.
         last_rows.append(rows[-1])
     outcomes = _records(OUTCOME, {key: values[last_rows] for key, values in columns.items()})
     outcomes["solved"] = columns["success"][last_rows]
@@ -71,7 +74,7 @@ def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
 
 
 def _add_success(log: Log, options: ImportOptions) -> None:
-    """And make every fitness an error."""
+    """Add the `success` column if it is missing, and convert every fitness to an error."""
     columns, is_higher = log.columns, options.higher_is_better
     if "success" not in columns and not options.solved:
         raise SettingError("solved", "say what counts as solved, such as <=0.01 or >=1")
@@ -109,6 +112,7 @@ def _check_direction(log: Log) -> None:
 
 
 def _add_costs(log: Log, options: ImportOptions) -> None:
+    """Number the generations from 0, fill in the population and the costs, and check them."""
     columns = log.columns
     generation = columns["generation"] - options.counts_from
     if options.generations is not None:  # People leave it empty for a run that failed.
@@ -127,8 +131,8 @@ def _add_costs(log: Log, options: ImportOptions) -> None:
     columns.setdefault("individuals", (generation + 1) * population)
     for cost in ("adjusted", "goal_only"):
         columns.setdefault(cost, columns["individuals"])
-    for key in (each for each in WHOLE if each in columns):
-        values, allowed = columns[key], WHOLE[key]
+    for key in (name for name in INTEGER_RANGES if name in columns):
+        values, allowed = columns[key], INTEGER_RANGES[key]
         is_missing = np.isnan(values)
         log.require(~is_missing | key.startswith("best_"), f'column "{key}" has a missing value')
         is_allowed = (values >= allowed[0]) & (values <= allowed[-1]) & (values == values.round())
@@ -139,16 +143,16 @@ def _add_costs(log: Log, options: ImportOptions) -> None:
     )
 
 
-def _check_gaps(log: Log) -> None:
+def _check_missing_values(log: Log) -> None:
     """An experiment has a value in each row of a column, or in none."""
     # An array of the names would give each row the room of the longest.
     numbers = {name: number for number, name in enumerate(set(log.experiments))}
-    owners = np.zeros(len(log.lines), np.int64)
-    owners[: len(log.experiments)] = [numbers[name] for name in log.experiments]
+    experiment_of_row = np.zeros(len(log.lines), np.int64)
+    experiment_of_row[: len(log.experiments)] = [numbers[name] for name in log.experiments]
     for key, values in log.columns.items():
         is_given = ~np.isnan(values)
-        has_any = np.bincount(owners, is_given) > 0
-        log.require(is_given | ~has_any[owners], f'column "{key}" has a missing value')
+        has_any = np.bincount(experiment_of_row, is_given) > 0
+        log.require(is_given | ~has_any[experiment_of_row], f'column "{key}" has a missing value')
 
 
 def _rows_of_runs(log: Log) -> Groups:
@@ -162,17 +166,19 @@ def _rows_of_runs(log: Log) -> Groups:
     return dict(sorted(groups.items(), key=lambda group: min(group[1])))
 
 
-def _by_content(groups: Groups, values: Records) -> Groups:
+def _label_by_content(groups: Groups, values: Records) -> Groups:
     seen, named = Counter[str](), {}
     for (experiment, _), rows in groups.items():
-        seen[digest := hashlib.sha256(values[rows].tobytes()).hexdigest()[:16]] += 1
+        digest = hashlib.sha256(values[rows].tobytes()).hexdigest()[:16]
+        seen[digest] += 1
         named[experiment, f"{digest}-{seen[digest]}"] = rows
     return named
 
 
 def _check_generations(log: Log, rows: list[int]) -> None:
     generations = log.columns["generation"][rows]
-    if len(wrong := np.flatnonzero(generations != np.arange(len(rows)))):
+    wrong = np.flatnonzero(generations != np.arange(len(rows)))
+    if len(wrong):
         line, expected = int(log.lines[rows[wrong[0]]]), int(wrong[0])
         if generations[0] == 1:
             raise SettingError("counts_from", f"line {line:,}: a run starts at generation 1")

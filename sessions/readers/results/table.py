@@ -1,4 +1,4 @@
-"""A CSV file of results, with a row for each run or for each generation of each run."""
+"""Reads a CSV file of results, with a row for each run or for each generation of each run."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -38,9 +38,9 @@ HEADINGS = {
 
 def read_table(text: str) -> Log:
     sheet = Sheet(text, limits.RESULT_ROWS)
-    places = _places(sheet)
-    texts: dict[str, list[str]] = {key: [] for key in ("experiment", "run") if key in places}
-    numeric = {key: place for key, place in places.items() if key not in texts}
+    indexes = _column_indexes(sheet)
+    texts: dict[str, list[str]] = {key: [] for key in ("experiment", "run") if key in indexes}
+    numeric = {key: index for key, index in indexes.items() if key not in texts}
     sheet.check_cells(len(numeric))
 
     def rows() -> Iterator[tuple[int, list[float]]]:
@@ -49,7 +49,7 @@ def read_table(text: str) -> Log:
         for row in sheet.rows():
             line, cells = row
             for key, column in texts.items():
-                if not (label := _label(cells[places[key]], key == "run")):
+                if not (label := _label(cells[indexes[key]], key == "run")):
                     raise LineError(line, f'column "{key}" has a missing value')
                 column.append(seen[key].setdefault(label, label))
                 limits.check_so_far(len(seen[key]), MOST_LABELS[key], f"{key}s")
@@ -65,7 +65,7 @@ def read_table(text: str) -> Log:
 
 @lru_cache(maxsize=1024)
 def _label(cell: str, is_number: bool) -> str:
-    """Without what a spreadsheet adds."""
+    """Return a run's or an experiment's label, without the ' or .0 that a spreadsheet adds."""
     label = tidy_name(cell).removeprefix("'")
     return label.removesuffix(".0") if is_number else label
 
@@ -76,13 +76,13 @@ def _counts_generations(column: Records) -> bool:
     return bool(column[0] <= 1 and steps_up.any() and (steps_up | starts).all())
 
 
-def _places(sheet: Sheet) -> dict[str, int]:
-    keys, places = [key_of(each) for each in sheet.columns], {}
-    for name, others in HEADINGS.items():
-        if found := [each for each in (name, *others.split()) if key_of(each) in keys]:
-            places[name] = sheet.find(found[0])
-    if "generation" not in places:
+def _column_indexes(sheet: Sheet) -> dict[str, int]:
+    keys, indexes = [key_of(heading) for heading in sheet.columns], {}
+    for name, synonyms in HEADINGS.items():
+        if found := [heading for heading in (name, *synonyms.split()) if key_of(heading) in keys]:
+            indexes[name] = sheet.find(found[0])
+    if "generation" not in indexes:
         raise InputError(
             "has no column called generation, and is not an ECJ statistics file or a DEAP logbook"
         )
-    return places
+    return indexes

@@ -1,1 +1,1 @@
-"""The SQL for each table of a session file. The caller opens the transaction."""
+"""Holds the SQL for each table of a session file. The caller opens the transaction."""

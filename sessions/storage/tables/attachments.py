@@ -1,4 +1,4 @@
-"""The table of users' data and plug-in sources."""
+"""Reads and writes the table of attachments: users' data and the source code of plug-ins."""
 
 import json
 import zlib
@@ -9,7 +9,7 @@ from gpengine.plugins.declaration import Declaration
 from gpengine.problems.dataset import Dataset
 from sessions.storage.checksums import checksum
 
-_TYPES = {each.__name__: each for each in (Dataset, Declaration)}
+_TYPES = {kind.__name__: kind for kind in (Dataset, Declaration)}
 
 
 def stored_digests(connection: Connection) -> set[str]:
@@ -17,7 +17,7 @@ def stored_digests(connection: Connection) -> set[str]:
 
 
 def read_attachment(connection: Connection, digest: str) -> Attachment | None:
-    """Return None if it is damaged."""
+    """Return the attachment with this digest, or None if it is damaged."""
     query = "SELECT type, facts, body, origin, checksum FROM attachment WHERE digest = ?"
     try:
         kind, facts, body, origin, expected = connection.execute(query, [digest]).fetchone()
@@ -32,7 +32,7 @@ def read_attachment(connection: Connection, digest: str) -> Attachment | None:
 
 
 def write_attachment(connection: Connection, attachment: Attachment) -> None:
-    """Add it, unless it is there."""
+    """Add the attachment, unless it is already there."""
     digest, facts, origin = attachment.digest, attachment.facts, json.dumps(attachment.origin)
     if not connection.execute("SELECT 1 FROM attachment WHERE digest = ?", [digest]).fetchone():
         body = zlib.compress(attachment.body, level=1)

@@ -1,4 +1,7 @@
-"""The table of experiments. Each row is kept twice, since no replay could restore one."""
+"""Reads and writes the table of experiments.
+
+Each row is kept twice, since no replay could restore one.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Connection
@@ -11,7 +14,7 @@ from sessions.storage.checksums import read_row_copy, row_copy
 
 
 class ExperimentRow(NamedTuple):
-    """The columns, in their order. Damage from before there were checksums can be in any."""
+    """The columns of a row, in order. Damage from before there were checksums can be in any."""
 
     id: int
     name: str
@@ -36,10 +39,11 @@ class ExperimentRow(NamedTuple):
         return cls(stored.key, stored.name, stored.settings.model_dump_json(), **columns)
 
     def parse(self, attachments: Mapping[str, Attachment]) -> StoredExperiment:
-        """Raise ValueError if it makes no sense."""
+        """Return the experiment that the row holds. Raise ValueError if it makes no sense."""
         settings = Experiment.model_validate_json(self.settings, context=attachments)
         for column in ("id", *_NUMBERS):
-            value, greatest = getattr(self, column), 1 if column in _FLAGS else 2**63 - 1
+            value = getattr(self, column)
+            greatest = 1 if column in _FLAGS else 2**63 - 1
             if not (isinstance(value, int) and 0 <= value <= greatest):
                 raise ValueError(f"{column} is damaged")
         state = {column: getattr(self, column) for column in _NUMBERS + _TEXTS}
@@ -69,7 +73,7 @@ def damaged_rows(connection: Connection) -> dict[int, ExperimentRow]:
 
 
 def write_rows(connection: Connection, rows: Iterable[ExperimentRow]) -> None:
-    """Add each or, if it is there, update it."""
+    """Add each row or, if its key is there, update it."""
     updates = ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS[1:])
     connection.executemany(
         f"INSERT INTO experiment VALUES ({', '.join('?' * len(_COLUMNS))})"

@@ -1,4 +1,4 @@
-"""The two tables of runs: their outcomes, and their histories and best programs."""
+"""Reads and writes the two tables of runs: outcomes, and details (histories and best programs)."""
 
 from collections.abc import Sequence
 from itertools import repeat, starmap
@@ -71,6 +71,8 @@ def read_outcomes_after(
 
 
 class PackedDetails(NamedTuple):
+    """A run's row in the `detail` table, still compressed."""
+
     history: Any = None
     program: Any = None
     positions: Any = None
@@ -79,7 +81,7 @@ class PackedDetails(NamedTuple):
 def read_details(
     connection: Connection, stored: StoredExperiment, numbers: Sequence[int]
 ) -> list[PackedDetails]:
-    """One for each of these runs. That of a missing run is empty."""
+    """Return the details of each of these runs. Those of a missing run are empty."""
     query = "SELECT run, history, program, positions FROM detail WHERE experiment = ?"
     query += f" AND {among(numbers)}"
     found = {run: PackedDetails(*rest) for run, *rest in connection.execute(query, [stored.key])}
@@ -87,12 +89,13 @@ def read_details(
 
 
 def among(numbers: Sequence[int]) -> str:
-    """The SQL condition for these runs."""
-    return f"run IN ({', '.join(f'{each:d}' for each in numbers)})"
+    """Return the SQL condition that selects these runs."""
+    return f"run IN ({', '.join(f'{number:d}' for number in numbers)})"
 
 
 def write_runs(connection: Connection, key: int, batch: PackedRuns, replacing: bool) -> None:
-    verb, outcomes = "REPLACE" if replacing else "INSERT", batch.outcomes
+    verb = "REPLACE" if replacing else "INSERT"
+    outcomes = batch.outcomes
     measures = starmap(pack_measures, outcomes[list(MEASURES)].tolist())
     rows = [
         (key, *plain, packed)
@@ -111,6 +114,7 @@ def write_runs(connection: Connection, key: int, batch: PackedRuns, replacing: b
 
 
 def count_strays(connection: Connection) -> int:
+    """Count the rows that belong to no known run or experiment."""
     queries = (
         f"SELECT count(*) FROM {table} WHERE {_STRAY.format(table=table)}"
         for table in ("outcome", "detail", "label")
@@ -119,7 +123,10 @@ def count_strays(connection: Connection) -> int:
 
 
 def delete_strays(connection: Connection) -> int:
-    """Delete stray halves of runs, and count them. A whole run's settings are what is wrong."""
+    """Delete each stray outcome or detail that lacks its other half, and count them.
+
+    A stray run with both halves is kept, because its settings are what is wrong.
+    """
     return sum(
         connection.execute(
             f"DELETE FROM {table} WHERE {_STRAY.format(table=table)} AND NOT EXISTS"
