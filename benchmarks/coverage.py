@@ -18,7 +18,7 @@ from gpengine.stats import (
     success_effort_difference,
     success_effort_ratio,
 )
-from gpengine.stats.published import beta_efficiency_ratio
+from gpengine.stats.beta_ratios import beta_efficiency_ratio
 from gpengine.stats.restarts import Restarts
 
 TRIALS = 4_000

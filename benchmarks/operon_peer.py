@@ -13,7 +13,7 @@ from pyoperon.sklearn import SymbolicRegressor
 
 POPULATION = 500
 # Operon's trees grow closer to their limit than gptui's, so this gives about the same sizes.
-MOST_NODES = 28
+MAX_NODES = 28
 
 
 def main():
@@ -25,7 +25,7 @@ def main():
         tournament_size=7,
         crossover_probability=0.9,
         mutation_probability=0,
-        max_length=MOST_NODES,
+        max_length=MAX_NODES,
         max_depth=17,
         objectives=["mae"],
         random_state=seed,

@@ -18,7 +18,7 @@ from gpengine import Experiment
 from gpengine.problems.dataset import Dataset
 from sessions import Session, run
 
-MOST_NODES = 50
+MAX_NODES = 50
 ROUNDS = {1_000: 20, 100_000: 2}
 
 
@@ -31,7 +31,7 @@ def run_gptui(x, y, seed):
     start = time.perf_counter()
     problem = Dataset.points(list("abcde"), "y", np.column_stack([x, y])).as_problem("table")
     with Session.in_memory() as session:
-        session.add([Experiment(name="a", problem=problem, max_size=MOST_NODES, runs=1)], seed)
+        session.add([Experiment(name="a", problem=problem, max_size=MAX_NODES, runs=1)], seed)
         run(session, workers=1)
         size = session.details("a", 1).history["mean_size"][-1]
         return session.outcomes("a").cost.sum(), size, time.perf_counter() - start

@@ -64,10 +64,10 @@ def unknown(dtype: np.dtype[Any], count: int) -> Records:
     return records
 
 
-def even_costs(generations: int, population: int, total: int) -> Records:
+def interpolated_costs(generations: int, population: int, total: int) -> Records:
     """Estimate a run's cumulative cost at the end of each generation from its total alone.
 
-    >>> even_costs(3, 100, 250).tolist(), even_costs(3, 100, 700).tolist()
+    >>> interpolated_costs(3, 100, 250).tolist(), interpolated_costs(3, 100, 700).tolist()
     ([100, 200, 250], [100, 400, 700])
     """
     if total <= generations * population:  # The last may have ended early.

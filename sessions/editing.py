@@ -80,7 +80,7 @@ def undelete(experiments: Experiments, index: int = -1) -> Changes:
     return [replace(stored, deleted=0)]
 
 
-def note_maths(experiments: Experiments) -> Changes:
+def record_maths(experiments: Experiments) -> Changes:
     """Record this machine's maths fingerprint on the experiments that have runs to do.
 
     Runs from several machines are as good as any, but may not all replay on one.
@@ -92,7 +92,7 @@ def note_maths(experiments: Experiments) -> Changes:
     ]
 
 
-def note_failures(experiments: Experiments, failures: Mapping[str, str]) -> Changes:
+def record_failures(experiments: Experiments, failures: Mapping[str, str]) -> Changes:
     """Record why each named experiment failed, and clear the failures of the others."""
     return [
         replace(stored, failure=failure)

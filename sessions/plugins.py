@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 
 lazy from gpengine import Experiment, InputError
-lazy from gpengine.plugins.declaration import LATEST, Declaration
+lazy from gpengine.plugins.declaration import LATEST_VERSIONS, Declaration
 lazy from gpengine.plugins.loading import load_file
-lazy from sessions.readers.text import naming, read_text
+lazy from sessions.readers.text import prefix_errors, read_text
 lazy from sessions.session import Session
 
 ENTRY_POINT_GROUP = "gptui.plugins"
@@ -16,7 +16,7 @@ ENTRY_POINT_GROUP = "gptui.plugins"
 
 def load_plugin(file: str | PathLike[str]) -> list[Declaration]:
     """Run a Python file, so that experiments can use the plug-ins that it declares."""
-    with naming(file):
+    with prefix_errors(file):
         source = read_text(Path(file))
     return load_file(Path(file), source)
 
@@ -38,7 +38,9 @@ def retry_with_latest(session: Session) -> None:
     retries = []
     for stored in session.experiments.values():
         plugins = stored.settings.plugins
-        if stored.never_started and any(LATEST.get(used.name, used) != used for used, _ in plugins):
+        if stored.never_started and any(
+            LATEST_VERSIONS.get(used.name, used) != used for used, _ in plugins
+        ):
             table = stored.settings.model_dump()
             settings = {declaration.name: dict(values) for declaration, values in plugins}
             retries.append(

@@ -34,6 +34,10 @@ class Session(SessionFile):
         super().__init__(database)
         self._curves: dict[int, Curves] = {}
 
+    def reload(self) -> None:
+        super().reload()
+        self._curves.clear()
+
     def outcomes(self, name: str, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
         """Return the named experiment's runs as the statistics take them."""
         return self.experiments[name].outcomes(cost)

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gpengine.plugins.declaration import LATEST, RECORDS
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES
 
 settings.register_profile(
     "seeded",
@@ -16,8 +16,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_plugins():
     yield
-    LATEST.clear()
-    RECORDS.clear()
+    LATEST_VERSIONS.clear()
+    LOADED_CLASSES.clear()
 
 
 @pytest.fixture(autouse=True)

@@ -19,8 +19,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-MOST_BYTES = 256 * 2**20
-MOST_IDLE_SECONDS = 30 * 24 * 3600
+MAX_BYTES = 256 * 2**20
+MAX_IDLE_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -60,7 +60,7 @@ class CheckedFiles:
         path, payload = self._path(key), dumps(code)
         temporary = path.with_suffix(f".{uuid4().hex}.tmp")
         with suppress(OSError):
-            self._prune(free_bytes=MOST_BYTES - len(payload))
+            self._prune(free_bytes=MAX_BYTES - len(payload))
             try:
                 temporary.write_bytes(_checksum(path, payload) + payload)
                 temporary.replace(path)
@@ -80,7 +80,7 @@ class CheckedFiles:
             with suppress(FileNotFoundError):  # Another process may be pruning too.
                 files[path] = path.stat()
         for path in sorted(files, key=lambda file: files[file].st_atime, reverse=True):
-            is_recent = time.time() - files[path].st_atime < MOST_IDLE_SECONDS
+            is_recent = time.time() - files[path].st_atime < MAX_IDLE_SECONDS
             if (
                 path.name.startswith(self._prefix)
                 and is_recent

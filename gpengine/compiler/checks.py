@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-LEAST_LOOP_BUDGET = 10**9
+MIN_LOOP_BUDGET = 10**9
 ENDLESS = "it went past its budget of loop turns, and may never end"
 RECURSES = "compiled code cannot call itself; use a loop"
 

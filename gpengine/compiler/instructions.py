@@ -15,7 +15,7 @@ def count_ones(word: int) -> int:
     raise NotImplementedError
 
 
-def either(condition: bool, if_true: Any, if_false: Any) -> Any:
+def branchless_select(condition: bool, if_true: Any, if_false: Any) -> Any:
     """Choose between two values with a conditional move, never a branch."""
     raise NotImplementedError
 
@@ -53,7 +53,7 @@ def signed(number: int) -> int:
 
 
 @kernel
-def number_from(bits: int) -> float:
+def float_from_bits(bits: int) -> float:
     """Reinterpret an integer's 64 bits as a float. The inverse of `bits_of`."""
     return np.int64(bits).view(np.float64)
 

@@ -23,7 +23,7 @@ def register_intrinsics() -> None:
     """Give numba the implementation of each instruction, once."""
     definitions = {
         instructions.count_ones: _count_ones,
-        instructions.either: _either,
+        instructions.branchless_select: _either,
         instructions.look_up_bits: _look_up_bits,
         instructions.thread_seconds: _thread_seconds,
         instructions.set_loop_budget: loop_budget.set_loop_budget,

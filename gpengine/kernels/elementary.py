@@ -8,7 +8,7 @@ place, and use only arithmetic that every processor rounds alike.
 from fractions import Fraction
 from math import factorial, inf, nan, sqrt
 
-from gpengine.compiler.instructions import bits_of, number_from
+from gpengine.compiler.instructions import bits_of, float_from_bits
 from gpengine.compiler.kernel import kernel
 
 LARGEST_ANGLE = 1e6  # Past this, the reduction would lose digits.
@@ -73,8 +73,8 @@ def logarithm(x: float) -> float:
     is_tiny = x < 2.0**-1022
     bits = bits_of(x * 2.0**54 if is_tiny else x)
     halvings = (bits - bits_of(_ROOT_HALF)) >> _FRACTION_BITS
-    excess = number_from(bits - (halvings << _FRACTION_BITS)) - 1
-    power = number_from(bits_of(_ROUNDER) + halvings) - (_ROUNDER + 54 if is_tiny else _ROUNDER)
+    excess = float_from_bits(bits - (halvings << _FRACTION_BITS)) - 1
+    power = float_from_bits(bits_of(_ROUNDER) + halvings) - (_ROUNDER + 54 if is_tiny else _ROUNDER)
     s = excess / (2 + excess)
     correction = s * (excess - s * s * _polynomial(_LOG, s * s)) - power * _LOG_TWO[1]
     value = power * _LOG_TWO[0] + (excess - correction)
@@ -93,4 +93,4 @@ def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
 
 @kernel
 def _power_of_two(power: int) -> float:
-    return number_from((power + _BIAS) << _FRACTION_BITS)
+    return float_from_bits((power + _BIAS) << _FRACTION_BITS)

@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 Decorator = Callable[[Any], Any]
-MOST_BOOLEAN_ARGUMENTS = 6
+MAX_BOOLEAN_ARGUMENTS = 6
 
 
 def selection(name: str) -> Decorator:
@@ -53,7 +53,7 @@ def regression_function(name: str) -> Decorator:
 
 def boolean_function(name: str) -> Decorator:
     """Declare a Boolean function: a NamedTuple whose `apply` takes one to six truth values."""
-    return _plugin(Kind.BOOLEAN_FUNCTION, name, "apply", range(1, MOST_BOOLEAN_ARGUMENTS + 1))
+    return _plugin(Kind.BOOLEAN_FUNCTION, name, "apply", range(1, MAX_BOOLEAN_ARGUMENTS + 1))
 
 
 def problem(name: str) -> Decorator:

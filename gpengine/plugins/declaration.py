@@ -46,8 +46,8 @@ class Declaration(Attachment):
 
 
 # Only `loading` adds to these, and only for files that the user has named.
-RECORDS: dict[Declaration, Any] = {}  # The class of each loaded version.
-LATEST: dict[str, Declaration] = {}  # The version last loaded under each name.
+LOADED_CLASSES: dict[Declaration, Any] = {}  # The class of each loaded version.
+LATEST_VERSIONS: dict[str, Declaration] = {}  # The version last loaded under each name.
 
 
 class Plugin(NamedTuple):
@@ -58,11 +58,11 @@ class Plugin(NamedTuple):
 
     def require_loaded(self) -> None:
         """Raise an InputError unless this exact version has been loaded."""
-        if self.declaration in RECORDS:
+        if self.declaration in LOADED_CLASSES:
             return
         name, file = self.declaration.name, self.declaration.origin["file"]
         needs = f"needs {name}@{self.declaration.version}"
-        versions = (split_files(loaded.source) for loaded in list(RECORDS))
+        versions = (split_files(loaded.source) for loaded in list(LOADED_CLASSES))
         if any(len(files) > 1 and files[MAIN] == self.declaration.source for files in versions):
             raise InputError(
                 f"{needs}, which was stored without the modules that {file} imports. They may "
@@ -76,7 +76,7 @@ class Plugin(NamedTuple):
     def record(self) -> Any:
         """An instance of the plug-in's class, with these settings."""
         self.require_loaded()
-        return RECORDS[self.declaration](**dict(self.settings))
+        return LOADED_CLASSES[self.declaration](**dict(self.settings))
 
     def __str__(self) -> str:
         settings = ", ".join(f"{key} {value:.10g}" for key, value in self.settings)
@@ -86,4 +86,4 @@ class Plugin(NamedTuple):
 
 def loaded_names(*kinds: Kind) -> list[str]:
     """The names of the loaded plug-ins of these kinds."""
-    return [name for name, declaration in LATEST.items() if declaration.kind in kinds]
+    return [name for name, declaration in LATEST_VERSIONS.items() if declaration.kind in kinds]

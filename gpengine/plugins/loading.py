@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any, get_type_hints
 
 from gpengine.errors import InputError
-from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES, Declaration, Kind
 from gpengine.plugins.endless_loops import limiting_turns
 from gpengine.plugins.faults import Line, PluginError, error_line, plugin_error_at
 from gpengine.plugins.importing import PluginPackage
@@ -45,8 +45,8 @@ def load_source(file: str, source: str) -> list[Declaration]:
     names = [declaration.name for declaration in declared]
     if not names or len(set(names)) < len(records):
         raise PluginError(f"{file} must declare at least one plug-in, and each under its own name")
-    RECORDS.update(declared)
-    LATEST.update({declaration.name: declaration for declaration in declared})
+    LOADED_CLASSES.update(declared)
+    LATEST_VERSIONS.update({declaration.name: declaration for declaration in declared})
     return list(declared)
 
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, SerializationInfo, TypeAdapter, ValidationError
 
 from gpengine.attachment import Attachment
 from gpengine.errors import InputError, suggestion
-from gpengine.plugins.declaration import LATEST, RECORDS, Declaration, Kind, Plugin
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES, Declaration, Kind, Plugin
 from gpengine.plugins.faults import reporting_plugin_errors
 from gpengine.problems.dataset import Dataset
 from gpengine.schema.settings import NUMBER, SettingError, faults
@@ -29,7 +29,7 @@ def with_plugins(
         isinstance(table, dict) for table in tables.values()
     ):
         raise SettingError("plugins", "must be a table, such as { my-operator = { size = 3 } }")
-    tables = {name: {} for name in _names_in(given) if name in LATEST} | tables
+    tables = {name: {} for name in _names_in(given) if name in LATEST_VERSIONS} | tables
     plugins = {name: _plugin(name, tables[name], attachments) for name in sorted(tables)}
     given = given | {"plugins": tuple(plugins.values())}
     problem = _as_table(given.get("problem"))
@@ -65,15 +65,15 @@ def _names_in(given: dict[str, Any]) -> Iterator[str]:
 def _plugin(
     name: str, table: dict[str, Any], attachments: Mapping[str, Attachment] | None
 ) -> Plugin:
-    if VERSION not in table and name not in LATEST:
+    if VERSION not in table and name not in LATEST_VERSIONS:
         raise SettingError(f"plugins.{name}", "is not loaded; name its file with --plugin")
-    declaration = Declaration.find(table.get(VERSION, LATEST.get(name)), attachments)
+    declaration = Declaration.find(table.get(VERSION, LATEST_VERSIONS.get(name)), attachments)
     settings = dict(declaration.defaults)
     for key in table.keys() - {VERSION}:
         if key not in settings:
             raise SettingError(f"plugins.{name}", f'unknown key "{key}"{suggestion(key, settings)}')
         try:
-            validator = _validator(declaration, key, RECORDS.get(declaration))
+            validator = _validator(declaration, key, LOADED_CLASSES.get(declaration))
             settings[key] = validator.validate_python(table[key])
         except ValidationError as error:
             raise SettingError(f"plugins.{name}.{key}", faults(error)[0].message) from None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gpengine.compiler.checks import LEAST_LOOP_BUDGET, guarded
+from gpengine.compiler.checks import MIN_LOOP_BUDGET, guarded
 from gpengine.compiler.instructions import set_loop_budget
 from gpengine.compiler.kernel import kernel, record
 from gpengine.errors import MisuseError
@@ -11,7 +11,7 @@ from gpengine.population import Population
 from gpengine.representations.tree.variation.trees import Operator, Trees
 from gpengine.search.fitness import FitnessFunction
 from gpengine.search.selection.base import Selector
-from gpengine.stages.automatic import Situation, StagingRule
+from gpengine.stages.automatic import StageState, StagingRule
 
 TURNS_PER_CASE = 10
 
@@ -26,8 +26,8 @@ class LoopBudgets(NamedTuple):
     def of(cls, population: int, cases: int) -> LoopBudgets:
         one_pass = TURNS_PER_CASE * population * cases
         return cls(
-            usual=LEAST_LOOP_BUDGET + one_pass,
-            prepare=min(LEAST_LOOP_BUDGET + one_pass * population, 2**62),
+            usual=MIN_LOOP_BUDGET + one_pass,
+            prepare=min(MIN_LOOP_BUDGET + one_pass * population, 2**62),
         )
 
 
@@ -83,7 +83,7 @@ class PluginStaging(NamedTuple):
 
     @kernel
     @guarded
-    def choose_cases(self, stage: Situation) -> int:
+    def choose_cases(self, stage: StageState) -> int:
         set_loop_budget(self.budgets.usual)
         cases = self.rule.choose_cases(stage)
         if not abs(cases) < 2.0**63:

@@ -29,7 +29,7 @@ from gpengine.settings.memory import cases_kept, evaluator_setup, workers_that_f
 from gpengine.stages.automatic import Doubling
 from gpengine.stages.table import stage_table
 
-MOST_STARTING_NODES = 2**23
+MAX_STARTING_NODES = 2**23
 
 
 def allocate_state(
@@ -78,7 +78,7 @@ def with_more_nodes(state: RunState, experiment: Experiment, sizes: BufferSizes)
 
 def _genomes(experiment: Experiment, population: Population, sizes: BufferSizes) -> Genomes:
     representation = experiment.chosen_representation
-    nodes = min(sizes.nodes_per_individual * experiment.population, MOST_STARTING_NODES)
+    nodes = min(sizes.nodes_per_individual * experiment.population, MAX_STARTING_NODES)
     return representation.allocate(
         experiment.setup,
         experiment.language,

@@ -6,7 +6,7 @@ from gpengine.compiler.kernel import kernel
 from gpengine.kernels.span import Span
 from gpengine.run.ranking import keep_as_best
 from gpengine.run.state import RunState
-from gpengine.stages.automatic import Situation
+from gpengine.stages.automatic import StageState
 from gpengine.stages.table import CHECK, CHECK_AND_GROW, FREEZE, HAND_OVER, SOLUTION
 
 
@@ -78,7 +78,7 @@ def _follow_rule(state: RunState, someone_passed: bool) -> bool:
     if progress.last_shrunk == progress.generation:
         return False
     stalled = progress.generation - progress.last_gain
-    situation = Situation(
+    situation = StageState(
         progress.generation, cases, state.scoring.goal_cases, someone_passed, stalled
     )
     wanted = min(max(int(state.staging.choose_cases(situation)), 1), state.scoring.goal_cases)

@@ -37,7 +37,7 @@ def adjusted_range(experiment: Experiment) -> CostRange:
     least, extra = 1.0, 0.0
     for stage in experiment.stages:
         share = (stage.cases or 0) / goal.cases
-        if stage.is_open:
+        if stage.checks_goal:
             least = min(least, share)
             if stage.generations is not None:
                 extra += 1  # In the generation that it hands over.

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from gpengine.compiler.kernel import kernel, record
 
 
-class Situation(NamedTuple):
+class StageState(NamedTuple):
     """The state of an automatic stage just after a scoring, as a staging rule sees it."""
 
     generation: int
@@ -18,7 +18,7 @@ class Situation(NamedTuple):
 class StagingRule(Protocol):
     """Chooses an automatic stage's number of cases. It is a `@record` whose method is a kernel."""
 
-    def choose_cases(self, stage: Situation) -> int:
+    def choose_cases(self, stage: StageState) -> int:
         """How many of the first cases to score on from now."""
 
 
@@ -29,5 +29,5 @@ class Doubling(NamedTuple):
     factor: int = 2
 
     @kernel
-    def choose_cases(self, stage: Situation) -> int:
+    def choose_cases(self, stage: StageState) -> int:
         return self.factor * stage.cases if stage.passed else stage.cases

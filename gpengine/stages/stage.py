@@ -78,14 +78,14 @@ class Stage(Settings):
                 raise SettingError(key, f"applies only to a stage with {kind}")
         if self.skip and self.pick is not Pick.FIRST:
             raise SettingError("skip", f"{self.pick} cases are picked from the whole goal")
-        if self.saturation and self.is_open:
+        if self.saturation and self.checks_goal:
             raise SettingError("saturation", f"passing {self.pick} cases does not end the stage")
-        if self.generations is None and not (self.is_open or self.ladder):
+        if self.generations is None and not (self.checks_goal or self.ladder):
             raise SettingError("generations", "is required")
         return self
 
     @property
-    def is_open(self) -> bool:
+    def checks_goal(self) -> bool:
         """Whether passing the cases leads to a check on the goal, in place of a hand-over."""
         return self.pick in (Pick.REDRAWN, Pick.AUTOMATIC)
 

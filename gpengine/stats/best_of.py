@@ -13,7 +13,7 @@ from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import success_proportion
 
 DRAWS = 4_000
-MOST_LEVELS = 500
+MAX_LEVELS = 500
 
 
 def expected_best(
@@ -43,7 +43,7 @@ def expected_best(
     if not len(levels) or not np.isfinite(levels).all():
         return Interval(None, -inf, inf)
     # Very many levels are merged, each limit taking the end of a group that widens it.
-    firsts = np.arange(0, len(levels), -(-len(levels) // MOST_LEVELS))
+    firsts = np.arange(0, len(levels), -(-len(levels) // MAX_LEVELS))
     lasts, sizes = np.append(firsts[1:], len(levels)) - 1, np.add.reduceat(counts, firsts)
     worse_limit, better_limit = -inf, inf
     if worst is not None:

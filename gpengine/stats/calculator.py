@@ -10,16 +10,16 @@ from pydantic import Field, model_validator
 from gpengine import limits
 from gpengine.schema.settings import NUMBER, Count, Real, SettingError, Settings
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
+from gpengine.stats.beta_ratios import beta_effort_ratio
 from gpengine.stats.effort import Effort, effort_of
 from gpengine.stats.effort_limits import LIMITS
 from gpengine.stats.interval import Interval
 from gpengine.stats.options import Method
 from gpengine.stats.outcomes import SuccessCurve
-from gpengine.stats.published import beta_effort_ratio
 from gpengine.stats.restarts import Restarts, Z
 
 # A quoted effort is taken to be rounded at its last digit that is not 0, but no coarser than this.
-LEAST_FIGURES = 3
+MIN_FIGURES = 3
 
 
 class QuotedResult(Settings):
@@ -93,4 +93,4 @@ def quoted_ratio(
 def _last_digit(value: float) -> float:
     """The place value of the last significant digit of a quoted number."""
     figures = len(f"{value:.12e}".split("e")[0].replace(".", "").rstrip("0"))
-    return 10.0 ** (floor(log10(value)) + 1 - max(figures, LEAST_FIGURES))
+    return 10.0 ** (floor(log10(value)) + 1 - max(figures, MIN_FIGURES))

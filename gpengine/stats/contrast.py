@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from gpengine.stats.analysis import Analysis
 from gpengine.stats.equal_cost import (
-    MOST_OVERSPEND,
-    CutBack,
+    MAX_OVERSPEND,
     Pair,
+    Truncated,
     cost_of_a_failure,
-    cut_back,
     lesser_budget,
+    truncate_at_cost,
 )
 from gpengine.stats.interval import Interval, tail_of
 from gpengine.stats.measures import Measure
@@ -38,14 +38,14 @@ class Contrast:
         strata = [pair for pair in strata if all(_has(side, measure) for side in pair)]
         self._budgets = list(map(lesser_budget, strata))
         self._sides = [
-            (CutBack(baseline, baseline), CutBack(candidate, candidate))
+            (Truncated(baseline, baseline), Truncated(candidate, candidate))
             for baseline, candidate in strata
         ]
         if measure in AT_EQUAL_COST:
             self._sides = [
                 (
-                    cut_back(baseline, cost, measure.is_error),
-                    cut_back(candidate, cost, measure.is_error),
+                    truncate_at_cost(baseline, cost, measure.is_error),
+                    truncate_at_cost(candidate, cost, measure.is_error),
                 )
                 for (baseline, candidate), cost in zip(strata, self._budgets, strict=True)
             ]
@@ -62,7 +62,7 @@ class Contrast:
             return ()
         pairs = zip(self.strata, self._budgets, strict=True)
         is_equal = all(
-            side.cost.max() <= cost * MOST_OVERSPEND for pair, cost in pairs for side in pair
+            side.cost.max() <= cost * MAX_OVERSPEND for pair, cost in pairs for side in pair
         )
         return tuple(sorted(set(self._budgets))) if is_equal else ()
 

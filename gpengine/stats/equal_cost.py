@@ -12,11 +12,11 @@ from gpengine.stats.outcomes import Outcomes
 Pair = tuple[Outcomes, Outcomes]  # A baseline and a candidate.
 
 # A side that spent this many times as much as the other, or more, is never the winner.
-MOST_OVERSPEND = 1.05
+MAX_OVERSPEND = 1.05
 
 
 @dataclass(frozen=True)
-class CutBack:
+class Truncated:
     """One side's runs at a cost, which may fall part of the way through a generation."""
 
     before: Outcomes  # With the generations that had ended by then.
@@ -27,11 +27,11 @@ def lesser_budget(pair: Pair) -> float:
     return min(side.budget for side in pair)
 
 
-def cut_back(outcomes: Outcomes, cost: float, with_errors: bool) -> CutBack:
+def truncate_at_cost(outcomes: Outcomes, cost: float, with_errors: bool) -> Truncated:
     """The runs as they stood at this cost. Without a history, their errors stay the final ones."""
     is_cut = outcomes.cost > cost * (1 + 1e-9)
     if not is_cut.any() or (with_errors and not _has_error_history(outcomes)):
-        return CutBack(outcomes, outcomes)
+        return Truncated(outcomes, outcomes)
     before = after = None
     if with_errors and outcomes.error_history and outcomes.final_error is not None:
         errors = np.tile(outcomes.final_error, (2, 1))
@@ -40,10 +40,10 @@ def cut_back(outcomes: Outcomes, cost: float, with_errors: bool) -> CutBack:
     is_in_last = is_cut & (cost > _start_of_last_generation(outcomes) * (1 + 1e-9))
     stopped = _stopped_at(outcomes, cost, ~is_cut, before)
     if not is_in_last.any() and np.array_equal(np.asarray(before), np.asarray(after)):
-        return CutBack(stopped, stopped)
+        return Truncated(stopped, stopped)
     if after is not None:  # A run's result can be better than its history, as in steady state.
         after = np.where(is_in_last, np.asarray(outcomes.final_error), after)
-    return CutBack(stopped, _stopped_at(outcomes, cost, ~is_cut | is_in_last, after))
+    return Truncated(stopped, _stopped_at(outcomes, cost, ~is_cut | is_in_last, after))
 
 
 def cost_of_a_failure(outcomes: Outcomes) -> float | None:

@@ -23,7 +23,7 @@ class Measure(StrEnum):
         return self in (Measure.SUCCESS_EFFORT, Measure.EFFORT)
 
     @property
-    def even(self) -> float:
+    def null_value(self) -> float:
         """The value at which neither side is better."""
         return 0.5 if self.is_error else 1.0
 

@@ -13,7 +13,7 @@ from gpengine.stats.means import TestedInterval, variance_of_mean
 from gpengine.stats.proportion import wilson
 
 # With fewer values on a side, the normal approximation gives p-values that cannot occur.
-LEAST_FOR_P_VALUE = 8
+MIN_FOR_P_VALUE = 8
 
 
 def chance_of_lower(
@@ -50,7 +50,7 @@ def stratified_chance_of_lower(
         trials = min(chance * (1 - chance) / variance, 0.25 / variance_if_equal)
     limits = wilson(chance * trials, trials, tail)
     p_value = None
-    if variance_if_equal and smaller_sides.sum() >= LEAST_FOR_P_VALUE:
+    if variance_if_equal and smaller_sides.sum() >= MIN_FOR_P_VALUE:
         p_value = 2 * float(ndtr(-abs(chance - 0.5) / sqrt(variance_if_equal)))
     return TestedInterval(chance, limits.low, limits.high, p_value)
 

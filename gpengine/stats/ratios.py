@@ -3,12 +3,12 @@
 from math import hypot
 
 from gpengine.stats.arms import divide, effort_join
+from gpengine.stats.beta_ratios import beta_effort_ratio
 from gpengine.stats.effort import computational_effort
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
 from gpengine.stats.options import Method
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.proportion import exact
-from gpengine.stats.published import beta_effort_ratio
 from gpengine.stats.restarts import Restarts, Z
 from gpengine.stats.running_time import success_effort
 

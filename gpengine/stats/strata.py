@@ -24,7 +24,7 @@ WEIGHTS = np.array([0.05, 0.15, 0.4, 0.3, 0.1])
 # At an error rate of 5%, a winner needs evidence of 3 / 0.05 = 60.
 EVIDENCE = 3
 FARTHEST_LOG_RATIO = 40.0
-GREATEST_Z = 40.0
+MAX_Z = 40.0
 
 
 class _Side(NamedTuple):
@@ -92,9 +92,9 @@ class RateRatio:
             logs = z * LOG_RATIOS * sqrt(information) - LOG_RATIOS**2 * information / 2
             return float(np.logaddexp.reduce(logs + np.log(WEIGHTS))) - log(EVIDENCE / alpha)
 
-        if excess(GREATEST_Z) < 0:
+        if excess(MAX_Z) < 0:
             return 0.0
-        return 2 * float(ndtr(-brentq(excess, 0, GREATEST_Z)))
+        return 2 * float(ndtr(-brentq(excess, 0, MAX_Z)))
 
     def _limit(self, critical: float, sign: int) -> float:
         """The log of the lower limit or, with a sign of -1, of one over the upper limit."""

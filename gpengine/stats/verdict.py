@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.contrast import Contrast, usable_measure
-from gpengine.stats.equal_cost import MOST_OVERSPEND, Pair
+from gpengine.stats.equal_cost import MAX_OVERSPEND, Pair
 from gpengine.stats.interval import Interval
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.outcomes import Outcomes
@@ -18,8 +18,8 @@ from gpengine.stats.strata import RateRatio
 # The sequential boundary is at its tightest at a few times this many runs.
 BOUNDARY_RUNS = 50
 # Below this, one minus an error rate cannot be told from one.
-LEAST_ERROR_RATE = 1e-12
-LEAST_STEP = 10
+MIN_ERROR_RATE = 1e-12
+MIN_STEP = 10
 STEP_SHARE = 0.05
 
 
@@ -91,7 +91,7 @@ def judge_strata(
     costs = contrast.costs
     if finding in (Finding.BETTER, Finding.WORSE):
         overspend = contrast.overspend(winner=int(finding is Finding.BETTER))
-        if overspend > MOST_OVERSPEND:
+        if overspend > MAX_OVERSPEND:
             return Verdict(Finding.INCONCLUSIVE, measure, interval, guarded, costs, overspend)
     return Verdict(finding, measure, interval, guarded, costs)
 
@@ -109,12 +109,12 @@ def error_rate(
     level = 2 * alpha if measure is Measure.EFFORT else alpha
     boundary = sqrt((1 + BOUNDARY_RUNS / runs) * log((1 + runs / BOUNDARY_RUNS) / level**2))
     rate = alpha / 2 if at_planned_end else min(2 * float(ndtr(-boundary)), alpha / 2)
-    return max(rate, LEAST_ERROR_RATE)
+    return max(rate, MIN_ERROR_RATE)
 
 
 def next_look(runs: int, cap: int) -> int:
     """The number of runs on each side at which an undecided pair is judged next."""
-    return min(runs + max(LEAST_STEP, round(runs * STEP_SHARE)), cap)
+    return min(runs + max(MIN_STEP, round(runs * STEP_SHARE)), cap)
 
 
 def _error_rate_for(
@@ -125,15 +125,15 @@ def _error_rate_for(
         # Runs are no measure of what is known here, since a stratum may have no success.
         alpha = (1 - analysis.confidence) / family_size
         ratio = RateRatio(contrast.strata, per_run=measure is Measure.EFFICIENCY)
-        return max(min(ratio.watched_error_rate(alpha), alpha / 2), LEAST_ERROR_RATE)
+        return max(min(ratio.watched_error_rate(alpha), alpha / 2), MIN_ERROR_RATE)
     runs = sum(min(baseline.runs, candidate.runs) for baseline, candidate in contrast.strata)
     return error_rate(runs, at_planned_end, family_size, measure, analysis)
 
 
 def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Finding:
-    if guarded.low > measure.even:
+    if guarded.low > measure.null_value:
         return Finding.BETTER
-    if guarded.high < measure.even:
+    if guarded.high < measure.null_value:
         return Finding.WORSE
     if margin and not measure.is_error and guarded.is_within(margin):
         return Finding.EQUIVALENT

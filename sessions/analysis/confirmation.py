@@ -12,7 +12,7 @@ import numpy as np
 from gpengine.errors import InputError
 from gpengine.settings.experiment import Experiment
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
-from gpengine.stats.equal_cost import MOST_OVERSPEND, cut_back
+from gpengine.stats.equal_cost import MAX_OVERSPEND, truncate_at_cost
 from gpengine.stats.measures import Measure
 from sessions.analysis.pooling import sweep_members
 from sessions.experiments.stored import Experiments, StoredExperiment
@@ -24,7 +24,7 @@ def ranking_measure(members: Sequence[StoredExperiment], analysis: Analysis) -> 
     if any(member.runs["solved"].any() for member in members):
         return Measure.SUCCESS_EFFORT
     spent = [fmean(member.runs[analysis.cost]) for member in members if len(member.runs)] or [1]
-    is_fair = max(spent) <= MOST_OVERSPEND * min(spent)
+    is_fair = max(spent) <= MAX_OVERSPEND * min(spent)
     has_tests = all(member.has_test_set for member in members)
     return Measure.TEST_ERROR if has_tests and is_fair else Measure.FINAL_ERROR
 
@@ -112,7 +112,7 @@ def _score_and_tie_break(
         return summary.success_effort.estimate or inf, 0
     outcomes = summary.outcomes
     if measure is Measure.FINAL_ERROR:
-        outcomes = cut_back(outcomes, budget, with_errors=True).before
+        outcomes = truncate_at_cost(outcomes, budget, with_errors=True).before
     errors = getattr(outcomes, measure)
     if errors is None or not len(errors):
         return inf, inf

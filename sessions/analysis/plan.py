@@ -39,7 +39,7 @@ class Aims(Settings):
 
 
 @dataclass(frozen=True)
-class Need:
+class RunsNeeded:
     """The runs and the time that one aim needs."""
 
     runs: int  # For each side, those done included.
@@ -54,8 +54,8 @@ class Plan:
     sides: list[StoredExperiment]
     aims: Aims
     workers: int
-    for_precision: Need | None
-    to_detect: Need | None
+    for_precision: RunsNeeded | None
+    to_detect: RunsNeeded | None
 
 
 def plan(
@@ -79,14 +79,14 @@ def plan(
             )
     models = [RunModel.resampling(side.outcomes(analysis.cost)) for side in sides]
 
-    def need(runs: int | None, new_candidate: bool = False) -> Need | None:
+    def need(runs: int | None, new_candidate: bool = False) -> RunsNeeded | None:
         if runs is None:
             return None
         to_do = [(max(runs - side.saved, 0), side) for side in sides]
         if new_candidate:
             to_do.append((runs, sides[0]))
         cpu_seconds = sum(more * side.runs["cpu_seconds"].mean() for more, side in to_do)
-        return Need(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
+        return RunsNeeded(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
 
     def rate_with_added_runs(runs: int) -> float:
         return error_rate(runs, False, family_size, aims.measure, analysis)

@@ -9,7 +9,7 @@ from gpengine import Experiment, InputError
 from gpengine.attachment import Attachment
 from gpengine.cancellation import Cancellation
 from gpengine.machine.fingerprint import maths_fingerprint
-from gpengine.plugins.declaration import RECORDS, Declaration, Kind
+from gpengine.plugins.declaration import LOADED_CLASSES, Declaration, Kind
 from gpengine.plugins.loading import load_source
 from gpengine.records import ENGINE_VERSION
 from sessions.backends.base import BatchResult, Task
@@ -51,7 +51,7 @@ def run_request(request: BatchRequest, *attachments: Attachment) -> BatchResult:
             if (
                 isinstance(attachment, Declaration)
                 and attachment.kind is not Kind.PROBLEM
-                and attachment not in RECORDS
+                and attachment not in LOADED_CLASSES
             ):
                 load_source(attachment.origin["file"], attachment.source)
         cancellation = _CANCELLATIONS.setdefault(request.pool_id, Cancellation())

@@ -115,7 +115,7 @@ class StoredExperiment(Sample):
         return ranges.get(Cost(cost), individuals_range)(self.settings)
 
     @property
-    def error_scale(self) -> float:
+    def error_factor(self) -> float:
         """The factor from a stored fitness to an error: a regression's sum becomes a mean."""
         problem = self.named_problem or self.settings.problem
         is_sum = self.settings.problem.error_scale == "sum"
@@ -133,7 +133,7 @@ class StoredExperiment(Sample):
             greatest_cost=greatest,
             least_cost=least,
             budget=self._budget(Cost(cost)),
-            final_error=self.runs["best_fitness"] * self.error_scale if knows_error else None,
+            final_error=self.runs["best_fitness"] * self.error_factor if knows_error else None,
             test_error=self._test_errors() if self.has_test_set else None,
             error_history=self._error_history(Cost(cost)),
             ends_early=self._ends_early(),
@@ -160,7 +160,7 @@ class StoredExperiment(Sample):
         least_errors = self.least_errors
         if least_errors is None or (self.settings.stages and cost is not Cost.INDIVIDUALS):
             return None
-        return lambda runs, limit: least_errors(self, runs, limit) * self.error_scale
+        return lambda runs, limit: least_errors(self, runs, limit) * self.error_factor
 
     def _test_errors(self) -> Records:
         errors = self.runs["best_test_error"]

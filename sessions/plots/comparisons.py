@@ -35,7 +35,7 @@ def forest(comparisons: Comparisons) -> Forest:
     """Return a forest plot, with a confidence interval and a verdict for each candidate."""
     rows = {comparison.candidate.name: _judged(comparison) for comparison in comparisons}
     scale = _scale(comparisons)
-    even = scale.form(comparisons[0].wanted_measure.even)
+    even = scale.form(comparisons[0].wanted_measure.null_value)
     confidence = level(comparisons[0].analysis.confidence)
     title = f"Against {name_baselines(comparisons)}; {confidence} intervals; above {even} is better"
     return Forest(title, describe_comparisons(comparisons), scale, rows)
@@ -69,7 +69,10 @@ def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
     ticks = {position: value_label(x) for x, position in positions.items()}
     x = Scale(layout.x_label, low - margin, high + margin, ticks=ticks)
     caption = f"The sweep {sweep}, by {layout.x_label}. {describe_comparisons(comparisons)}"
-    even, remark = comparisons[0].wanted_measure.even, f"Against {name_baselines(comparisons)}"
+    even, remark = (
+        comparisons[0].wanted_measure.null_value,
+        f"Against {name_baselines(comparisons)}",
+    )
     return Chart(sweep, caption, x, _scale(comparisons), series, level=even, remark=remark)
 
 

@@ -16,7 +16,7 @@ from sessions.formats.numbers import amount, count, level, percentage, ratio, wi
 from sessions.plots.model import Chart, Scale, Series
 from sessions.wording.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
 
-MOST_POINTS = 400
+MAX_POINTS = 400
 MEANS = {
     "fitness": ("best_of_generation_fitness", "Least error", "the least error in each generation"),
     "size": ("mean_size", "Mean size", "the population's mean number of nodes"),
@@ -98,7 +98,7 @@ def mean_curves(
         generations = _sampled_indexes(_require_runs(stored).settings.last_generation)
         means = [curves.goal.at(generation, analysis.confidence)[key] for generation in generations]
         if kind == "fitness":
-            means = [mean.scaled(stored.error_scale) for mean in means]
+            means = [mean.scaled(stored.error_factor) for mean in means]
         if stored.is_imported and curves.runs and all(mean.estimate is None for mean in means):
             raise InputError(f"{stored.name} was imported without its {kind} in each generation")
         series.append(_series_with_band(stored.name, generations, means))
@@ -138,7 +138,7 @@ def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
         raise InputError(f"{stored.name} was imported without its generations")
     shown = history[_sampled_indexes(len(history) - 1)]
     generations, sizes = shown["generation"].tolist(), shown["mean_size"].tolist()
-    errors = (shown["best_fitness"] * stored.error_scale).tolist()
+    errors = (shown["best_fitness"] * stored.error_factor).tolist()
     title = f"Run {run} of {stored.name}"
     caption = f"{title}: the least error and the mean number of nodes in each generation."
     starts = history["generation"][np.flatnonzero(np.diff(history["stage"])) + 1]
@@ -168,8 +168,8 @@ def _require_runs(stored: StoredExperiment) -> StoredExperiment:
 
 
 def _sampled_indexes(last: int) -> list[int]:
-    """Return at most `MOST_POINTS` whole numbers, evenly spaced from 0 to `last`."""
-    return np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int).tolist()
+    """Return at most `MAX_POINTS` whole numbers, evenly spaced from 0 to `last`."""
+    return np.linspace(0, last, min(last + 1, MAX_POINTS)).round().astype(int).tolist()
 
 
 def _series_with_band(

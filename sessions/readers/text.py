@@ -25,7 +25,7 @@ class LineError(InputError):
 
 
 @contextmanager
-def naming(source: object) -> Iterator[None]:
+def prefix_errors(source: object) -> Iterator[None]:
     """Put the source's name before the message of any `InputError` that the block raises."""
     try:
         yield
@@ -69,7 +69,7 @@ def check_rows(text: str, most: int, spare_lines: int) -> None:
 def check_line(number: int, count: int, limit: int, things: str) -> None:
     """Refuse a line that has more than `limit` of something, giving the line's number."""
     if count > limit:
-        with naming(f"line {number:,}"):
+        with prefix_errors(f"line {number:,}"):
             limits.check(count, limit, things)
 
 

@@ -14,11 +14,11 @@ from gpengine.stats import (
     success_difference,
     success_effort_difference,
 )
+from gpengine.stats.beta_ratios import beta_efficiency_ratio
 from gpengine.stats.contrast import ranked_errors
 from gpengine.stats.means import TestedInterval
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost
-from gpengine.stats.published import beta_efficiency_ratio
 from sessions.analysis.comparison import Comparison, ExperimentComparison
 from sessions.experiments.sample import Sample
 from sessions.formats.document import Document, Table, analysis_data, interval_data
@@ -147,7 +147,7 @@ def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRunMeasu
             )
 
     yield from plain("generation", "Last generation")
-    fitness_scale = min(side.error_scale for side in sides)
+    fitness_scale = min(side.error_factor for side in sides)
     yield from error("best_fitness", "Final error", Measure.FINAL_ERROR, fitness_scale)
     yield from error("best_test_error", "Test error", Measure.TEST_ERROR, 1)
     yield from plain("best_size", "Size")

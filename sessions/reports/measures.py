@@ -62,7 +62,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     if efforts:
         rows = [[METHOD_NAMES[method], with_limits(efforts[method], amount)] for method in efforts]
         tables.append(Table("E by each interval method", ["Method", "E"], rows))
-    tables += generations.tables(stored.error_scale)
+    tables += generations.tables(stored.error_factor)
     notes = [
         f"{describe_setup(stored.settings)}.",
         describe_analysis(analysis),
@@ -86,7 +86,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
 def _error_notes(stored: StoredExperiment) -> list[str]:
     outcomes = stored.outcomes()
     return [
-        *(["Errors are mean absolute errors."] if stored.error_scale != 1 else []),
+        *(["Errors are mean absolute errors."] if stored.error_factor != 1 else []),
         *describe_infinite_errors("The training set", outcomes.final_error),
         *describe_infinite_errors("The test set", outcomes.test_error),
     ]
@@ -120,7 +120,7 @@ def _error_figures(
     stored: StoredExperiment, analysis: Analysis, budget: float
 ) -> dict[str, Figure]:
     outcomes = stored.summary(analysis).outcomes
-    errors = stored.runs["best_fitness"] * stored.error_scale
+    errors = stored.runs["best_fitness"] * stored.error_factor
     worst, confidence = stored.settings.problem.worst_error, analysis.confidence
     best = 0 if (errors >= 0).all() else None
     best_of = expected_best(

@@ -15,14 +15,19 @@ from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document
 from sessions.formats.numbers import count, level, listed
 from sessions.studies.sweep import key_name, value_label
-from sessions.wording.sentences import MEASURE_NAMES, METHOD_NAMES, STAND_INS, setting_text
+from sessions.wording.sentences import (
+    FALLBACK_MEASURE_NAMES,
+    MEASURE_NAMES,
+    METHOD_NAMES,
+    setting_text,
+)
 
 COSTS = {
     Cost.INDIVIDUALS: "the individuals processed, over all stages",
     Cost.ADJUSTED: "the individuals scored, each weighted by its share of the goal's cases",
     Cost.GOAL_ONLY: "the individuals processed on the goal, with early stages not charged",
 }
-MOST_SPELT_OUT = 3
+MAX_SPELT_OUT = 3
 PRESENTATIONS = {
     key: presentation
     for key, field in Experiment.model_fields.items()
@@ -97,7 +102,7 @@ def _describe_values(setups: Sequence[Experiment], key: str) -> str:
         for dotted, values in varying_values(setups).items()
         if dotted.startswith(f"{key}.") and are_numbers(values)
     }
-    if key == "stages" and swept and len(texts) > MOST_SPELT_OUT:
+    if key == "stages" and swept and len(texts) > MAX_SPELT_OUT:
         ranges = listed([f"{name} over {values}" for name, values in swept.items()])
         return f"{len(texts)} variations on {texts[0]} (sweeping {ranges})"
     return " or ".join(f"{{{text}}}" if key == "functions" else text for text in texts)
@@ -131,7 +136,7 @@ def _describe_verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[
         return
     wanted, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
     yield f"Each candidate was judged against its baseline on the {MEASURE_NAMES[wanted]}."
-    for measure, name in STAND_INS.items():
+    for measure, name in FALLBACK_MEASURE_NAMES.items():
         decided = sum(comparison.verdict.measure is measure for comparison in comparisons)
         if measure is not wanted and decided:
             yield f"Where that could not be used ({count(decided, 'comparison')}), {name} decided."

@@ -4,14 +4,14 @@ from itertools import islice
 from typing import Any
 
 from gpengine.records import is_known
-from gpengine.representations.tree.notation import as_formula, as_tree
+from gpengine.representations.tree.notation import Prefix, as_diagram, as_formula
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, finite
 from sessions.formats.numbers import ABSENT, Format, amount, brief, count, precise
 from sessions.reports.by_generation import evenly_spaced
 from sessions.session import Session
 
-MOST_TREE_LINES = 400
+MAX_TREE_LINES = 400
 HISTORY_COLUMNS = {
     "best_fitness": "Least error",
     "mean_fitness": "Mean error",
@@ -37,7 +37,7 @@ def describe_run(stored: StoredExperiment, run: int) -> str:
         error = f", with error {figure(outcome['best_fitness'])}" if is_error_known else ""
         return f"Run {run} of {stored.name} {ending} generation {outcome['generation']}{error}."
     size = count(outcome["best_size"], "node")
-    error = brief(outcome["best_fitness"] * stored.error_scale)
+    error = brief(outcome["best_fitness"] * stored.error_factor)
     return (
         f"Run {run} of {stored.name} {ending} generation {outcome['generation']}. Its best program "
         f"has {size} and error {error}{tested}."
@@ -46,14 +46,14 @@ def describe_run(stored: StoredExperiment, run: int) -> str:
 
 def run_document(session: Session, name: str, run: int) -> Document:
     stored, details = session.experiments[name], session.details(name, run)
-    fields, trees = details.history.dtype.names or (), details.program.trees
+    fields, trees = details.history.dtype.names or (), details.program.branches
     records: list[dict[str, Any]] = [
         {"generation": None} | dict(zip(fields, map(finite, entry), strict=True))
         for entry in details.history.tolist()
     ]
     shown = details.history.copy()
     for key in ("best_fitness", "mean_fitness"):
-        shown[key] *= stored.error_scale
+        shown[key] *= stored.error_factor
     rows = [
         [str(entry["generation"]), str(entry["stage"] + 1)]
         + [figure(entry[key], precise) for key in HISTORY_COLUMNS]
@@ -70,14 +70,14 @@ def run_document(session: Session, name: str, run: int) -> Document:
         lead=(describe_run(stored, run),),
         tables=[table for table in tables if table.rows],
         notes=["It was imported." if stored.is_imported else origin],
-        data={"experiment": name, "run": run, "seed": stored.seed, "program": trees}
+        data={"experiment": name, "run": run, "seed": stored.seed, "program": details.program.trees}
         | {"formulas": formulas, "history": records},
         records=records,
     )
 
 
-def _tree_table(branch: str, tree: str) -> Table:
-    lines = list(islice(as_tree(tree), MOST_TREE_LINES + 1))
-    if len(lines) > MOST_TREE_LINES:
+def _tree_table(branch: str, tree: Prefix) -> Table:
+    lines = list(islice(as_diagram(tree), MAX_TREE_LINES + 1))
+    if len(lines) > MAX_TREE_LINES:
         lines[-1] = "… the expression has the rest"
     return Table("", [f"{branch}, as a tree"], [["\n".join(lines)]], is_drawing=True)

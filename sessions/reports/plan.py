@@ -7,7 +7,7 @@ from gpengine.stats import Analysis
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.measures import Measure
 from gpengine.stats.planning import POWER
-from sessions.analysis.plan import Need, Plan
+from sessions.analysis.plan import Plan, RunsNeeded
 from sessions.formats.document import Document, Table, analysis_data
 from sessions.formats.numbers import ABSENT, count, duration, level
 from sessions.wording.sentences import MEASURE_NAMES, describe_analysis
@@ -60,7 +60,7 @@ def plan_document(plan: Plan, analysis: Analysis) -> Document:
     )
 
 
-def _row(aim: str, need: Need | None) -> list[str]:
+def _row(aim: str, need: RunsNeeded | None) -> list[str]:
     if need is None:
         return [aim, f"over {limits.RUNS:,}", ABSENT, ABSENT]
     return [aim, f"{need.runs:,}", f"{need.more:,}", duration(need.seconds)]

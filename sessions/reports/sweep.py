@@ -10,11 +10,11 @@ from sessions.formats.document import Document, Table, analysis_data, interval_d
 from sessions.formats.numbers import amount, listed, percentage, proportion, ratio, with_limits
 from sessions.reports.comparison import verdict_data
 from sessions.studies.sweep import key_name
-from sessions.wording.sentences import STAND_INS, describe_analysis
+from sessions.wording.sentences import FALLBACK_MEASURE_NAMES, describe_analysis
 from sessions.wording.verdicts import describe_verdict, verdict_notes
 
 COLUMNS = ["Pool", "Solved", "P", "Success effort"]
-MOST_DISSENTERS = 3
+MAX_DISSENTERS = 3
 MEASURES = [measure for measure in Measure if measure is not Measure.EFFORT]
 
 
@@ -49,7 +49,7 @@ def sweep_document(
         for key, (low, high) in sweep.interior_optima.items()
     ]
     best = apparent_best(experiments, name, analysis)
-    ranking = STAND_INS[ranking_measure(sweep.whole.members, analysis)]
+    ranking = FALLBACK_MEASURE_NAMES[ranking_measure(sweep.whole.members, analysis)]
     notes = [
         f"On the {question}: {' '.join(remarks)}"
         for question, comparison in questions.items()
@@ -90,8 +90,8 @@ def _answer(question: str, comparison: PooledComparison) -> str:
         return answer
     form = percentage if comparison.verdict.measure.is_error else ratio
     named = [f"{name} has {with_limits(interval, form)}" for name, interval in dissenters.items()]
-    if len(named) > MOST_DISSENTERS:
-        named[MOST_DISSENTERS:] = [f"{len(named) - MOST_DISSENTERS:,} more differ"]
+    if len(named) > MAX_DISSENTERS:
+        named[MAX_DISSENTERS:] = [f"{len(named) - MAX_DISSENTERS:,} more differ"]
     return f"{answer} The members disagree: {listed(named)}."
 
 

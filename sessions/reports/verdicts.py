@@ -12,10 +12,10 @@ from sessions.formats.document import Document, Table, analysis_data
 from sessions.formats.numbers import Format, percentage, point, ratio, with_limits
 from sessions.plots.model import SIGNS, SIGNS_KEY
 from sessions.reports.comparison import verdict_data
-from sessions.wording.sentences import MEASURE_NAMES, STAND_INS
+from sessions.wording.sentences import FALLBACK_MEASURE_NAMES, MEASURE_NAMES
 from sessions.wording.verdicts import EFFORTS, describe_comparisons
 
-MOST_FOR_ALL_PAIRS = 60
+MAX_FOR_ALL_PAIRS = 60
 
 
 def verdicts_document(comparisons: Sequence[ExperimentComparison]) -> Document:
@@ -24,7 +24,9 @@ def verdicts_document(comparisons: Sequence[ExperimentComparison]) -> Document:
     def row(comparison: ExperimentComparison) -> list[str]:
         verdict = comparison.verdict
         baseline, candidate = comparison.outcomes()
-        stand_in = "" if verdict.measure is measure else f", by {STAND_INS[verdict.measure]}"
+        stand_in = (
+            "" if verdict.measure is measure else f", by {FALLBACK_MEASURE_NAMES[verdict.measure]}"
+        )
         cost = f" at {verdict.costs[0]:,.0f}" if verdict.costs else ""
         return [
             comparison.candidate.name,
@@ -47,8 +49,8 @@ def all_pairs_document(
     experiments: Experiments, names: Sequence[str], measure: Measure, analysis: Analysis
 ) -> Document:
     """Return a matrix of comparisons, with candidates as rows and baselines as columns."""
-    if not 2 <= len(names) <= MOST_FOR_ALL_PAIRS:
-        raise InputError(f"a table of all pairs takes 2 to {MOST_FOR_ALL_PAIRS} experiments")
+    if not 2 <= len(names) <= MAX_FOR_ALL_PAIRS:
+        raise InputError(f"a table of all pairs takes 2 to {MAX_FOR_ALL_PAIRS} experiments")
     pairs = list(permutations(names, 2))
     comparisons = compare_pairs(experiments, pairs, measure, analysis)
 

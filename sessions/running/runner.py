@@ -9,7 +9,7 @@ from sessions.backends.base import Backend
 from sessions.backends.choice import open_backend
 from sessions.backends.engine import ENGINE
 from sessions.backends.threads import ThreadBackend
-from sessions.editing import note_failures, note_maths
+from sessions.editing import record_failures, record_maths
 from sessions.running.allocation import allocate_runs
 from sessions.running.progress import Progress
 from sessions.running.session_watcher import SessionWatcher
@@ -61,7 +61,7 @@ class Runner:
                 self._save()  # Or the new pool would do these runs again.
                 self._pool, self._save_error = self._new_pool(), None
             allocate_runs(self._session)
-            self._session.edit(note_maths)
+            self._session.edit(record_maths)
             if self._idle.is_set():
                 self._idle.clear()
                 Thread(target=self._keep_saving, name="gptui saver", daemon=True).start()
@@ -126,7 +126,7 @@ class Runner:
         self._workers_seen = self.backend.workers
         self._pool.submit(self._session)
         failures = self._pool.failures
-        self._session.edit(note_failures, failures)
+        self._session.edit(record_failures, failures)
         self._failures_saved = failures
 
     def _hand_over(self) -> None:

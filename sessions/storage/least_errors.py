@@ -23,6 +23,9 @@ class LeastErrors:
         self._read = read
         self._cache: dict[int, Records] = {}
 
+    def forget(self) -> None:
+        self._gains.clear()
+
     def __call__(
         self, stored: StoredExperiment, runs: NDArray[np.int64], cost: float
     ) -> NDArray[np.float64]:

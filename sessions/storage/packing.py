@@ -22,7 +22,7 @@ from gpengine.records import (
     POSITION,
     FinishedRuns,
     Records,
-    even_costs,
+    interpolated_costs,
 )
 from gpengine.representations.tree.program import Program
 from gpengine.settings.experiment import Experiment
@@ -129,7 +129,7 @@ def _pack_positions(history: Records, population: int, total: int) -> bytes | No
 def _implied_positions(rows: int, population: int, total: int) -> Records:
     positions = np.empty(rows, POSITION)
     positions["generation"] = np.arange(rows)
-    positions["individuals"] = even_costs(rows, population, total)
+    positions["individuals"] = interpolated_costs(rows, population, total)
     return positions
 
 

@@ -105,6 +105,7 @@ class SessionFile:
         with self._mutex:
             self._store = Store(self.database)
             self._tables.clear()
+            self._least_errors.forget()
             self.experiments.comparisons.clear()
             self._load()
 

@@ -12,7 +12,7 @@ from gpengine.schema.settings import SettingError, Settings
 from gpengine.settings.common import DEFAULT_SEED, Seed
 from gpengine.settings.experiment import Experiment
 from sessions.readers.problems.problem_file import with_data
-from sessions.readers.text import naming
+from sessions.readers.text import prefix_errors
 from sessions.readers.toml import read_toml
 from sessions.studies.built_in import BUILT_IN
 from sessions.studies.sweep import Member, Sweep, paired_baseline
@@ -38,7 +38,7 @@ def load_study(source: str | PathLike[str]) -> Study:
     path = Path(source)
     if not path.is_file():
         path = BUILT_IN.get(str(source), path)
-    with naming(source):
+    with prefix_errors(source):
         if not os.path.lexists(path):
             raise InputError(f"no such file; the built-in studies are {', '.join(BUILT_IN)}")
         return _build_study(read_toml(path), path.parent)

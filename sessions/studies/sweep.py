@@ -13,7 +13,7 @@ from gpengine.errors import InputError
 from gpengine.settings.common import tidy_name
 from gpengine.settings.membership import Membership, key_ending
 
-MOST_KEYS = 50  # No more would fit into a member's name.
+MAX_KEYS = 50  # No more would fit into a member's name.
 
 
 class Member(NamedTuple):
@@ -36,9 +36,9 @@ class Sweep:
         lists = table.get("sweep", {})
         if not isinstance(lists, dict):
             raise self._error("must be a table, such as { tournament = [3, 7] }")
-        self._lists = dict(islice(_dotted(lists), MOST_KEYS + 1))
-        if len(self._lists) > MOST_KEYS:
-            raise self._error(f"has more than the limit of {MOST_KEYS} keys")
+        self._lists = dict(islice(_dotted(lists), MAX_KEYS + 1))
+        if len(self._lists) > MAX_KEYS:
+            raise self._error(f"has more than the limit of {MAX_KEYS} keys")
         for key, values in self._lists.items():
             if key in ("name", "baseline"):
                 raise self._error(f'"{key}" cannot be swept')

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gpengine.plugins.declaration import LATEST, RECORDS, Declaration
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES, Declaration
 from gpengine.plugins.resolving import VERSION
 from gpengine.problems.problem import Problem
 from gpengine.schema.settings import SettingError
@@ -47,15 +47,16 @@ def _source_of(problem: Problem) -> str:
 
 
 def _loaded(name: str, version: str) -> Declaration:
-    for declaration in RECORDS:
+    for declaration in LOADED_CLASSES:
         if (declaration.name, declaration.version) == (name, version):
             return declaration
-    if name not in LATEST:
+    if name not in LATEST_VERSIONS:
         raise SettingError(f"plugins.{name}", "is not loaded; name its file with --plugin")
+    latest = LATEST_VERSIONS[name]
     raise SettingError(
         f"plugins.{name}.{VERSION}",
-        f"{LATEST[name].origin['file']} has changed: the study needs version {version}, and it is "
-        f"now {LATEST[name].version}. Name the earlier code with --plugin to repeat the runs "
+        f"{latest.origin['file']} has changed: the study needs version {version}, and it is "
+        f"now {latest.version}. Name the earlier code with --plugin to repeat the runs "
         f"(`gptui export --plugin` writes it from the original session), or remove `{VERSION}` to "
         "run the code as it is",
     )

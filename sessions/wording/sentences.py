@@ -40,7 +40,7 @@ WHOLE_GENERATIONS = (
     "P(i) and I(i) count whole generations, while E counts what the runs really cost."
 )
 # What decides where the wanted measure has nothing to say.
-STAND_INS = {
+FALLBACK_MEASURE_NAMES = {
     Measure.SUCCESS_EFFORT: "success effort",
     Measure.FINAL_ERROR: "final error",
     Measure.TEST_ERROR: "test error",

@@ -14,8 +14,8 @@ from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import count, level, percentage, point, ratio, rounded_down
 from sessions.wording.sentences import (
     COST_NAMES,
+    FALLBACK_MEASURE_NAMES,
     MEASURE_NAMES,
-    STAND_INS,
     describe_infinite_errors,
     describe_measure,
     unusual_choices,
@@ -65,7 +65,7 @@ def describe_comparisons(comparisons: Sequence[Comparison[Sample]]) -> str:
     measure, analysis = comparisons[0].wanted_measure, comparisons[0].analysis
     families = " or ".join(map(str, sorted({comparison.family_size for comparison in comparisons})))
     used = {comparison.verdict.measure for comparison in comparisons} - {measure}
-    stand_ins = " or ".join(name for other, name in STAND_INS.items() if other in used)
+    stand_ins = " or ".join(name for other, name in FALLBACK_MEASURE_NAMES.items() if other in used)
     family = "" if families == "1" else f" and for {families} comparisons (Bonferroni)"
     caption = (
         f"{describe_measure(measure, analysis)} against {name_baselines(comparisons)}, with "
@@ -160,11 +160,11 @@ def _describe_corrections(comparison: Comparison[Sample]) -> str:
     allowances = "runs added after a result" if comparison.extended else "watching"
     if comparison.family_size > 1:
         allowances += f" and {comparison.family_size} comparisons (Bonferroni)"
-    is_open = verdict.finding is Finding.INCONCLUSIVE and not verdict.overspend
+    checks_goal = verdict.finding is Finding.INCONCLUSIVE and not verdict.overspend
     margin, lead = comparison.analysis.margin, "The"
-    if is_open and verdict.measure.even not in verdict.interval:
+    if checks_goal and verdict.measure.null_value not in verdict.interval:
         lead = f"The plain interval excludes {'50%' if verdict.measure.is_error else 1}, but the"
-    elif is_open and margin and verdict.interval.is_within(margin):
+    elif checks_goal and margin and verdict.interval.is_within(margin):
         lead = "The plain interval is within the margin, but the"
     return f"{lead} verdict and its limits allow for {allowances}."
 
@@ -180,7 +180,7 @@ def _at_cost(comparison: Comparison[Sample]) -> str:
 
 def _describe_overspending(comparison: Comparison[Sample], overspend: float) -> str:
     verdict, ahead, behind = comparison.verdict, comparison.candidate, comparison.baseline
-    if verdict.guarded.high < verdict.measure.even:
+    if verdict.guarded.high < verdict.measure.null_value:
         ahead, behind = behind, ahead
     if verdict.measure is Measure.TEST_ERROR:
         reason = "test error is known only at the end of a run"

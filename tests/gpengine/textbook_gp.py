@@ -102,7 +102,9 @@ class TextbookRun:
             self.goal_only += self.individuals - before
             if self.solved or selected or (is_last_phase and stalled):
                 break
-            if not (self.at_goal or self.stage.is_open or self.generation == settings.generations):
+            if not (
+                self.at_goal or self.stage.checks_goal or self.generation == settings.generations
+            ):
                 self.goal_only = 0
         self.best_fitness, self.program = self.best.error(), self.frozen | self.best.trees
         errors = case_errors(self.program, self.test_cases)
@@ -196,7 +198,7 @@ class TextbookRun:
         if self.freezes:
             self.must_freeze = bool(passing) or is_due
             return
-        if self.at_goal or self.stage.is_open:
+        if self.at_goal or self.stage.checks_goal:
             self.check(passing[:1] if self.stage.pick == "automatic" else passing)
         elif passing:
             self.last_gain = self.generation

@@ -9,11 +9,11 @@ import pytest
 
 from gpengine import InputError
 from gpengine.compiler.entry_points import compiled
-from gpengine.plugins.declaration import LATEST, RECORDS, Declaration
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES, Declaration
 from gpengine.plugins.faults import reporting_plugin_errors
 from gpengine.run.batch import Batch
 from gpengine.settings.memory import cases_kept
-from gpengine.stages.automatic import Situation
+from gpengine.stages.automatic import StageState
 from sessions import Session, load_plugin, run
 from sessions.backends.base import Task
 from sessions.backends.dask_worker import request_for
@@ -21,7 +21,7 @@ from sessions.plugins import load_installed_plugins
 from sessions.running.runner import RunError
 from tests.helpers import everything_in, finished_session, small
 from tests.sessions.test_plugins import GATE, HEADER
-from tui.system.detaching import _plugin_options
+from tui.system.detach import _plugin_options
 
 XOR, AND = "def rule(a, b):\n    return a != b\n", "def rule(a, b):\n    return a and b\n"
 GPTUI = [sys.executable, "-P", "-m", "tui"]
@@ -90,14 +90,14 @@ def test_an_edit_to_a_module_is_a_new_version(top, call, module, others):
     new = load({module: AND})
     assert load({module: XOR}) == old != new
     Path(module).unlink()
-    assert [RECORDS[each]().apply(True, True) for each in (old, new)] == [False, True]
+    assert [LOADED_CLASSES[each]().apply(True, True) for each in (old, new)] == [False, True]
 
 
 def test_an_optional_module_that_appears_is_a_new_version():
     top = f"try:\n    from helper import rule\nexcept ImportError:\n    exec({XOR!r})"
     old = load({"own/idea.py": gate(top)})
     new = load({"own/helper.py": AND})
-    assert [RECORDS[each]().apply(True, True) for each in (old, new)] == [False, True]
+    assert [LOADED_CLASSES[each]().apply(True, True) for each in (old, new)] == [False, True]
 
 
 def test_an_installed_plugin_has_its_siblings_and_no_other_package(monkeypatch):
@@ -117,7 +117,7 @@ def test_an_installed_plugin_has_its_siblings_and_no_other_package(monkeypatch):
     )
     monkeypatch.syspath_prepend("target")
     load_installed_plugins()
-    source = LATEST["gate"].source
+    source = LATEST_VERSIONS["gate"].source
     assert [it in source for it in (XOR, "A sibling", "A stranger")] == [True, True, False]
 
 
@@ -137,7 +137,7 @@ class Idea(NamedTuple):
         helper = f"{HEADER}@kernel\ndef step(cases):\n    return {expression}\n"
         load({"own/idea.py": plugin, "own/helper.py": helper})
         experiment = small(staging="idea")
-        arguments = Batch(experiment, 1, range(0)).state.staging, Situation(0, 4, 8, True, 0)
+        arguments = Batch(experiment, 1, range(0)).state.staging, StageState(0, 4, 8, True, 0)
         with reporting_plugin_errors(experiment.plugins):
             return compiled(choose_cases, *arguments)(*arguments)
 

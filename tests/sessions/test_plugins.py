@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gpengine import InputError
-from gpengine.plugins.declaration import LATEST, RECORDS
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES
 from sessions import Session, load_plugin, load_study, run
 from sessions.exports.study_file import plugin_source, study_text
 from sessions.plugins import load_installed_plugins, retry_with_latest
@@ -216,7 +216,7 @@ class Typo(NamedTuple):
 def test_a_file_that_cannot_be_loaded(source, message):
     with pytest.raises(InputError, match=message):
         load(source)
-    assert not LATEST
+    assert not LATEST_VERSIONS
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_limits_hold_when_a_plugin_is_loaded_after_its_session_was_opened():
     load(source)
     with Session.write("s") as session:
         session.add([small(selection="copy")])
-    RECORDS.clear()
+    LOADED_CLASSES.clear()
     Session.read("s").close()
     load(source)
     with pytest.raises(ValueError, match="must be at least 1"):
@@ -297,4 +297,4 @@ def test_an_entry_point_names_a_file(monkeypatch):
     Path("gates-1.dist-info/entry_points.txt").write_text("[gptui.plugins]\ngates = my_gates\n")
     monkeypatch.syspath_prepend(Path.cwd())
     load_installed_plugins()
-    assert [each.name for each in RECORDS] == ["gate"]
+    assert [each.name for each in LOADED_CLASSES] == ["gate"]

@@ -11,8 +11,8 @@ from sessions.studies.built_in import BUILT_IN
 from tui.actions.context import Action, ActionContext
 from tui.dialogs.questions import Prompt, ask_for_new_file
 from tui.forms.experiment_form import experiment_form
-from tui.forms.typed_text import whole_number
-from tui.system.detaching import detach
+from tui.forms.parse_text import parse_whole_number
+from tui.system.detach import detach
 from tui.system.paths import remember_session, unused_path
 from tui.views import VIEWS
 
@@ -52,7 +52,7 @@ async def _add_runs(context: ActionContext, to_all: bool) -> None:
         "Verdicts need more evidence once runs are added to a result that has been seen."
     )
     suggested = str(context.session.experiments[names[0]].settings.runs)
-    parse = partial(whole_number, least=1, most=limits.RUNS)
+    parse = partial(parse_whole_number, least=1, most=limits.RUNS)
     if more := await context.ask(Prompt("Add runs", hint, suggested, parse)):
         await context.add_work(context.session.add_runs, names, more)
 
@@ -88,7 +88,7 @@ async def _choose_workers(context: ActionContext) -> None:
         """The number of threads and the scheduler's address, one of which is None."""
         if ":" in text:
             return None, text.strip()
-        return whole_number(text, 1, limits.WORKERS), None
+        return parse_whole_number(text, 1, limits.WORKERS), None
 
     hint = "How many threads to use here, or a Dask scheduler's address, such as tcp://host:8786."
     current = context.runner.backend.options[0].partition("=")[2]

@@ -9,7 +9,7 @@ from gpengine.stats.options import Cost
 from tui.actions.context import Action, ActionContext
 from tui.dialogs.questions import Choice, Prompt
 from tui.forms.analysis_forms import options_form
-from tui.forms.typed_text import list_items, whole_number
+from tui.forms.parse_text import list_items, parse_whole_number
 from tui.views import VIEWS, live, runs
 from tui.views.plots import MULTI_CURVE_PLOTS
 
@@ -58,7 +58,7 @@ def _toggle_kept(context: ActionContext) -> None:
 
 async def _choose_generations(context: ActionContext) -> None:
     def parse(text: str) -> tuple[int, ...]:
-        numbers = {whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}
+        numbers = {parse_whole_number(item, 0, limits.GENERATIONS) for item in list_items(text)}
         return tuple(sorted(numbers))
 
     hint = "The generations to show P at, such as 10, 20, 50. Empty spreads them evenly."

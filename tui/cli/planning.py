@@ -18,7 +18,7 @@ from tui.cli.options import (
     options_for,
     print_document,
 )
-from tui.forms.typed_text import list_items
+from tui.forms.parse_text import list_items
 lazy import sessions
 lazy from gpengine.stats import QuotedResult
 lazy from gpengine.stats.model import GivenCurve

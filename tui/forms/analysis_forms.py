@@ -11,7 +11,7 @@ from sessions import Aims, Race
 from sessions.reports.published_results import quoted_document
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES
 from tui.forms.form import Form, FormField, Texts, field_text, filled_fields
-from tui.forms.typed_text import list_items
+from tui.forms.parse_text import list_items
 
 QUOTED_KEYS = ("runs", "population", "generation", "successes", "effort")
 SECOND = "second_"  # The prefix of the calculator's fields for a second result.

@@ -15,8 +15,7 @@ from sessions.running.estimate import estimate_seconds
 from sessions.wording.sentences import describe_setup
 from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, unused_fields
 from tui.forms.form import Form, Texts, field_text
-from tui.forms.plugin_fields import plugin_fields, plugin_texts
-from tui.forms.typed_experiment import (
+from tui.forms.parse_experiment import (
     FILE_KEYS,
     Submission,
     is_file_name,
@@ -24,6 +23,7 @@ from tui.forms.typed_experiment import (
     read_submission,
     stored_datasets,
 )
+from tui.forms.plugin_fields import plugin_fields, plugin_texts
 
 FIRST_EXPERIMENT = {"name": "direct", "problem": "even-4-parity"}
 PROBLEM_NAMES = [

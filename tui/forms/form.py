@@ -19,7 +19,7 @@ from textual.widgets import Footer, Input, Label, Static
 
 from gpengine import InputError
 from gpengine.schema.settings import Fault, SettingError, Settings, faults
-from tui.forms.typed_text import plain_number
+from tui.forms.parse_text import plain_number
 from tui.framework.background import in_background
 from tui.widgets.controls import TextField
 

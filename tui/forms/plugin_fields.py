@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gpengine import Experiment
-from gpengine.plugins.declaration import LATEST, Kind, loaded_names
+from gpengine.plugins.declaration import LATEST_VERSIONS, Kind, loaded_names
 from tui.forms.form import FormField, field_text
 
 SECTION = "Plug-ins"
@@ -19,7 +19,7 @@ def plugin_fields() -> Iterator[FormField]:
             yield field._replace(help=f"{field.help} Loaded: {', '.join(names)}.")
             if kind is Kind.VARIATION:
                 yield FormField.of(Experiment, "variation_chance")._replace(section=SECTION)
-    for name, plugin in LATEST.items():
+    for name, plugin in LATEST_VERSIONS.items():
         section = f"{name}@{plugin.version}, a {plugin.kind}"
         for key, default in plugin.defaults.items():
             label, help = key.replace("_", " ").capitalize(), plugin.origin["help"]

@@ -12,13 +12,18 @@ from sessions.plots.forest_axis import Axis
 from sessions.plots.text.render import COLOURS
 from sessions.reports.comparison import ratio_table
 from sessions.reports.verdicts import verdicts_document
-from sessions.wording.sentences import STAND_INS, describe_effort, describe_measure, unusual_choices
+from sessions.wording.sentences import (
+    FALLBACK_MEASURE_NAMES,
+    describe_effort,
+    describe_measure,
+    unusual_choices,
+)
 from sessions.wording.verdicts import describe_verdict, verdict_notes
 from tui.views.page import Column, Page, Row, ViewOptions, ViewState, lines, name_width
 
-LEAST_ESTIMATE_WIDTH = 17
+MIN_ESTIMATE_WIDTH = 17
 VERDICT_WIDTH = 13
-LEAST_PLOT_WIDTH = 21
+MIN_PLOT_WIDTH = 21
 SWITCH_MEASURE_HINT = "Press m until the plot is of the errors."
 NEEDS_TWO = (
     "\nA comparison takes two experiments. Press n to set one up, or / to change the filter."
@@ -37,9 +42,9 @@ def forest_page(state: ViewState) -> Page:
 
     # Comparisons are slow to compute, so only those that could be on the screen are measured.
     nearby = comparisons[max(selected_index - options.height, 0) : selected_index + options.height]
-    estimate_width = max(LEAST_ESTIMATE_WIDTH, *(len(_estimate_text(pair)) for pair in nearby))
+    estimate_width = max(MIN_ESTIMATE_WIDTH, *(len(_estimate_text(pair)) for pair in nearby))
     room = options.width - estimate_width - VERDICT_WIDTH - 3
-    width = name_width(names, "Candidate", min(room - LEAST_PLOT_WIDTH, 60))
+    width = name_width(names, "Candidate", min(room - MIN_PLOT_WIDTH, 60))
     axis = Axis(max(room - width, 11))
     if not options.measure.is_error:
         baseline = comparisons[selected_index].baseline
@@ -87,7 +92,7 @@ def _estimate_text(comparison: ExperimentComparison) -> str:
     if verdict.finding is Finding.NONE:
         return ABSENT
     if verdict.measure is not wanted:
-        return f"by {STAND_INS[verdict.measure]}"
+        return f"by {FALLBACK_MEASURE_NAMES[verdict.measure]}"
     return proportion(verdict.interval) if wanted.is_error else with_limits(verdict.interval, ratio)
 
 

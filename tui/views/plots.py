@@ -20,8 +20,8 @@ MULTI_CURVE_PLOTS = ("success", "fitness", "size")
 HISTORY_PLOTS = ("fitness", "size", "hand-overs")
 # Run histories are read a batch for each redraw, so that keys are answered meanwhile.
 FIRST_BATCH, LATER_BATCH = 50, 1000
-LEAST_HEIGHT_FOR_CAPTION = 30
-LEAST_WIDTH_FOR_LIST = 110
+MIN_HEIGHT_FOR_CAPTION = 30
+MIN_WIDTH_FOR_LIST = 110
 NO_SWEEPS = (
     "\nNo sweeps yet. Press n, and give a setting several values, such as 3|7 or 2..10 by 2."
 )
@@ -95,7 +95,7 @@ def _plot_beside_list(
     kept_note = " (kept)" if selected in options.kept else ""
     return Page(
         caption=Text(),
-        columns=[Column("", width + 1)] if options.width >= LEAST_WIDTH_FOR_LIST else [],
+        columns=[Column("", width + 1)] if options.width >= MIN_WIDTH_FOR_LIST else [],
         rows=len(labels),
         selected_index=labels.index(selected),
         row_at=lambda index: Row((rows[labels[index]],)),
@@ -103,7 +103,7 @@ def _plot_beside_list(
         side_plot=draw,
         detail=lines(
             Text.assemble(("↑↓ ", "dim"), (selected, "bold"), kept_note),
-            plot.caption if plot and options.height >= LEAST_HEIGHT_FOR_CAPTION else "",
+            plot.caption if plot and options.height >= MIN_HEIGHT_FOR_CAPTION else "",
         ),
         plot=lambda: make_plot(scope),
     )

@@ -48,7 +48,7 @@ def runs_page(state: ViewState) -> Page:
     if not stored.has_test_set:
         columns.pop()
     details = state.session.details(stored.name, run)
-    trees = details.program.trees
+    trees = details.program.branches
     max_length = options.width * options.height // 20
     # The output trees come last in a program, and matter most.
     formulas = [
@@ -84,7 +84,7 @@ def _row_texts(stored: StoredExperiment, index: int) -> list[str]:
         "yes" if outcome["solved"] else "no",
         *(f"{outcome[field]:,}" for field in ("generation", "individuals")),
         amount(outcome["adjusted"]),
-        figure(outcome["best_fitness"] * stored.error_scale),
+        figure(outcome["best_fitness"] * stored.error_factor),
         *(figure(outcome[field]) for field in ("best_hits", "best_size")),
         figure(outcome["best_test_error"], amount),
     ]

@@ -10,7 +10,7 @@ from sessions.formats.text_fitting import wrapped
 from tui.views.page import MARGINS, Column, Page
 
 CURSOR = "▌"  # Marks the selected row, even on a terminal without colour.
-LEAST_TABLE_LINES = 6
+MIN_TABLE_LINES = 6
 
 
 def lay_out(
@@ -24,7 +24,7 @@ def lay_out(
     if not page.rows:
         return _indented(caption), 0
     detail = wrapped(page.detail, width - MARGINS)
-    detail_height = min(height // 2, height - len(caption) - 1 - LEAST_TABLE_LINES)
+    detail_height = min(height // 2, height - len(caption) - 1 - MIN_TABLE_LINES)
     if detail_height <= 0:
         detail = []
     elif len(detail) > detail_height:

@@ -17,7 +17,7 @@ from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.callconv import RETCODE_NONE, RETCODE_OK, CPUCallConv, errcode_t
 from numba.core.lowering import Lower
 
-from gpengine.compiler.checks import ENDLESS, LEAST_LOOP_BUDGET
+from gpengine.compiler.checks import ENDLESS, MIN_LOOP_BUDGET
 
 _WORD = ir.IntType(64)
 _OVER_BUDGET = errcode_t(2)  # Numba takes any positive return code for an exception.
@@ -168,7 +168,7 @@ def charge_turns(typing_context: Any, turns: Any) -> Any:
 
 def _budget(builder: Any) -> Any:
     budget = builder.load(builder.meter.budget)
-    return builder.select(has_set_budget(builder), budget, _WORD(LEAST_LOOP_BUDGET))
+    return builder.select(has_set_budget(builder), budget, _WORD(MIN_LOOP_BUDGET))
 
 
 def _add_turns(builder: Any, turns: Any) -> None:

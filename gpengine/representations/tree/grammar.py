@@ -11,7 +11,7 @@ from gpengine.problems.primitives import Constants
 from gpengine.records import CODE, Records
 from gpengine.representations.tree.arena import Arena
 
-GREATEST_DEPTH = 6
+MAX_DEPTH = 6
 
 BRANCH = np.dtype([("terminals", "i8"), ("primitives", "i8")])
 
@@ -41,9 +41,7 @@ class Grammar(NamedTuple):
                 language.codes[primitive] for primitive in primitives
             ]
         trees, arity = language.most_branches, language.greatest_arity
-        largest = max(
-            trees * sum(arity**level for level in range(GREATEST_DEPTH)), choices.shape[1]
-        )
+        largest = max(trees * sum(arity**level for level in range(MAX_DEPTH)), choices.shape[1])
         centre, spread, normal = constants or Constants(0, 0)
         return cls(
             branches=counts,
@@ -51,7 +49,7 @@ class Grammar(NamedTuple):
             constants=Constants(float(centre), float(spread), normal),
             draft=np.empty(largest, CODE),
             draft_constants=np.empty(largest),
-            stack=np.empty(trees + arity * GREATEST_DEPTH, np.uint32),
+            stack=np.empty(trees + arity * MAX_DEPTH, np.uint32),
         )
 
     @kernel

@@ -9,9 +9,9 @@ from gpengine.kernels.random import Random
 from gpengine.population import Population
 from gpengine.records import Records
 from gpengine.representations.tree.arena import Arena
-from gpengine.representations.tree.grammar import GREATEST_DEPTH, Grammar
+from gpengine.representations.tree.grammar import MAX_DEPTH, Grammar
 
-LEAST_DEPTH = 2
+MIN_DEPTH = 2
 REDRAWS = 100
 
 
@@ -29,7 +29,7 @@ class HalfAndHalf(NamedTuple):
 
     @classmethod
     def allocate(cls, grammar: Grammar, max_depth: int, max_size: int, size: int) -> HalfAndHalf:
-        depth = min(GREATEST_DEPTH, max_depth)
+        depth = min(MAX_DEPTH, max_depth)
         return cls(grammar, depth, max_size, allocate_table(size))
 
     @kernel
@@ -60,7 +60,7 @@ class HalfAndHalf(NamedTuple):
         """
         while True:
             full = not random.chance(0.5)
-            depth = LEAST_DEPTH + random.below(self.greatest_depth - LEAST_DEPTH + 1)
+            depth = MIN_DEPTH + random.below(self.greatest_depth - MIN_DEPTH + 1)
             end = self.grammar.draft_tree(arena, branch, start, depth, full, random)
             if end - start <= self.max_size:
                 return end

@@ -1,68 +1,67 @@
-"""Formats an S-expression as an infix formula or as a tree diagram.
+"""Formats a tree as an S-expression, an infix formula or a diagram.
 
 Nothing here is recursive, since trees can be too deep for that.
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+from gpengine.problems.primitives import Primitive
+
+Prefix = Sequence[Primitive]  # A tree's nodes, each before its children.
 
 INFIX = {"+", "-", "*", "/", "and", "or", "nand", "nor", "xor", "xnor"}
 
 
-def as_formula(tree: str) -> str:
-    """Format an S-expression with infix operators and function calls.
+def fold[Value](tree: Prefix, combine: Callable[[str, list[Value]], Value]) -> Value:
+    """Work out a value for each node from its name and its children's values. Return the root's."""
+    stack: list[Value] = []
+    for name, arity in reversed(tree):
+        stack.append(combine(name, [stack.pop() for _ in range(arity)]))
+    return stack.pop()
 
-    >>> as_formula("(+ (* x -2.5) (pdiv (sin x) (- x 1.0)))")
-    '(x * -2.5) + pdiv(sin(x), x - 1.0)'
+
+def as_s_expression(tree: Prefix) -> str:
     """
-    # For each open bracket: its name, and its operands with whether they need brackets.
-    stack: list[tuple[str, list[tuple[str, bool]]]] = [("", [])]
-    for token in _tokens(tree):
-        if token.startswith("("):
-            stack.append((token[1:], []))
-        elif token != ")":
-            stack[-1][1].append((token, False))
-        else:
-            name, operands = stack.pop()
-            if name in INFIX:
-                terms = (f"({term})" if is_infix else term for term, is_infix in operands)
-                text = f" {name} ".join(terms)
-            else:
-                text = f"{name}({', '.join(term for term, _ in operands)})"
-            stack[-1][1].append((text, name in INFIX))
-    return stack[0][1][0][0]
+    >>> as_s_expression([Primitive("or", 2), Primitive("d0", 0), Primitive("d1", 0)])
+    '(or d0 d1)'
+    """
+    return fold(tree, lambda name, parts: f"({' '.join([name, *parts])})" if parts else name)
 
 
-def as_tree(tree: str) -> Iterator[str]:
-    """Yield the lines of a tree diagram, one for each node.
+def as_formula(tree: Prefix) -> str:
+    """Format a tree with infix operators and function calls.
 
-    >>> print(*as_tree("(or (not d0) d1)"), sep="\\n")
+    >>> as_formula([("*", 2), ("+", 2), ("x", 0), ("-2.5", 0), ("sin", 1), ("x", 0)])
+    '(x + -2.5) * sin(x)'
+    """
+
+    def combine(name: str, operands: list[tuple[str, bool]]) -> tuple[str, bool]:
+        """Each text comes with whether it would need brackets as an operand."""
+        if name in INFIX:
+            terms = (f"({term})" if is_infix else term for term, is_infix in operands)
+            return f" {name} ".join(terms), True
+        arguments = ", ".join(term for term, _ in operands)
+        return f"{name}({arguments})" if operands else name, False
+
+    return fold(tree, combine)[0]
+
+
+def as_diagram(tree: Prefix) -> Iterator[str]:
+    """Yield a line for each node.
+
+    >>> print(*as_diagram([("or", 2), ("not", 1), ("d0", 0), ("d1", 0)]), sep="\\n")
     or
     ├ not
     │ └ d0
     └ d1
     """
-    tokens, open_at, ends = _tokens(tree), [], {}
-    for index, token in enumerate(tokens):
-        if token.startswith("("):
-            open_at.append(index)
-        elif token == ")":
-            ends[open_at.pop()] = index
-    indents: list[str] = []
-    for index, token in enumerate(tokens):
-        if token == ")":
-            indents.pop()
-            continue
-        if not indents:  # The root.
-            connector, indent = "", ""
-        elif tokens[ends.get(index, index) + 1] == ")":  # Its parent's last child.
-            connector, indent = "└ ", "  "
-        else:
-            connector, indent = "├ ", "│ "
-        yield "".join(indents) + connector + token.lstrip("(")
-        if token.startswith("("):
-            indents.append(indent)
-
-
-def _tokens(tree: str) -> list[str]:
-    return re.findall(r"\(?[^\s()]+|\)", tree)
+    awaited: list[int] = []  # For each ancestor, its children that are still to come.
+    for name, arity in tree:
+        if awaited:
+            awaited[-1] -= 1
+        rails = ["│ " if count else "  " for count in awaited[:-1]]
+        connector = ["├ " if count else "└ " for count in awaited[-1:]]
+        yield "".join([*rails, *connector, name])
+        awaited.append(arity)
+        while awaited and not awaited[-1]:
+            awaited.pop()

@@ -1,4 +1,4 @@
-"""Decodes a stored program into S-expressions."""
+"""Decodes a stored program into its trees."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,19 @@ import numpy as np
 
 from gpengine.problems.primitives import CONSTANT, Primitive
 from gpengine.records import CODE, CODES_IN_A_NUMBER, Records
+from gpengine.representations.tree.notation import Prefix, as_s_expression
 
 
 @dataclass(frozen=True)
 class Program:
-    """A program as an S-expression for each branch: early stages', then ADFs, then outputs."""
+    """A tree for each branch: those of early stages, then the ADFs, then the outputs."""
 
-    trees: dict[str, str]
+    branches: dict[str, Prefix]
+
+    @property
+    def trees(self) -> dict[str, str]:
+        """Each branch as an S-expression."""
+        return {name: as_s_expression(tree) for name, tree in self.branches.items()}
 
     @classmethod
     def decode(
@@ -23,7 +29,7 @@ class Program:
         codes = np.asarray(codes, CODE)
         nodes = ProgramParser(primitives, len(branches)).find_nodes(codes)
         prefix = (_read_primitive(codes, position, primitives) for position in nodes.tolist())
-        return cls({branch: _read_tree(prefix) for branch in branches})
+        return cls({branch: tuple(_take_tree(prefix)) for branch in branches})
 
     def __str__(self) -> str:
         return "\n".join(f"{branch} = {tree}" for branch, tree in self.trees.items())
@@ -68,19 +74,14 @@ def _read_primitive(codes: Records, position: int, primitives: Sequence[Primitiv
     return Primitive(repr(value), 0)
 
 
-def _read_tree(prefix: Iterator[Primitive]) -> str:
-    words: list[str] = []
-    awaited: list[int] = []  # For each open bracket, the arguments still to come.
-    for name, arity in prefix:
-        if arity:
-            words.append(f"({name}")
-            awaited.append(arity)
-            continue
-        words.append(name)
-        while awaited and awaited[-1] == 1:
-            awaited.pop()
-            words[-1] += ")"
-        if not awaited:
-            break
-        awaited[-1] -= 1
-    return " ".join(words)
+def _take_tree(prefix: Iterator[Primitive]) -> Iterator[Primitive]:
+    awaited = 1
+    while awaited:
+        primitive = next(prefix)
+        awaited += primitive.arity - 1
+        if primitive.name.startswith("("):  # A partition's `select` is stored as one terminal.
+            name, *parts = primitive.name.strip("()").split()
+            yield Primitive(name, len(parts))
+            yield from (Primitive(part, 0) for part in parts)
+        else:
+            yield primitive

@@ -23,7 +23,7 @@ from gpengine.representations.tree.variation.trees import EVENT_NODES
 from gpengine.schema.presentation import Presentation, Section, always, setting
 from gpengine.schema.settings import Count, Fault, Whole
 
-MOST_AUTOMATIC_ARGUMENTS = 6
+MAX_AUTOMATIC_ARGUMENTS = 6
 # About 20 nodes a tree are live, and an arena that has just doubled has room for four times that.
 PEAK_NODES_PER_TREE = 100
 NODE_BYTES = 48  # Besides its children.
@@ -109,7 +109,7 @@ class Tree(Representation):
     def adf_arities_for(self, inputs: int) -> tuple[int, ...]:
         """The number of arguments of each ADF, on a problem with this many inputs."""
         if self.adfs is True:
-            return (max(1, min(inputs - 1, MOST_AUTOMATIC_ARGUMENTS)),) * 2
+            return (max(1, min(inputs - 1, MAX_AUTOMATIC_ARGUMENTS)),) * 2
         return self.adfs
 
     def language(self, setup: RunSetup) -> Language:

@@ -17,7 +17,7 @@ from sessions.plots.model import SIGNS, Chart, Forest, HeatMap, Scale, Series
 from sessions.plots.text.render import figure_form
 
 WIDTH, HEIGHT, ROW_HEIGHT = 6.0, 3.6, 0.22  # Inches.
-MOST_ROWS = 1000
+MAX_ROWS = 1000
 LONGEST_NAME = 50
 # Okabe and Ito's colours, which the colour-blind can tell apart. The dashes serve in grey.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -82,8 +82,8 @@ def _draw_series(axes: Axes, chart: Chart, index: int, series: Series, *style: s
 
 
 def draw_forest(plot: Forest, figure: Figure) -> None:
-    if len(plot.rows) > MOST_ROWS:
-        raise InputError(f"a figure has room for {MOST_ROWS:,} rows; choose fewer experiments")
+    if len(plot.rows) > MAX_ROWS:
+        raise InputError(f"a figure has room for {MAX_ROWS:,} rows; choose fewer experiments")
     scale, rows = plot.scale, range(len(plot.rows))
     extra = 1.5 if max(map(len, plot.rows)) > LONGEST_NAME // 2 else 0
     figure.suptitle(fitted(plot.title, 90), fontsize=9)

@@ -12,7 +12,7 @@ from sessions.plots.text.chart import draw_chart
 
 COLOURS = {Finding.BETTER: "green", Finding.WORSE: "red"}
 SHADES = " ░▒▓█"
-LEAST_CELL = 6
+MIN_CELL = 6
 
 
 def as_text(plot: Plot, width: int, height: int) -> list[Text]:
@@ -46,7 +46,7 @@ def _forest(plot: Forest, width: int) -> list[Text]:
 def _heat_map(plot: HeatMap, width: int, height: int) -> list[Text]:
     """Under each figure is a shade, which deepens as it leaves the middle of the scale."""
     margin = min(max(map(cell_len, [plot.y_label, *plot.rows])), width // 4) + 1
-    cell_width = min(max((width - margin) // len(plot.columns), LEAST_CELL), 4 * LEAST_CELL)
+    cell_width = min(max((width - margin) // len(plot.columns), MIN_CELL), 4 * MIN_CELL)
     columns, rows = plot.columns[: (width - margin) // cell_width], plot.rows[: (height - 4) // 2]
     shade_lines = min((height - 4) // max(len(rows), 1) - 1, max(cell_width // 6, 1))
 

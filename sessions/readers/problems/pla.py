@@ -20,8 +20,8 @@ TYPES = {
 }
 UNSUPPORTED = ("mv", "kiss", "symbolic", "symbolic-output", "pair", "phase")
 WORD_BITS = 32
-MOST_ROWS = 2**limits.BOOLEAN_INPUTS
-MOST_KEYWORDS = 100
+MAX_ROWS = 2**limits.BOOLEAN_INPUTS
+MAX_KEYWORDS = 100
 _SYNONYMS = str.maketrans("234", "-~1", " \t|\xa0")
 
 
@@ -104,7 +104,7 @@ def _empty_cover(file: _PlaFile) -> tuple[Cover, int, int]:
 
 
 def _parse(text: str) -> _PlaFile:
-    check_rows(text, MOST_ROWS, spare_lines=MOST_ROWS)  # Each row may have a comment.
+    check_rows(text, MAX_ROWS, spare_lines=MAX_ROWS)  # Each row may have a comment.
     file = _PlaFile()
     for line, whole in filled_lines(text):
         content = whole.partition("#")[0].strip()
@@ -118,8 +118,8 @@ def _parse(text: str) -> _PlaFile:
             if keyword in file.keywords:
                 raise LineError(line, f"has a second .{keyword}")
             file.keywords[keyword] = line, words
-            limits.check_so_far(len(file.keywords), MOST_KEYWORDS, "keywords")
+            limits.check_so_far(len(file.keywords), MAX_KEYWORDS, "keywords")
         elif content and (file.keywords or not content[0].isalpha()):  # Or else it is a title.
             file.rows.append((line, content))
-            limits.check_so_far(len(file.rows), MOST_ROWS, "rows")
+            limits.check_so_far(len(file.rows), MAX_ROWS, "rows")
     return file

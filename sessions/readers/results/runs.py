@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpengine import limits
-from gpengine.records import HISTORY, OUTCOME, Records, even_costs, unknown
+from gpengine.records import HISTORY, OUTCOME, Records, interpolated_costs, unknown
 from gpengine.schema.settings import SettingError
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.results.options import ImportOptions
@@ -68,7 +68,9 @@ def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
             outcome["best_fitness"] = history["best_fitness"].min()
             if (np.diff(history["individuals"]) <= 0).any():  # They are not running totals.
                 population = int(columns["population"][rows[0]])
-                history["individuals"] = even_costs(len(rows), population, outcome["individuals"])
+                history["individuals"] = interpolated_costs(
+                    len(rows), population, outcome["individuals"]
+                )
             outcome["best_hits"] = history["best_hits"].max()
         yield Run(experiment, label, int(columns["population"][rows[0]]), outcome, history)
 

@@ -12,7 +12,7 @@ from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.sheet import Sheet, key_of
 from sessions.readers.text import LineError
 
-MOST_LABELS = {"experiment": limits.EXPERIMENTS, "run": limits.RUNS}
+MAX_LABELS = {"experiment": limits.EXPERIMENTS, "run": limits.RUNS}
 # Each column's other names.
 HEADINGS = {
     "experiment": "",
@@ -52,7 +52,7 @@ def read_table(text: str) -> Log:
                 if not (label := _label(cells[indexes[key]], key == "run")):
                     raise LineError(line, f'column "{key}" has a missing value')
                 column.append(seen[key].setdefault(label, label))
-                limits.check_so_far(len(seen[key]), MOST_LABELS[key], f"{key}s")
+                limits.check_so_far(len(seen[key]), MAX_LABELS[key], f"{key}s")
             yield line, sheet.numbers_or_gaps(row, wanted)
 
     log = Log.of_numbers(rows(), list(numeric))

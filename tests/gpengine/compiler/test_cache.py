@@ -81,7 +81,7 @@ def test_entries_of_other_sources_and_idle_ones_are_removed():
 
 
 def test_the_cache_stays_within_its_size(monkeypatch):
-    monkeypatch.setattr(compile_cache, "MOST_BYTES", 2500)
+    monkeypatch.setattr(compile_cache, "MAX_BYTES", 2500)
     files = CheckedFiles(Path(), "sources", "entry")
     files.save("first", bytes(1000))
     files.save("second", bytes(1000))

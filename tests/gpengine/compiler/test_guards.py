@@ -109,7 +109,7 @@ class Idea(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def small_budget(monkeypatch):
-    monkeypatch.setattr("gpengine.plugins.wrappers.LEAST_LOOP_BUDGET", 10**6)
+    monkeypatch.setattr("gpengine.plugins.wrappers.MIN_LOOP_BUDGET", 10**6)
 
 
 def select(selection, population, random):

@@ -11,7 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from gpengine import InputError
-from gpengine.plugins.declaration import LATEST, RECORDS
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES
 from sessions import (
     Race,
     Session,
@@ -250,8 +250,8 @@ def test_each_version_of_a_plugin_is_pinned():
     again = assert_repeats(session)
     assert again.experiments["old"].settings == session.experiments["old"].settings
 
-    RECORDS.clear()
-    LATEST.clear()
+    LOADED_CLASSES.clear()
+    LATEST_VERSIONS.clear()
     with pytest.raises(InputError, match=r"plugins.listed: is not loaded"):
         load_study("study.toml")
     load_plugin("new.py")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from gpengine.plugins.declaration import LATEST, RECORDS
+from gpengine.plugins.declaration import LATEST_VERSIONS, LOADED_CLASSES
 from gpengine.run.batch import Batch
 from sessions import Session, verify
 from sessions.integrity.damage import damaged_runs
@@ -154,8 +154,8 @@ def test_runs_from_other_maths_are_not_replaced():
 )
 def test_what_cannot_be_replayed_is_reported_and_left(name, cause):
     session_of_every_kind(PATH, runs=3)
-    LATEST.clear()
-    RECORDS.clear()
+    LATEST_VERSIONS.clear()
+    LOADED_CLASSES.clear()
     alter_experiments(PATH, ["direct"], engine_version=99)
     execute(PATH, f"UPDATE detail SET program = x'00' WHERE run = 1 AND {of(name)}")
     before = PATH.read_bytes()

@@ -15,8 +15,8 @@ from sessions import load_study
 from sessions.experiments.stored import Experiments
 from tests.processes import GPTUI
 from tui.forms.experiment_fields import SETTING_FIELDS
-from tui.forms.typed_experiment import read_submission
-from tui.forms.typed_text import whole_number
+from tui.forms.parse_experiment import read_submission
+from tui.forms.parse_text import parse_whole_number
 
 MEMORY_CAP = 1500 * 2**20  # Of address space. The libraries take about a third.
 MILLION = 10**6
@@ -165,4 +165,4 @@ def test_whatever_is_typed_is_refused_beside_a_field(key):
 
 def test_a_huge_number_in_a_prompt():
     with pytest.raises(ValueError, match=r'^"9{40}" is not a whole number from 1 to 10\.$'):
-        whole_number("9" * 5000, 1, 10)
+        parse_whole_number("9" * 5000, 1, 10)

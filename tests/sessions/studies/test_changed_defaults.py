@@ -17,7 +17,7 @@ from sessions.integrity.replay import replay
 from tests.helpers import everything_in, finished_session
 from tui.forms.experiment_fields import SETTING_FIELDS
 from tui.forms.experiment_form import _starting_texts
-from tui.forms.typed_experiment import read_submission
+from tui.forms.parse_experiment import read_submission
 
 OLD_GOAL = "with 20% held out to within 0.01 on every row"
 NEW_GOAL = "with 20% held out to a training R² of 0.999"

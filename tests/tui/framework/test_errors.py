@@ -32,7 +32,7 @@ FAULTS = {
     "handler": ("tui.forms.form.Form.on_mount", ["n"]),
     "library's handler": ("textual.widgets.Input.insert_text_at_cursor", ["n", "right", "x"]),
     "compose": ("tui.screens.help.Help.frame", ["question_mark"]),
-    "render": ("tui.widgets.line_display.Sheet.render_line", ["1"]),
+    "render": ("tui.widgets.line_display.LineDisplay.render_line", ["1"]),
     "drawing a page": ("tui.widgets.status_bar.StatusBar.show", ["1"]),
     "page layout": ("tui.widgets.page_layout._table", ["1"]),
     "analysis": ("tui.actions.analyses.measures_document", ["enter"]),

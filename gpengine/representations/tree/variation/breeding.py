@@ -87,7 +87,7 @@ class Breeding(NamedTuple):
             branch, used, grafter = (
                 random.below(branches),
                 signed(arena.graph.used[0]),
-                self.crossover.hers,
+                self.crossover.mother_grafter,
             )
             trees = Trees(
                 arena, parents, self.plugin, self.grammar, grafter, signed(mother), branch, used

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpengine.compiler.instructions import either, unsigned
+from gpengine.compiler.instructions import branchless_select, unsigned
 from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
 from gpengine.records import Records
@@ -58,8 +58,8 @@ class Grafter(NamedTuple):
                 # Once it is within a child it stays so. A branch would often be mispredicted.
                 count = _count_kind(arena, child, internal)
                 beyond = rank >= count
-                rank = either(beyond, rank - count, rank)
-                child = either(beyond, graph.children[node, later], child)
+                rank = branchless_select(beyond, rank - count, rank)
+                child = branchless_select(beyond, graph.children[node, later], child)
                 position += beyond
             self.path[steps].node, self.path[steps].position = node, position
             node = child

@@ -14,7 +14,7 @@ from gpengine.population import copy_genome
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.representations.base import Parents
 from gpengine.representations.tree.arena import Arena
-from gpengine.representations.tree.grammar import GREATEST_DEPTH, Grammar
+from gpengine.representations.tree.grammar import MAX_DEPTH, Grammar
 from gpengine.representations.tree.variation.points import Grafter, Point
 
 EVENT_NODES = 20_000  # The most that one breeding event may add.
@@ -22,7 +22,7 @@ EVENT_NODES = 20_000  # The most that one breeding event may add.
 WALK_TURNS, SELECTION_TURNS, SCORING_TURNS = 30, 100, 1000
 
 IS_A_DEPTH = Check(
-    lambda depth: 1 <= depth <= GREATEST_DEPTH and depth == int(depth),
+    lambda depth: 1 <= depth <= MAX_DEPTH and depth == int(depth),
     "a grown tree has a whole depth from 1 to 6",
 )
 
@@ -85,7 +85,7 @@ class Trees(NamedTuple):
         """A random tree of at most this depth, by the grow method."""
         self.check_room()
         arena, random = self.arena, self.parents.random
-        return signed(self.grammar.grow_tree(arena, self.in_program(), depth, random))
+        return signed(self.grammar.grow_tree(arena, self.branch_index(), depth, random))
 
     @kernel
     def substitute(self, tree: int) -> int:
@@ -93,7 +93,7 @@ class Trees(NamedTuple):
         self.check_room()
         arena, random = self.arena, self.parents.random
         old = arena.graph.nodes[self.known(tree)].code
-        code = self.grammar.draw_substitute(arena, old, self.in_program(), random)
+        code = self.grammar.draw_substitute(arena, old, self.branch_index(), random)
         if code == arena.graph.constant_code:
             return signed(arena.add_constant(self.grammar.draw_constant(random)))
         arena.copy_children(tree)
@@ -133,7 +133,7 @@ class Trees(NamedTuple):
         return tree
 
     @kernel
-    def in_program(self) -> int:
+    def branch_index(self) -> int:
         """The index of the branch being varied, among the branches of all phases."""
         return self.parents.population.phase[0].first_branch + self.branch
 

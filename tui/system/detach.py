@@ -10,10 +10,10 @@ from tempfile import mkstemp
 from platformdirs import user_state_path
 
 from gpengine import InputError
-from gpengine.plugins.declaration import RECORDS
+from gpengine.plugins.declaration import LOADED_CLASSES
 from sessions import Session
 from sessions.experiments.additions import require_plugins
-from sessions.readers.text import naming
+from sessions.readers.text import prefix_errors
 from sessions.running.runner import Runner
 
 START_SECONDS = 30
@@ -28,7 +28,7 @@ def detach(session: Session, runner: Runner) -> None:
     session.claim()
     for stored in session.experiments.values():
         if stored.has_runs_to_do:
-            with naming(stored.name):
+            with prefix_errors(stored.name):
                 require_plugins(stored.settings)
     runner.pause()
     try:
@@ -68,7 +68,7 @@ def _plugin_options(session: Session, folder: Path) -> list[str]:
         for plugin in stored.settings.plugins
     }
     options = []
-    for declaration in declarations & RECORDS.keys():
+    for declaration in declarations & LOADED_CLASSES.keys():
         copy = folder / "plugins" / declaration.digest / Path(declaration.origin["file"]).name
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_text(declaration.source, encoding="utf-8")

@@ -16,9 +16,9 @@ from sessions.readers.problems.problem_file import ProblemFile, with_data
 from sessions.studies.sweep import Member, Sweep, paired_baseline
 from tui.forms.experiment_fields import SETTING_FIELDS, StudySeed
 from tui.forms.form import Texts, filled_fields
+from tui.forms.parse_sweeps import check_sweep_size, parse_sweep_values, parse_swept_stages
+from tui.forms.parse_text import list_items
 from tui.forms.plugin_fields import KEY_SEPARATOR, plugin_fields
-from tui.forms.typed_sweeps import alternatives, check_sweep_size, swept_stages
-from tui.forms.typed_text import list_items
 
 FILE_KEYS = ProblemFile.model_fields.keys() - {"file"}  # How to read a problem's file.
 CASE_SENSITIVE_KEYS = ("problem", "target", "ignore")  # They may name a file or its columns.
@@ -82,7 +82,7 @@ def _members(table: dict[str, Any]) -> list[Member]:
 def _as_table(texts: Texts) -> dict[str, Any]:
     """The texts as the table that a study file would have for this experiment or sweep."""
     phrase = "" if texts["stages"] == "none" else texts["stages"].lower()
-    stages, swept_values = swept_stages(phrase)
+    stages, swept_values = parse_swept_stages(phrase)
     table: dict[str, Any] = {"name": texts["name"], "baseline": texts["baseline"] or None}
     table |= {"stages": stages, "problem": {}}
     for key, text in texts.items():
@@ -93,7 +93,7 @@ def _as_table(texts: Texts) -> dict[str, Any]:
             continue
         if key not in CASE_SENSITIVE_KEYS:
             text = text.lower()
-        parts = alternatives(key, text, commas_part_them=not presentation.is_list)
+        parts = parse_sweep_values(key, text, split_on_commas=not presentation.is_list)
         values = [_parse_value(key, presentation, part) for part in parts]
         path = field.path if field else key.split(KEY_SEPARATOR)
         parent = table

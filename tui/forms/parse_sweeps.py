@@ -8,9 +8,9 @@ from typing import Any
 
 from gpengine.schema.settings import SettingError
 from gpengine.stages.phrases import read_stages
-from tui.forms.typed_text import plain_number
+from tui.forms.parse_text import plain_number
 
-MOST_MEMBERS = 1000
+MAX_MEMBERS = 1000
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _RANGE = rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *(?:by|step) *({_NUMBER}))?"
@@ -21,17 +21,17 @@ _AMBIGUOUS_COMMAS = r"(?<![\d,])[1-9]\d{0,2}(,[1-9]\d\d)+(?!,?\d)"
 
 def check_sweep_size(key: str, lists: Iterable[Sized]) -> None:
     """Refuse lists whose product is too large a sweep for the form."""
-    if prod(map(len, lists)) > MOST_MEMBERS:
-        raise SettingError(key, f"sweeps more than {MOST_MEMBERS:,}; use a study file")
+    if prod(map(len, lists)) > MAX_MEMBERS:
+        raise SettingError(key, f"sweeps more than {MAX_MEMBERS:,}; use a study file")
 
 
-def alternatives(key: str, text: str, commas_part_them: bool) -> list[str]:
+def parse_sweep_values(key: str, text: str, split_on_commas: bool) -> list[str]:
     """Split a field's text into the values to sweep, with each range written out."""
-    if commas_part_them:
+    if split_on_commas:
         if re.search(_AMBIGUOUS_COMMAS, text):
             raise SettingError(key, "for a list put a space after each comma; for a number, none")
         text = re.sub(r"\d+(,\d+)+", lambda digits: plain_number(digits[0]), text)
-    separator = "[|,]" if commas_part_them else r"\|"
+    separator = "[|,]" if split_on_commas else r"\|"
     values = []
     for part in map(str.strip, re.split(separator, text)):
         if match := re.fullmatch(_RANGE, part):
@@ -45,12 +45,14 @@ def alternatives(key: str, text: str, commas_part_them: bool) -> list[str]:
     return values or [text]
 
 
-def swept_stages(text: str) -> tuple[list[dict[str, Any]], dict[str, list[Any]]]:
+def parse_swept_stages(text: str) -> tuple[list[dict[str, Any]], dict[str, list[Any]]]:
     """Parse a phrase of stages in which some words may be lists or ranges.
 
     Return the stages with the first value of each list, and the swept values by their dotted keys.
     """
-    lists = [alternatives("stages", match[0], False) for match in _RANGE_OR_LIST.finditer(text)]
+    lists = [
+        parse_sweep_values("stages", match[0], False) for match in _RANGE_OR_LIST.finditer(text)
+    ]
     check_sweep_size("stages", lists)
     first_values = [values[0] for values in lists]
 
@@ -90,8 +92,8 @@ def _varying_settings(
 def _range(key: str, *numbers: str) -> list[str]:
     low, high, step = map(Decimal, numbers)
     count = int((high - low) / step) + 1 if step and high >= low else 0
-    if not 1 <= count <= MOST_MEMBERS:
-        raise SettingError(key, f"a range rises, in up to {MOST_MEMBERS:,} steps: 2..10 by 2")
+    if not 1 <= count <= MAX_MEMBERS:
+        raise SettingError(key, f"a range rises, in up to {MAX_MEMBERS:,} steps: 2..10 by 2")
     if count == 1 and high > low:
         raise SettingError(key, "the range needs a smaller step, such as 0..1 by 0.25")
     return [f"{(low + n * step).normalize():f}" for n in range(count)]

@@ -1,7 +1,7 @@
 import pytest
 
 from gpengine.schema.settings import SettingError
-from tui.forms.typed_sweeps import alternatives, swept_stages
+from tui.forms.parse_sweeps import parse_sweep_values, parse_swept_stages
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from tui.forms.typed_sweeps import alternatives, swept_stages
     ],
 )
 def test_lists_and_ranges(text, values):
-    assert alternatives("key", text, commas_part_them=True) == values.split()
+    assert parse_sweep_values("key", text, split_on_commas=True) == values.split()
 
 
 @pytest.mark.parametrize(
@@ -36,11 +36,13 @@ def test_lists_and_ranges(text, values):
 )
 def test_unclear_lists_are_refused(text, message):
     with pytest.raises(SettingError, match=message):
-        alternatives("key", text, commas_part_them=True)
+        parse_sweep_values("key", text, split_on_commas=True)
 
 
 def test_each_list_in_a_phrase_sweeps_its_own_setting():
-    _, lists = swept_stages("even-2-parity|even-3-parity for 5; first 8 for 5..15 by 5 until 0|25%")
+    _, lists = parse_swept_stages(
+        "even-2-parity|even-3-parity for 5; first 8 for 5..15 by 5 until 0|25%"
+    )
     assert lists == {
         "stages.0.problem": ["even-2-parity", "even-3-parity"],
         "stages.1.generations": ["5", "10", "15"],

@@ -16,7 +16,7 @@ def list_items(text: str) -> list[str]:
     return re.findall(r"[^\s,;\[\]]+", text)
 
 
-def whole_number(text: str, least: int, most: int) -> int:
+def parse_whole_number(text: str, least: int, most: int) -> int:
     """Parse an integer from `least` to `most`, or raise ValueError."""
     number = plain_number(text)
     is_whole = number.isdecimal() and len(number) <= limits.NUMBER_LENGTH
