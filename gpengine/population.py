@@ -6,7 +6,7 @@ import numpy as np
 
 from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.span import Span
-from gpengine.records import Records
+from gpengine.records import Array
 
 # A phase is the life of one population. Only stages that freeze a function give a run several.
 PHASE = np.dtype(
@@ -29,21 +29,21 @@ SQUARED_ERRORS = np.dtype([("on_stage", "f8"), ("on_goal", "f8")])
 class Population(NamedTuple):
     """The genomes and scores of a population, as arrays indexed by individual."""
 
-    phase: Records  # One record, for the phase that these individuals live in.
-    genomes: Records  # A row of numbers for each. Only the representation knows what they mean.
-    error: Records  # On the stage's cases.
-    passed: Records  # Whether every case of the stage is right.
-    fitness: Records  # What selection sees: the error, and any penalty for size.
-    case_errors: Records  # On each case of the stage, if selection asks for them.
-    cases_noted: Records  # How many entries of each `case_errors` row are in use.
-    goal_error: Records  # On all cases of the phase's problem.
-    goal_hits: Records
-    squared_errors: Records  # Empty unless success is judged by R².
-    cancelled: Records  # Once it is set, scoring may stop short: the run will be dropped.
+    phase: Array  # One record, for the phase that these individuals live in.
+    genomes: Array  # A row of numbers for each. Only the representation knows what they mean.
+    error: Array  # On the stage's cases.
+    passed: Array  # Whether every case of the stage is right.
+    fitness: Array  # What selection sees: the error, and any penalty for size.
+    case_errors: Array  # On each case of the stage, if selection asks for them.
+    cases_noted: Array  # How many entries of each `case_errors` row are in use.
+    goal_error: Array  # On all cases of the phase's problem.
+    goal_hits: Array
+    squared_errors: Array  # Empty unless success is judged by R².
+    cancelled: Array  # Once it is set, scoring may stop short: the run will be dropped.
 
     @classmethod
     def allocate(
-        cls, size: int, genome_length: int, cases_kept: int, keeps_squares: bool, cancelled: Records
+        cls, size: int, genome_length: int, cases_kept: int, keeps_squares: bool, cancelled: Array
     ) -> Population:
         squares = size if keeps_squares else 0
         return cls(
@@ -122,7 +122,7 @@ class Population(NamedTuple):
 
 
 @kernel
-def copy_genome(source: Records, individual: int, target: Records, place: int) -> None:
+def copy_genome(source: Array, individual: int, target: Array, place: int) -> None:
     """Copy row `individual` of one genome array to row `place` of another."""
     for gene in range(source.shape[1]):
         target[place, gene] = source[individual, gene]

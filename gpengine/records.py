@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 # Raise this with any change that gives other results for the same settings and seed.
 ENGINE_VERSION = 1
 
-# A numpy array of one of the structured types that this package defines.
-Records = NDArray[Any]
+# A numpy array of numbers, or of one of the record types that this package defines.
+Array = NDArray[Any]
 
 OUTCOME = np.dtype(
     [
@@ -55,7 +55,7 @@ CODE = np.dtype("<u2")
 CODES_IN_A_NUMBER = 4
 
 
-def unknown(dtype: np.dtype[Any], count: int) -> Records:
+def unknown(dtype: np.dtype[Any], count: int) -> Array:
     """Blank records for imported runs, with each measure marked unknown (NaN or -1)."""
     records = np.zeros(count, dtype)
     for field in dtype.names or ():
@@ -64,7 +64,7 @@ def unknown(dtype: np.dtype[Any], count: int) -> Records:
     return records
 
 
-def interpolated_costs(generations: int, population: int, total: int) -> Records:
+def interpolated_costs(generations: int, population: int, total: int) -> Array:
     """Estimate a run's cumulative cost at the end of each generation from its total alone.
 
     >>> interpolated_costs(3, 100, 250).tolist(), interpolated_costs(3, 100, 700).tolist()
@@ -84,6 +84,6 @@ def is_known(values: Any) -> Any:
 class FinishedRuns(NamedTuple):
     """Runs of one experiment, with a history and a best program for each outcome."""
 
-    outcomes: Records
-    histories: list[Records]
+    outcomes: Array
+    histories: list[Array]
     programs: list[NDArray[np.uint16]]

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gpengine import Experiment, InputError, limits
-from gpengine.records import CODE, OUTCOME, FinishedRuns, Records
+from gpengine.records import CODE, OUTCOME, Array, FinishedRuns
 from gpengine.schema.settings import SettingError
 from gpengine.settings.common import DEFAULT_SEED, tidy_name
 from sessions.experiments.stored import StoredExperiment
@@ -164,7 +164,7 @@ def _check_compatible(
         raise SettingError("problem", f'"{stored.name}" has {stored.settings.problem.name}')
 
 
-def _check_finished(name: str, outcomes: Records, last: int) -> None:
+def _check_finished(name: str, outcomes: Array, last: int) -> None:
     """The log of a run that crashed, or is still going, must not count as a failure."""
     if (shortest := outcomes["generation"][~outcomes["solved"]].min(initial=last)) < last:
         message = f'a run of "{name}" ends unsolved at generation {shortest} of {last}'

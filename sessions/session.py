@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from gpengine import limits
 from gpengine.errors import InputError
-from gpengine.records import ENGINE_VERSION, Records
+from gpengine.records import ENGINE_VERSION, Array
 from gpengine.settings.common import DEFAULT_SEED
 from gpengine.settings.experiment import Experiment
 from gpengine.stats import Outcomes
@@ -48,7 +48,7 @@ class Session(SessionFile):
             return details
         raise InputError(f'experiment "{name}" has no finished run {run}')
 
-    def histories(self, stored: StoredExperiment, skip: int = 0) -> Iterator[Records]:
+    def histories(self, stored: StoredExperiment, skip: int = 0) -> Iterator[Array]:
         """Yield the history of each run that counts, after the first `skip`.
 
         They are read a few at a time, so that the writer can go on.
@@ -75,7 +75,7 @@ class Session(SessionFile):
             self._curves[stored.key] = curves
         return curves
 
-    def packed(self, stored: StoredExperiment, outcomes: Records) -> Iterator[PackedRuns]:
+    def packed(self, stored: StoredExperiment, outcomes: Array) -> Iterator[PackedRuns]:
         """Yield the runs that have these outcomes, in batches, packed as they are stored."""
         for start in range(0, len(outcomes), HISTORIES_AT_ONCE):
             yield self._store.packed(stored, outcomes[start : start + HISTORIES_AT_ONCE])

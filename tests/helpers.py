@@ -17,14 +17,14 @@ def finished_session(path, *experiments, workers=None):
     return path
 
 
-def everything_in(session):
+def everything_in(session, runs=None):
     """Every run's outcome, history and program, apart from the CPU time that it took."""
     contents = {}
     for name, stored in session.experiments.items():
         fields = [field for field in stored.runs.dtype.names if field != "cpu_seconds"]
-        details = (session.details(name, number) for number in stored.runs["run"])
+        details = (session.details(name, number) for number in stored.runs["run"][:runs])
         contents[name] = (
-            repr(stored.runs[fields].tolist()),  # As text, so that one NaN equals another.
+            repr(stored.runs[:runs][fields].tolist()),  # As text, so that one NaN equals another.
             [(each.history.tolist(), each.program) for each in details],
         )
     return contents

@@ -7,7 +7,7 @@ import numpy as np
 from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.hashing import EMPTY, allocate_table, find_slot
 from gpengine.kernels.span import Span
-from gpengine.records import Records
+from gpengine.records import Array
 
 NOBODY = -1
 
@@ -16,10 +16,10 @@ NOBODY = -1
 class Groups(NamedTuple):
     """Groups of individuals. Each is a linked list from its leader, via `follower`, to NOBODY."""
 
-    leaders: Records
-    follower: Records
-    table: Records
-    group_in_slot: Records
+    leaders: Array
+    follower: Array
+    table: Array
+    group_in_slot: Array
 
     @classmethod
     def allocate(cls, individuals: int) -> Groups:
@@ -28,7 +28,7 @@ class Groups(NamedTuple):
         return cls(leaders, follower, table, np.empty(len(table), np.int32))
 
     @kernel
-    def form(self, hashes: Records, cohort: Span) -> int:
+    def form(self, hashes: Array, cohort: Span) -> int:
         """Group the individuals by their hashes, and return the number of groups."""
         table = self.table[: 2 if cohort.stop - cohort.start == 1 else len(self.table)]
         table.fill(EMPTY)

@@ -6,7 +6,7 @@ Equal hashes are taken for equal sequences, which is wrong once in 2^64 comparis
 import numpy as np
 
 from gpengine.compiler.kernel import kernel
-from gpengine.records import Records
+from gpengine.records import Array
 
 EMPTY = 0
 
@@ -20,13 +20,13 @@ def extend_hash(hashed: int, value: int) -> int:
     return np.int64(word ^ (word >> np.uint64(31)))  # type: ignore[return-value]
 
 
-def allocate_table(entries: int) -> Records:
+def allocate_table(entries: int) -> Array:
     """An empty hash table whose size is a power of two, and over twice the entries."""
     return np.zeros(2 ** (2 * entries).bit_length(), np.int64)
 
 
 @kernel
-def find_slot(table: Records, hashed: int) -> int:
+def find_slot(table: Array, hashed: int) -> int:
     """The slot that holds the hash, or the empty one where it belongs."""
     last = len(table) - 1
     slot = hashed & last

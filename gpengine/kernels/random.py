@@ -7,7 +7,7 @@ import numpy as np
 
 from gpengine.compiler.checks import Check, requires
 from gpengine.compiler.kernel import kernel, record
-from gpengine.records import Records
+from gpengine.records import Array
 
 STATE = np.dtype([("a", "u8"), ("b", "u8"), ("c", "u8"), ("counter", "u8")])
 WARM_UP_DRAWS = 20
@@ -23,7 +23,7 @@ IS_A_CHANCE = Check(lambda chance: not isnan(chance), "a chance cannot be NaN")
 class Random(NamedTuple):
     """An SFC64 generator that compiled code can draw from."""
 
-    state: Records
+    state: Array
 
     @classmethod
     def allocate(cls) -> Random:

@@ -1,11 +1,11 @@
 """Ranking and medians that allocate no memory, unlike numba's own."""
 
 from gpengine.compiler.kernel import kernel
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 @kernel
-def rank_fittest(fitness: Records, count: int, ranking: Records) -> None:
+def rank_fittest(fitness: Array, count: int, ranking: Array) -> None:
     """Put the `count` fittest individuals at the end of `ranking`, the best last, by heapsort."""
     size = len(fitness)
     for individual in range(size):
@@ -18,7 +18,7 @@ def rank_fittest(fitness: Records, count: int, ranking: Records) -> None:
 
 
 @kernel
-def _sift_down(fitness: Records, heap: Records, parent: int, size: int) -> None:
+def _sift_down(fitness: Array, heap: Array, parent: int, size: int) -> None:
     while 2 * parent + 1 < size:
         child = 2 * parent + 1
         if child + 1 < size and _is_fitter(fitness, heap[child + 1], heap[child]):
@@ -30,12 +30,12 @@ def _sift_down(fitness: Records, heap: Records, parent: int, size: int) -> None:
 
 
 @kernel
-def _is_fitter(fitness: Records, one: int, other: int) -> bool:
+def _is_fitter(fitness: Array, one: int, other: int) -> bool:
     return fitness[one] < fitness[other] or (fitness[one] == fitness[other] and one < other)
 
 
 @kernel
-def median_of(values: Records) -> float:
+def median_of(values: Array) -> float:
     """The median, by Hoare's quickselect. It reorders the values."""
     middle, left, right = len(values) // 2, 0, len(values) - 1
     while left < right:

@@ -10,7 +10,7 @@ import numpy as np
 from gpengine.population import PHASE
 from gpengine.problems.definition import ProblemInstance
 from gpengine.problems.primitives import CONSTANT, Primitive
-from gpengine.records import Records
+from gpengine.records import Array
 
 Primitives = tuple[Primitive, ...]
 
@@ -94,7 +94,7 @@ class Language:
     def most_adfs(self) -> int:
         return max(len(phase.adfs) for phase in self.phases)
 
-    def phase_table(self) -> Records:
+    def phase_table(self) -> Array:
         """The phases, as compiled code reads them."""
         table, first_branch = np.zeros(len(self.phases), PHASE), 0
         for number, phase in enumerate(self.phases):

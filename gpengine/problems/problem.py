@@ -167,7 +167,7 @@ class Problem(Settings):
         return self.has_choice_of_rule and self.solved is SuccessRule.R_SQUARED
 
     @property
-    def without_rule(self) -> str:
+    def name_without_success_rule(self) -> str:
         """The goal in words, apart from what counts as solved."""
         text = self.name if self.is_whole else f"first {self.first_cases} cases of {self.name}"
         if self.steps != STEPS:
@@ -178,9 +178,9 @@ class Problem(Settings):
 
     def __str__(self) -> str:
         if self.threshold is not None:
-            return f"{self.without_rule} to a mean error of {self.threshold}"
+            return f"{self.name_without_success_rule} to a mean error of {self.threshold}"
         if self.is_solved_by_r_squared:
-            return f"{self.without_rule} to a training R² of {R_SQUARED}"
+            return f"{self.name_without_success_rule} to a training R² of {R_SQUARED}"
         if self.has_choice_of_rule:
-            return f"{self.without_rule} to within {TOLERANCE} on every row"
-        return self.without_rule
+            return f"{self.name_without_success_rule} to within {TOLERANCE} on every row"
+        return self.name_without_success_rule

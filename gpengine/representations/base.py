@@ -12,7 +12,7 @@ from gpengine.population import Population
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.problems.evaluation.scoring import Scoring
 from gpengine.problems.language import Language
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.search.selection.base import Selector
 
 
@@ -53,7 +53,7 @@ class Genomes(Protocol):
     def create(self, population: Population, place: int, random: Random) -> None:
         """Put a random genome at index `place` of the population."""
 
-    def breed(self, parents: Parents, offspring: Records, places: Span) -> int:
+    def breed(self, parents: Parents, offspring: Array, places: Span) -> int:
         """Do one breeding event, put its children at the start of `places`, and return how many."""
 
     def programs_of(self, population: Population) -> Programs:
@@ -71,7 +71,7 @@ class Genomes(Protocol):
     def best_size(self) -> int:
         """The size of the run's best program, with all that earlier phases have frozen."""
 
-    def write_best(self, codes: Records, start: int) -> int:
+    def write_best(self, codes: Array, start: int) -> int:
         """Write the best program's codes from `start` on. Return their end, or -1 if no room."""
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from gpengine.compiler.instructions import thread_seconds
 from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.buffer_sizes import BufferSizes
-from gpengine.records import CODE, HISTORY, OUTCOME, FinishedRuns, Records
+from gpengine.records import CODE, HISTORY, OUTCOME, Array, FinishedRuns
 from gpengine.run.generations import evolve, start_run
 from gpengine.run.state import CANCELLED, FINISHED, PROGRAMS_FULL, UNPREPARED, RunState
 from gpengine.settings.experiment import Experiment
@@ -21,12 +21,12 @@ class BatchResults(NamedTuple):
     """The runs to do, and their results so far."""
 
     seed: int
-    outcomes: Records
-    rows: Records  # The histories, end to end.
-    row_starts: Records
-    codes: Records  # The best programs, end to end.
-    code_starts: Records
-    cursor: Records
+    outcomes: Array
+    rows: Array  # The histories, end to end.
+    row_starts: Array
+    codes: Array  # The best programs, end to end.
+    code_starts: Array
+    cursor: Array
 
     @classmethod
     def allocate(
@@ -60,7 +60,7 @@ class BatchResults(NamedTuple):
         )
 
 
-def _split(values: Records, starts: Records) -> list[Records]:
+def _split(values: Array, starts: Array) -> list[Array]:
     return [values[start:stop] for start, stop in pairwise(starts.tolist())]
 
 

@@ -5,7 +5,7 @@ Each iteration adds a cohort to the population: a whole generation or, in steady
 
 from gpengine.compiler.kernel import kernel
 from gpengine.kernels.span import Span
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.base import Parents
 from gpengine.run.history import record_generation
 from gpengine.run.ranking import note_best, rate_fitness
@@ -36,7 +36,7 @@ def start_run(state: RunState, seed: int, run: int) -> None:
 
 
 @kernel
-def evolve(state: RunState, history: Records) -> int:
+def evolve(state: RunState, history: Array) -> int:
     """Continue the run until it ends or has to stop. Return a status from `state.py`."""
     progress = state.progress[0]
     while not progress.ended:

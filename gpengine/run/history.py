@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from gpengine.compiler.kernel import kernel
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.run.state import RunState
 from gpengine.sampling import next_sampled
 
 
 @kernel
-def record_generation(state: RunState, history: Records) -> None:
+def record_generation(state: RunState, history: Array) -> None:
     """Add a row for this generation, unless the run is very long and nothing has happened."""
     progress, population = state.progress[0], state.population
     best_error = np.inf

@@ -4,7 +4,7 @@ import numpy as np
 
 from gpengine.compiler.kernel import kernel
 from gpengine.kernels.span import Span
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.run.state import RunState
 from gpengine.stages.table import FREEZE
 
@@ -45,7 +45,7 @@ def keep_as_best(state: RunState, individual: int, error: float) -> None:
 
 
 @kernel
-def _first_least(errors: Records, cohort: Span) -> int:
+def _first_least(errors: Array, cohort: Span) -> int:
     """The first individual in the cohort that has the least error."""
     first, least = cohort.start, errors[cohort.start]
     for individual in range(cohort.start, cohort.stop):

@@ -12,7 +12,7 @@ from gpengine.compiler.kernel import record
 from gpengine.kernels.random import Random
 from gpengine.population import Population
 from gpengine.problems.evaluation.scoring import Scoring
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.base import Genomes
 from gpengine.run.budget import Budget
 from gpengine.search.base import Survival
@@ -59,8 +59,8 @@ class RunState(NamedTuple):
     selection: Selector
     fitness: FitnessFunction
     staging: StagingRule
-    stages: Records
-    phases: Records
+    stages: Array
+    phases: Array
     population: Population
     random: Random
-    progress: Records
+    progress: Array

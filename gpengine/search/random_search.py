@@ -17,7 +17,7 @@ class RandomSearch(Search):
 
     def conflicts(self, setup: RunSetup) -> Iterator[Fault]:
         if any(stage.cases for stage in setup.stages):
-            yield Fault("search", "random search carries nothing over from a subset of cases")
+            yield Fault("search", "random search keeps no population to carry over from a stage")
 
     def allocate(self, population: Population) -> Replacement:
         return Replacement.of_everyone(population, elites=0)._replace(always_random=True)

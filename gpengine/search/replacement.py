@@ -12,7 +12,7 @@ from gpengine.kernels.random import Random
 from gpengine.kernels.sorting import rank_fittest
 from gpengine.kernels.span import Span
 from gpengine.population import Population, copy_genome
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.search.selection.tournament import hold_tournament
 
 
@@ -22,9 +22,9 @@ class Replacement(NamedTuple):
 
     offspring: Population
     always_random: bool
-    entrants: int  # In the tournament that finds a loser, or 0 if everyone is replaced.
+    tournament_size: int  # In the tournament that finds a loser, or 0 if everyone is replaced.
     elites: int
-    ranking: Records
+    ranking: Array
 
     @classmethod
     def of_everyone(cls, population: Population, elites: int) -> Replacement:
@@ -34,9 +34,9 @@ class Replacement(NamedTuple):
         return cls(offspring, False, 0, elites, np.empty(len(population.fitness), np.int32))
 
     @classmethod
-    def of_one_loser(cls, population: Population, entrants: int) -> Replacement:
+    def of_one_loser(cls, population: Population, tournament_size: int) -> Replacement:
         """Steady-state replacement: each child replaces the least fit of a tournament."""
-        return cls(population.with_size(1), False, entrants, 0, np.empty(0, np.int32))
+        return cls(population.with_size(1), False, tournament_size, 0, np.empty(0, np.int32))
 
     @kernel
     def begin_cohort(self, population: Population) -> int:
@@ -49,8 +49,8 @@ class Replacement(NamedTuple):
 
     @kernel
     def choose_survivors(self, population: Population, random: Random) -> Span:
-        if self.entrants:
-            loser = hold_tournament(population.fitness, self.entrants, -1, random)
+        if self.tournament_size:
+            loser = hold_tournament(population.fitness, self.tournament_size, -1, random)
             copy_genome(self.offspring.genomes, 0, population.genomes, loser)
             self.offspring.copy_scores(0, population, loser)
             return Span(loser, loser + 1)

@@ -11,7 +11,7 @@ from gpengine.settings.experiment import Experiment
 from gpengine.stages.stage import Pick
 
 BASE_BYTES = 2**25
-DATA_COPIES = 2  # A run's rows are put in order, and then in the batch.
+DATA_COPIES = 2  # One to put a run's rows in order, and one to evaluate on.
 
 
 def evaluator_setup(
@@ -35,9 +35,9 @@ def cases_kept(experiment: Experiment) -> int:
     stages, phases = experiment.stages, experiment.language.phases
     counts = [phase.problem.cases for phase in phases[:-1]]
     counts += [stage.cases or 0 for stage in stages]
-    stays_small = stages and stages[-1].pick is Pick.REDRAWN and stages[-1].generations is None
-    grows = not stays_small or any(stage.pick is Pick.AUTOMATIC for stage in stages)
-    return max([*counts, experiment.problem.cases if grows else 0])
+    ends_on_subset = stages and stages[-1].pick is Pick.REDRAWN and stages[-1].generations is None
+    uses_all_cases = not ends_on_subset or any(stage.pick is Pick.AUTOMATIC for stage in stages)
+    return max([*counts, experiment.problem.cases if uses_all_cases else 0])
 
 
 def workers_that_fit(experiment: Experiment, nodes: int | None = None) -> int:

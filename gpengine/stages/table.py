@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.problems.problem import Problem
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.stages.stage import Main, Pick, Stage
 
 # What happens when individuals pass a stage's cases:
@@ -40,7 +40,7 @@ STAGE = np.dtype([(name, "i8") for name in Row._fields])
 
 def stage_table(
     stages: Sequence[Stage], goal: Problem, population: int, last_generation: int
-) -> Records:
+) -> Array:
     """A row for each stage, and a last one for the goal. Direct evolution has only that one."""
     return np.array(list(_rows(stages, goal, population, last_generation)), STAGE)
 

@@ -53,7 +53,9 @@ class Contrast:
     @property
     def strata(self) -> list[Pair]:
         """The runs as they are compared, in the strata that have what the measure needs."""
-        return [(baseline.before, candidate.before) for baseline, candidate in self._sides]
+        return [
+            (baseline.rounded_down, candidate.rounded_down) for baseline, candidate in self._sides
+        ]
 
     @property
     def costs(self) -> tuple[float, ...]:
@@ -70,11 +72,15 @@ class Contrast:
         """The measure and its confidence interval, at the analysis's level unless one is given."""
         confidence = confidence or self._analysis.confidence
         plain = self._interval_of(self.strata, confidence)
-        if all(side.before is side.after for pair in self._sides for side in pair):
+        if all(side.rounded_down is side.rounded_up for pair in self._sides for side in pair):
             return plain
         # The cost falls within a generation, so each limit gives that to the side that widens it.
-        for_low = [(baseline.after, candidate.before) for baseline, candidate in self._sides]
-        for_high = [(baseline.before, candidate.after) for baseline, candidate in self._sides]
+        for_low = [
+            (baseline.rounded_up, candidate.rounded_down) for baseline, candidate in self._sides
+        ]
+        for_high = [
+            (baseline.rounded_down, candidate.rounded_up) for baseline, candidate in self._sides
+        ]
         low = self._interval_of(for_low, confidence).low
         high = self._interval_of(for_high, confidence).high
         return Interval(plain.estimate, min(low, plain.low), max(high, plain.high))

@@ -11,7 +11,7 @@ from gpengine.stats.outcomes import Outcomes
 
 Pair = tuple[Outcomes, Outcomes]  # A baseline and a candidate.
 
-# A side that spent this many times as much as the other, or more, is never the winner.
+# A side that spent more than this many times as much as the other is never the winner.
 MAX_OVERSPEND = 1.05
 
 
@@ -19,8 +19,8 @@ MAX_OVERSPEND = 1.05
 class Truncated:
     """One side's runs at a cost, which may fall part of the way through a generation."""
 
-    before: Outcomes  # With the generations that had ended by then.
-    after: Outcomes  # With the one under way too.
+    rounded_down: Outcomes  # With the generations that had ended by then.
+    rounded_up: Outcomes  # With the one under way too.
 
 
 def lesser_budget(pair: Pair) -> float:
@@ -32,18 +32,18 @@ def truncate_at_cost(outcomes: Outcomes, cost: float, with_errors: bool) -> Trun
     is_cut = outcomes.cost > cost * (1 + 1e-9)
     if not is_cut.any() or (with_errors and not _has_error_history(outcomes)):
         return Truncated(outcomes, outcomes)
-    before = after = None
+    rounded_down = rounded_up = None
     if with_errors and outcomes.error_history and outcomes.final_error is not None:
         errors = np.tile(outcomes.final_error, (2, 1))
         errors[:, is_cut] = outcomes.error_history(np.flatnonzero(is_cut), cost)
-        before, after = errors
+        rounded_down, rounded_up = errors
     is_in_last = is_cut & (cost > _start_of_last_generation(outcomes) * (1 + 1e-9))
-    stopped = _stopped_at(outcomes, cost, ~is_cut, before)
-    if not is_in_last.any() and np.array_equal(np.asarray(before), np.asarray(after)):
+    stopped = _stopped_at(outcomes, cost, ~is_cut, rounded_down)
+    if not is_in_last.any() and np.array_equal(np.asarray(rounded_down), np.asarray(rounded_up)):
         return Truncated(stopped, stopped)
-    if after is not None:  # A run's result can be better than its history, as in steady state.
-        after = np.where(is_in_last, np.asarray(outcomes.final_error), after)
-    return Truncated(stopped, _stopped_at(outcomes, cost, ~is_cut | is_in_last, after))
+    if rounded_up is not None:  # A run's result can be better than its history, as in steady state.
+        rounded_up = np.where(is_in_last, np.asarray(outcomes.final_error), rounded_up)
+    return Truncated(stopped, _stopped_at(outcomes, cost, ~is_cut | is_in_last, rounded_up))
 
 
 def cost_of_a_failure(outcomes: Outcomes) -> float | None:

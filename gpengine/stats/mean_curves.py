@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gpengine.records import Records, is_known
+from gpengine.records import Array, is_known
 from gpengine.sampling import sampled_generations
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
 from gpengine.stats.means import t_interval
 
 
-def _hits(history: Records) -> Records:
+def _hits(history: Array) -> Array:
     return np.where(is_known(history["best_hits"]), history["best_hits"], np.nan)
 
 
-SERIES: dict[str, Callable[[Records], Records]] = {
+SERIES: dict[str, Callable[[Array], Array]] = {
     "average_of_generation_fitness": lambda history: history["mean_fitness"],
     "best_of_generation_fitness": lambda history: history["best_fitness"],
     "best_of_run_fitness": lambda history: np.minimum.accumulate(history["best_fitness"], axis=1),
@@ -38,7 +38,7 @@ class MeanCurves:
         self._means, self._squares = np.zeros((2, len(SERIES), len(self.generations)))
 
     @np.errstate(over="ignore", invalid="ignore")  # Regression errors can be huge, or infinite.
-    def add(self, *histories: Records) -> None:
+    def add(self, *histories: Array) -> None:
         """Add runs' histories to the means. Generations count from each history's first row."""
         if not histories:
             return
@@ -70,7 +70,7 @@ class MeanCurves:
         }
 
 
-def _as_table(histories: Sequence[Records]) -> Records:
+def _as_table(histories: Sequence[Array]) -> Array:
     """A row for each history. A shorter one has its last entry repeated."""
     lengths = np.array(list(map(len, histories)))
     within = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)

@@ -43,19 +43,19 @@ def runs_for_precision(
 def runs_to_detect(
     baseline: RunModel,
     candidate: RunModel,
-    error_rate: Callable[[int], float],
+    alpha_for_look: Callable[[int], float],
     measure: Measure,
     analysis: Analysis = DEFAULT_ANALYSIS,
     trials: int = TRIALS,
 ) -> int | None:
     """The runs on each side that show the candidate to be better, with a power of 90%.
 
-    `error_rate` gives the two-sided error rate of the interval that is used at so many runs.
+    `alpha_for_look` gives the two-sided error rate of the interval that is used at so many runs.
     """
     models = baseline, candidate
 
     def is_enough(runs: int) -> bool:
-        intervals = _simulate(models, runs, error_rate(runs) / 2, measure, analysis, trials)
+        intervals = _simulate(models, runs, alpha_for_look(runs) / 2, measure, analysis, trials)
         return sum(interval.low > 1 for interval in intervals) >= POWER * len(intervals)
 
     return _fewest_runs(is_enough)

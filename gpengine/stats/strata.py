@@ -84,7 +84,7 @@ class RateRatio:
             return Interval(None, low, high)
         return Interval(estimate, min(low, estimate), max(high, estimate))
 
-    def watched_error_rate(self, alpha: float) -> float:
+    def sequential_alpha(self, alpha: float) -> float:
         """The error rate for one look, so that any number of looks have `alpha` between them."""
         information = self._test(0)[1] if len(self._log_costs) else 0.0
 

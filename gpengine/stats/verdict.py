@@ -18,7 +18,7 @@ from gpengine.stats.strata import RateRatio
 # The sequential boundary is at its tightest at a few times this many runs.
 BOUNDARY_RUNS = 50
 # Below this, one minus an error rate cannot be told from one.
-MIN_ERROR_RATE = 1e-12
+MIN_ALPHA = 1e-12
 MIN_STEP = 10
 STEP_SHARE = 0.05
 
@@ -85,7 +85,7 @@ def judge_strata(
     if not contrast.strata:
         return Verdict(Finding.NONE, measure, interval, interval)
 
-    rate = _error_rate_for(contrast, at_planned_end, family_size, analysis)
+    rate = _alpha_for(contrast, at_planned_end, family_size, analysis)
     guarded = contrast.interval(confidence=1 - rate)
     finding = _finding(guarded, measure, analysis.margin)
     costs = contrast.costs
@@ -96,7 +96,7 @@ def judge_strata(
     return Verdict(finding, measure, interval, guarded, costs)
 
 
-def error_rate(
+def alpha_for_look(
     runs: int, at_planned_end: bool, family_size: int, measure: Measure, analysis: Analysis
 ) -> float:
     """The two-sided error rate of one look at the results, with `runs` runs on each side.
@@ -109,7 +109,7 @@ def error_rate(
     level = 2 * alpha if measure is Measure.EFFORT else alpha
     boundary = sqrt((1 + BOUNDARY_RUNS / runs) * log((1 + runs / BOUNDARY_RUNS) / level**2))
     rate = alpha / 2 if at_planned_end else min(2 * float(ndtr(-boundary)), alpha / 2)
-    return max(rate, MIN_ERROR_RATE)
+    return max(rate, MIN_ALPHA)
 
 
 def next_look(runs: int, cap: int) -> int:
@@ -117,17 +117,17 @@ def next_look(runs: int, cap: int) -> int:
     return min(runs + max(MIN_STEP, round(runs * STEP_SHARE)), cap)
 
 
-def _error_rate_for(
+def _alpha_for(
     contrast: Contrast, at_planned_end: bool, family_size: int, analysis: Analysis
 ) -> float:
     measure = contrast.measure
     if contrast.is_stratified and not measure.is_error and not at_planned_end:
-        # Runs are no measure of what is known here, since a stratum may have no success.
+        # The run count does not measure the information here, since a stratum may have no success.
         alpha = (1 - analysis.confidence) / family_size
         ratio = RateRatio(contrast.strata, per_run=measure is Measure.EFFICIENCY)
-        return max(min(ratio.watched_error_rate(alpha), alpha / 2), MIN_ERROR_RATE)
+        return max(min(ratio.sequential_alpha(alpha), alpha / 2), MIN_ALPHA)
     runs = sum(min(baseline.runs, candidate.runs) for baseline, candidate in contrast.strata)
-    return error_rate(runs, at_planned_end, family_size, measure, analysis)
+    return alpha_for_look(runs, at_planned_end, family_size, measure, analysis)
 
 
 def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Finding:

@@ -112,7 +112,7 @@ def _score_and_tie_break(
         return summary.success_effort.estimate or inf, 0
     outcomes = summary.outcomes
     if measure is Measure.FINAL_ERROR:
-        outcomes = truncate_at_cost(outcomes, budget, with_errors=True).before
+        outcomes = truncate_at_cost(outcomes, budget, with_errors=True).rounded_down
     errors = getattr(outcomes, measure)
     if errors is None or not len(errors):
         return inf, inf

@@ -11,7 +11,7 @@ from gpengine.stats import RunModel
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis, Factor
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from gpengine.stats.planning import runs_for_precision, runs_to_detect
-from gpengine.stats.verdict import error_rate
+from gpengine.stats.verdict import alpha_for_look
 from sessions.analysis.comparison import compare
 from sessions.experiments.stored import StoredExperiment
 from sessions.session import Session
@@ -89,7 +89,7 @@ def plan(
         return RunsNeeded(runs, sum(more for more, _ in to_do), float(cpu_seconds) / workers)
 
     def rate_with_added_runs(runs: int) -> float:
-        return error_rate(runs, False, family_size, aims.measure, analysis)
+        return alpha_for_look(runs, False, family_size, aims.measure, analysis)
 
     precision_runs = runs_for_precision(models, aims.precision, aims.measure, analysis)
     detection_runs = runs_to_detect(

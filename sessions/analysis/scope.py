@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gpengine import InputError
 from gpengine.stats import Analysis
+from gpengine.stats.analysis import DEFAULT_ANALYSIS
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.analysis.pooling import find_sweeps
@@ -22,7 +23,7 @@ class AnalysisScope:
 
     session: Session
     names: Sequence[str]
-    analysis: Analysis
+    analysis: Analysis = DEFAULT_ANALYSIS
     measure: Measure = DEFAULT_MEASURE
     baseline: str | None = None
     run: int = 1

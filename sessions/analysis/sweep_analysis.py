@@ -40,7 +40,7 @@ class PooledComparison(Comparison[Pool]):
         return self.groups
 
     @cached_property
-    def dissenters(self) -> dict[str, Interval]:
+    def outliers(self) -> dict[str, Interval]:
         """The candidates whose own Bonferroni-corrected intervals miss the pooled estimate."""
         pairs = [
             (baseline, member)
@@ -75,12 +75,12 @@ def analyse_sweep(
     measure: Measure | str = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> SweepAnalysis:
-    """Compare a sweep's pooled members with their baselines, and test each number for a trend.
+    """Compare a sweep's pooled members with their baselines, and test each numeric setting for a trend.
 
     The family of each verdict is every pooled comparison and trend in the session.
     """
     members = sweep_members(experiments, name)
-    # E would give all members one cut-off, and could make the pool look worse than any of them.
+    # Koza's E would be minimised at one cost for all members, and could be worse than any one's.
     wanted = Measure.SUCCESS_EFFORT if measure == Measure.EFFORT else Measure(measure)
     family_size = sum(
         bool(_by_baseline(sweep)) + len(_slices(sweep))

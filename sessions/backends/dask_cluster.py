@@ -51,7 +51,7 @@ class DaskBackend:
         self._known_workers: dict[str, _Worker] = {}
         self.options = [f"--scheduler={address}"]
         self._sent: dict[Attachment, Future] = {}
-        self._pool_ids = WeakKeyDictionary[Cancellation, str]()
+        self._cancellation_ids = WeakKeyDictionary[Cancellation, str]()
         self._sending, self._closed = Lock(), Event()
         # Dask would write over the screen. What matters reaches the user as an error.
         for name in ("distributed", "distributed.client"):
@@ -83,8 +83,8 @@ class DaskBackend:
 
     def prepare(self, task: Task, cancellation: Cancellation) -> Callable[[], BatchResult | None]:
         attachments = list(map(self._send, task.experiment.attachments))
-        pool_id = self._pool_ids.setdefault(cancellation, token_hex(8))
-        request = pickle.dumps(request_for(task, pool_id))
+        cancellation_id = self._cancellation_ids.setdefault(cancellation, token_hex(8))
+        request = pickle.dumps(request_for(task, cancellation_id))
 
         # A local function is pickled by value, so it does not kill a worker that lacks gptui.
         def work(*parts: bytes) -> BatchResult:
@@ -131,9 +131,11 @@ class DaskBackend:
 
     def _cancel(self, cancellation: Cancellation) -> None:
         """Dask cannot interrupt a task, so the workers are told, once."""
-        if pool_id := self._pool_ids.pop(cancellation, None):
+        if cancellation_id := self._cancellation_ids.pop(cancellation, None):
             with suppress(OSError):
-                self._client.run(cancel_requests, pool_id, on_error="ignore", callback_timeout=0.5)
+                self._client.run(
+                    cancel_requests, cancellation_id, on_error="ignore", callback_timeout=0.5
+                )
 
     def _keep_counting(self) -> None:
         while not self._closed.wait(RECOUNT_SECONDS):

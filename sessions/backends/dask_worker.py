@@ -23,7 +23,7 @@ _CANCELLATIONS: dict[str, Cancellation] = {}
 class BatchRequest(NamedTuple):
     """A task as it is sent to a worker, with the versions that the worker must match."""
 
-    pool_id: str  # By which its batches are cancelled.
+    cancellation_id: str  # By which its batches are cancelled.
     software: str
     maths: str
     settings: str
@@ -32,10 +32,10 @@ class BatchRequest(NamedTuple):
     stop: int
 
 
-def request_for(task: Task, pool_id: str) -> BatchRequest:
+def request_for(task: Task, cancellation_id: str) -> BatchRequest:
     settings, runs = task.experiment.model_dump_json(), task.runs
     return BatchRequest(
-        pool_id, _SOFTWARE, maths_fingerprint(), settings, task.seed, runs.start, runs.stop
+        cancellation_id, _SOFTWARE, maths_fingerprint(), settings, task.seed, runs.start, runs.stop
     )
 
 
@@ -54,7 +54,7 @@ def run_request(request: BatchRequest, *attachments: Attachment) -> BatchResult:
                 and attachment not in LOADED_CLASSES
             ):
                 load_source(attachment.origin["file"], attachment.source)
-        cancellation = _CANCELLATIONS.setdefault(request.pool_id, Cancellation())
+        cancellation = _CANCELLATIONS.setdefault(request.cancellation_id, Cancellation())
         by_digest = {attachment.digest: attachment for attachment in attachments}
         experiment = Experiment.model_validate_json(request.settings, context=by_digest)
     if experiment.depends_on_maths and request.maths != maths_fingerprint():
@@ -66,6 +66,6 @@ def run_request(request: BatchRequest, *attachments: Attachment) -> BatchResult:
     return ThreadBackend(1).prepare(task, cancellation)()
 
 
-def cancel_requests(pool_id: str) -> None:
+def cancel_requests(cancellation_id: str) -> None:
     """Cancel this worker's batches from one worker pool, including any that arrive later."""
-    _CANCELLATIONS.setdefault(pool_id, Cancellation()).cancel()
+    _CANCELLATIONS.setdefault(cancellation_id, Cancellation()).cancel()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from gpengine import Experiment
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.stats import MeanCurves
 
 
@@ -27,11 +27,11 @@ class Curves:
         # By stage: how many runs start the next stage in each generation.
         self.hand_overs: dict[int, Counter[int]] = defaultdict(Counter)
 
-    def add(self, histories: Sequence[Records]) -> None:
+    def add(self, histories: Sequence[Array]) -> None:
         """Add the histories of more runs, splitting each among the problems that it covers."""
         self.runs += len(histories)
         means = [*self.simplified.values(), self.goal]
-        parts: list[list[Records]] = [[] for _ in means]
+        parts: list[list[Array]] = [[] for _ in means]
         for history in filter(len, histories):  # An imported run may have none.
             stages = history["stage"].tolist()
             starts = [bisect_left(stages, stage) for stage in range(1, stages[-1] + 1)]

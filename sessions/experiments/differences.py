@@ -38,7 +38,7 @@ def are_numbers(values: Sequence[Any]) -> bool:
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if key == "data":  # The problem's name has its version.
+        if key == "data":  # The problem's name already includes the data's version.
             continue
         if key == "stages":
             value = {str(position): stage for position, stage in enumerate(value)}

@@ -10,7 +10,7 @@ import numpy as np
 from gpengine.errors import InputError, suggestion
 from gpengine.machine.fingerprint import maths_fingerprint
 from gpengine.problems.problem import Problem
-from gpengine.records import OUTCOME, Records, is_known
+from gpengine.records import OUTCOME, Array, is_known
 from gpengine.settings.common import tidy_name
 from gpengine.settings.cost_ranges import (
     CostRange,
@@ -37,20 +37,21 @@ class StoredExperiment(Sample):
     settings: Experiment
     seed: int
     engine_version: int
-    extended: bool
+    extended: bool  # Whether runs were added after some had finished.
     position: int
     note: str = ""
     cancelled: bool = False
     deleted: int = 0  # Its place among the deleted, from 1.
     failure: str = ""
     predates_checksums: bool = False  # Some of its runs were first saved in format 1.
+    # The fingerprint of the maths library that did its runs, or "several".
     maths: str = field(default_factory=maths_fingerprint)
     # The outcomes that count: from run 1 up to the first that is not done.
-    runs: Records = field(default_factory=lambda: np.zeros(0, OUTCOME))
+    runs: Array = field(default_factory=lambda: np.zeros(0, OUTCOME))
     saved: int = 0
     # Given this experiment, some runs' indexes and a cost, it returns their least errors by then.
-    least_errors: Callable[..., Records] | None = None
-    named_problem: Problem | None = None  # The one of gptui's that an imported experiment names.
+    least_errors: Callable[..., Array] | None = None
+    named_problem: Problem | None = None  # gptui's problem with the name of an imported one.
 
     @property
     def name(self) -> str:
@@ -58,6 +59,7 @@ class StoredExperiment(Sample):
 
     @property
     def goal(self) -> str:
+        """The problem and its rule for success, in words. Equal goals have comparable errors."""
         if self.has_unknown_error_scale:
             return f"{self.settings.problem} with an unknown error scale"
         return str(self.named_problem or self.settings.problem)
@@ -149,7 +151,7 @@ class StoredExperiment(Sample):
         if not is_whole.any():
             return None
         spent = self.runs[cost][is_whole]
-        # All of them can be cut back to the least, where there is a history to do it by.
+        # With histories, every run can be truncated to the smallest cost.
         return float(spent.min() if self._error_history(cost) else spent.mean())
 
     def _error_history(self, cost: Cost) -> ErrorHistory | None:
@@ -162,7 +164,7 @@ class StoredExperiment(Sample):
             return None
         return lambda runs, limit: least_errors(self, runs, limit) * self.error_factor
 
-    def _test_errors(self) -> Records:
+    def _test_errors(self) -> Array:
         errors = self.runs["best_test_error"]
         noise = ROUNDING_SHARE * _target_size(self.named_problem or self.settings.problem)
         return np.where(self.runs["solved"] & (np.abs(errors) < noise), 0, errors)
@@ -187,7 +189,9 @@ def with_named_problems(experiments: Collection[StoredExperiment]) -> list[Store
     own_problems = dict.fromkeys(
         stored.settings.problem for stored in experiments if not stored.is_imported
     )
-    by_name = {problem.without_rule.lower(): problem for problem in reversed(own_problems)}
+    by_name = {
+        problem.name_without_success_rule.lower(): problem for problem in reversed(own_problems)
+    }
     by_name |= {str(problem).lower(): problem for problem in own_problems}
     changed = []
     for stored in imported:
@@ -209,7 +213,8 @@ def _built_in(name: str) -> Problem | None:
 class Experiments(dict[str, StoredExperiment]):
     """A session's experiments by name, in the order that they are listed."""
 
-    races: Mapping[tuple[str, str], Race] = frozendict()  # By baseline and candidate.
+    # The pairs that are run until decided, by baseline and candidate.
+    races: Mapping[tuple[str, str], Race] = frozendict()
     deleted: tuple[StoredExperiment, ...] = ()
     comparisons: dict[tuple[int, int], Any]  # The latest of each pair, by their keys.
 

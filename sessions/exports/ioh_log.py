@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gpengine import InputError
-from gpengine.records import Records
+from gpengine.records import Array
 from sessions.experiments.stored import StoredExperiment
 from sessions.session import Session
 
@@ -55,7 +55,7 @@ def ioh_files(
 
 
 def _improvements(
-    stored: StoredExperiment, outcome: Any, history: Records
+    stored: StoredExperiment, outcome: Any, history: Array
 ) -> list[tuple[int, float]]:
     """Return (evaluations, error) at the end of each generation that lowers the goal's error."""
     first = int(np.searchsorted(history["stage"], len(stored.settings.setup.simpler_problems)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, TextIO
 
-from gpengine.records import Records, is_known
+from gpengine.records import Array, is_known
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.csv_format import spreadsheet_text
 
@@ -26,7 +26,7 @@ def write_runs(experiments: Iterable[StoredExperiment], stream: TextIO) -> None:
         writer.writerows(zip(repeat(name), run, solved, generation, repeat(population), *rest))
 
 
-def cells(values: Records) -> list[Any]:
+def cells(values: Array) -> list[Any]:
     """Return a column as CSV cells.
 
     What is not known is left empty. A float32 keeps only the digits that it has.

@@ -19,7 +19,7 @@ from sessions.studies.sweep import assign
 
 PINNED_SEEDS = """\
 # Each exact_seed repeats an experiment's runs. Remove those lines to get fresh runs.
-# A provenance is what verdicts allowed for in the original session. It lapses with the seed.
+# A provenance keeps the corrections for multiple comparisons and added runs. It needs exact_seed.
 
 """
 
@@ -85,7 +85,7 @@ def _follows_from_default_seed(setup: Experiment) -> bool:
 
 def _experiment_table(setup: Experiment) -> Table:
     table = setup.given_settings(mode="json", exclude={"membership"})
-    # Left out, these would mean one thing in a new session and another in an old one.
+    # These are written out, because their defaults have changed.
     for key, value in values_in_force(setup).items():
         assign(table, key, value)
     table["problem"] = _problem_setting(setup, table["problem"])
@@ -123,7 +123,7 @@ def _inline(value: Any) -> Any:
 def plugin_source(experiments: Sequence[StoredExperiment]) -> str:
     """Return the source code of the plug-ins that the experiments use.
 
-    Several sources are given in turn, though only a source on its own is that version again.
+    Several sources are given in turn, though several together match no recorded version.
     """
     declarations = {
         plugin.declaration.source: plugin.declaration

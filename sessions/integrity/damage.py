@@ -63,7 +63,7 @@ def every_experiment(session: Session) -> list[StoredExperiment]:
 
 def damaged_runs(session: Session, stored: StoredExperiment) -> dict[int, str]:
     """Decode every run, also those past a gap, and return the fault of each damaged one."""
-    language = _true_language(session, stored)
+    language = _expected_primitive_set(session, stored)
     check = PlausibilityCheck(stored, language) if stored.predates_checksums else None
     faults = {}
     for run in session.store.runs(stored, session.store.run_numbers(stored)):
@@ -87,14 +87,14 @@ def describe_runs(faults: dict[int, str]) -> str:
     return f"{count(len(faults), 'damaged run')} ({'; '.join(named)}{more})"
 
 
-def has_sound_language(session: Session, stored: StoredExperiment) -> bool:
+def has_sound_primitive_set(session: Session, stored: StoredExperiment) -> bool:
     """Whether the saved list of primitives can be read, and is what the settings give."""
     language = session.store.language(stored)
-    return language is not None and language == _true_language(session, stored)
+    return language is not None and language == _expected_primitive_set(session, stored)
 
 
 def has_sound_labels(session: Session, stored: StoredExperiment) -> bool:
-    """Whether the labels pass their checksums, and cover exactly the imported runs."""
+    """Whether the IDs of imported runs pass their checksums, and cover exactly the imported runs."""
     try:
         labels = session.labels(stored)
     except DamagedError:
@@ -102,7 +102,7 @@ def has_sound_labels(session: Session, stored: StoredExperiment) -> bool:
     return len(set(labels.values())) == (stored.settings.runs if stored.is_imported else 0)
 
 
-def _true_language(session: Session, stored: StoredExperiment) -> StoredLanguage | None:
+def _expected_primitive_set(session: Session, stored: StoredExperiment) -> StoredLanguage | None:
     if language_follows_from_settings(stored):
         return StoredLanguage.of(stored.settings.language)
     return session.store.language(stored)

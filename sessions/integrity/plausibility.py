@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gpengine.records import ENGINE_VERSION, Records
+from gpengine.records import ENGINE_VERSION, Array
 from gpengine.representations.tree.program import ProgramParser
 from gpengine.settings.cost_ranges import adjusted_range
 from sessions.experiments.stored import StoredExperiment
@@ -48,7 +48,7 @@ class PlausibilityCheck:
         return None
 
     def _check_imported(
-        self, outcome: Any, history: Records, codes: Records
+        self, outcome: Any, history: Array, codes: Array
     ) -> Iterator[tuple[str, bool]]:
         yield "best program", not len(codes)
         if len(history):
@@ -57,7 +57,7 @@ class PlausibilityCheck:
             yield "number of hits", outcome["best_hits"] == history["best_hits"].max()
 
     def _check_evolved(
-        self, outcome: Any, history: Records, codes: Records
+        self, outcome: Any, history: Array, codes: Array
     ) -> Iterator[tuple[str, bool]]:
         if self._parser:
             try:
@@ -108,7 +108,7 @@ class PlausibilityCheck:
             and round(adjusted * self._cases) / self._cases == adjusted  # Whole cases are scored.
         )
 
-    def _fitness_agrees(self, outcome: Any, history: Records) -> bool:
+    def _fitness_agrees(self, outcome: Any, history: Array) -> bool:
         best = outcome["best_fitness"]
         if not best >= 0:
             return False
@@ -123,7 +123,7 @@ class PlausibilityCheck:
         # In steady state the best can be replaced before its generation is measured.
         return best < least and (self._is_steady_state or not self._has_one_phase)
 
-    def _hits_agree(self, outcome: Any, history: Records) -> bool:
+    def _hits_agree(self, outcome: Any, history: Array) -> bool:
         hits = outcome["best_hits"]
         if self._has_one_phase and self._has_one_output and not self._is_regression:
             first = history[0]  # The error counts the misses, so this sum is the same for all.

@@ -17,7 +17,7 @@ from sessions.storage.run_comparison import compare_parts
 def is_same_run(damaged: StoredRun, replayed: StoredRun) -> bool:
     """Whether most of what can be read of a damaged run agrees with its replay.
 
-    Otherwise the replay is another run, from damaged settings or other maths, and is no repair.
+    Otherwise the replay is another run, from damaged settings or another maths library, and is no repair.
     """
     agreement = compare_parts(damaged, replayed).values()
     return 2 * sum(agreement) > len(agreement)
@@ -40,20 +40,20 @@ class Repair:
         finished = FinishedRuns(np.array(outcomes, OUTCOME), histories, programs)
         self._store.put_runs([(stored.key, pack_runs(stored.settings, finished))], replacing=True)
 
-    def restore_language(self, stored: StoredExperiment) -> bool:
+    def restore_primitive_set(self, stored: StoredExperiment) -> bool:
         """Rebuild the list of primitives from the settings. Return whether that was possible."""
         self._keep_backup()
-        return self._store.restore_language(stored)
+        return self._store.restore_primitive_set(stored)
 
     def restore_experiments(self) -> None:
         """Rewrite each damaged experiment's row from its sound copy."""
         self._keep_backup()
         self._store.restore_experiments()
 
-    def delete_strays(self) -> int:
+    def delete_orphan_rows(self) -> int:
         """Delete the rows that belong to no known run, and return how many there were."""
         self._keep_backup()
-        return self._store.delete_strays()
+        return self._store.delete_orphan_rows()
 
     def finish(self) -> bool:
         """Put any salvaged copy in the file's place. Return whether the file has changed."""

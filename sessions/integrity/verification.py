@@ -17,7 +17,7 @@ from sessions.integrity.damage import (
     describe_runs,
     every_experiment,
     has_sound_labels,
-    has_sound_language,
+    has_sound_primitive_set,
     readable_form,
 )
 from sessions.integrity.repair import Repair, is_same_run
@@ -98,10 +98,10 @@ def _check_session(
         for status, message in _check_experiment(session, stored, runs, repair):
             is_sound &= status is not Status.DAMAGED
             yield CheckResult(status, f"{title}: {message}")
-    if strays := session.store.count_strays():
+    if orphans := session.store.count_orphan_rows():
         # While a run is still damaged, a stray row may be all that is left of it.
-        is_repaired = bool(repair and is_sound and repair.delete_strays() == strays)
-        yield _result(f"{count(strays, 'row')} of no known run or experiment", is_repaired)
+        is_repaired = bool(repair and is_sound and repair.delete_orphan_rows() == orphans)
+        yield _result(f"{count(orphans, 'row')} of no known run or experiment", is_repaired)
 
 
 def _check_experiment(
@@ -123,8 +123,8 @@ def _check_experiment(
         cause = "; its settings or seed may be what is damaged" if replays.doubts_settings else ""
         left = "left " if repair else ""
         yield CheckResult(Status.DAMAGED, f"{left}{describe_runs(damaged)}{cause}")
-    if not has_sound_language(session, stored):
-        is_repaired = bool(repair and not damaged and repair.restore_language(stored))
+    if not has_sound_primitive_set(session, stored):
+        is_repaired = bool(repair and not damaged and repair.restore_primitive_set(stored))
         yield _result("its list of primitives is damaged", is_repaired)
     yield replays.summary(len({*sound, *to_replay, *damaged}))
 

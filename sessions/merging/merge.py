@@ -18,7 +18,7 @@ from sessions.integrity.damage import (
     CheckResult,
     Status,
     every_experiment,
-    has_sound_language,
+    has_sound_primitive_set,
     readable_form,
 )
 from sessions.merging.run_plan import RunPlan, find_fault, plan_runs
@@ -45,7 +45,7 @@ def merge(target: Session, source: Session, report: Callable[[CheckResult], obje
         if readable is not source:
             results.append(_damage_in(source, "is damaged, and may lack runs"))
         results += (_damage_in(source, fault) for fault in readable.damage.parts)
-        if readable.store.count_strays():
+        if readable.store.count_orphan_rows():
             results.append(_damage_in(source, "has rows of no known run"))
         results += _restore_attachments(target, readable)
         gained = _merge(target, readable, source.path.stem if source.path else "merged", results)
@@ -120,7 +120,7 @@ def _merge(target: Session, source: Session, stem: str, results: list[CheckResul
     if any(result.status is Status.REPAIRED for result in results):
         target.reload()
     for twin in filter(None, twins.values()):
-        if not has_sound_language(target, twin) and target.store.restore_language(twin):
+        if not has_sound_primitive_set(target, twin) and target.store.restore_primitive_set(twin):
             results.append(CheckResult(Status.REPAIRED, f"{twin.name}: repaired its primitives"))
     for source_pair, race in source.experiments.races.items():
         target_pair = names.get(source_pair[0], ""), names.get(source_pair[1], "")

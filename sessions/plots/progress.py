@@ -6,7 +6,7 @@ from math import inf, isfinite, nan
 import numpy as np
 
 from gpengine import InputError
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.stats import Analysis, Interval, runs_needed
 from gpengine.stats.options import Cost
 from gpengine.stats.proportion import wilson
@@ -132,7 +132,7 @@ def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
     return Chart(f"Hand-overs of {stored.name}", caption, x, y, series)
 
 
-def run_history(stored: StoredExperiment, run: int, history: Records) -> Chart:
+def run_history(stored: StoredExperiment, run: int, history: Array) -> Chart:
     """Return a chart of one run's least error and mean size by generation."""
     if not len(history):
         raise InputError(f"{stored.name} was imported without its generations")

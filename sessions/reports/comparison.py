@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.stats import (
     Interval,
     chance_of_lower,
@@ -123,7 +123,7 @@ class _PerRunMeasure(NamedTuple):
 
     field: str  # Of an outcome.
     label: str
-    values: Sequence[Records]
+    values: Sequence[Array]
     chance: TestedInterval
     scale: float = 1  # What the field's values have been multiplied by.
 

@@ -29,7 +29,7 @@ from sessions.wording.sentences import (
     describe_setup,
 )
 
-Figure = tuple[str, str, Interval]  # A label, the figure as text, and its interval.
+Statistic = tuple[str, str, Interval]  # A label, the figure as text, and its interval.
 
 
 def measures_document(session: Session, name: str, analysis: Analysis) -> Document:
@@ -38,7 +38,7 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     budget = analysis.budget or max(
         other.cost_range(analysis.cost).greatest for other in session.experiments.values()
     )
-    overall = _overall_figures(stored, analysis, budget)
+    overall = _overall_statistics(stored, analysis, budget)
     efforts = {
         method: analysis.model_copy(update={"method": method}).effort(summary.outcomes)
         for method in Method
@@ -72,7 +72,9 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     if stored.ends_within_generations:
         notes.append(WHOLE_GENERATIONS)
     if summary.outcomes.successes < FEW_SUCCESSES:
-        notes.append(f"* With under {FEW_SUCCESSES} successes this interval covers poorly.")
+        notes.append(
+            f"* With under {FEW_SUCCESSES} successes this interval's coverage is below nominal."
+        )
     provisional = "" if stored.finished else "Provisional. "
     return Document(
         lead=(f"{provisional}{stored.name}: {describe_effort(summary)}.",),
@@ -92,9 +94,9 @@ def _error_notes(stored: StoredExperiment) -> list[str]:
     ]
 
 
-def _overall_figures(
+def _overall_statistics(
     stored: StoredExperiment, analysis: Analysis, budget: float
-) -> dict[str, Figure]:
+) -> dict[str, Statistic]:
     summary, confidence = stored.summary(analysis), analysis.confidence
     outcomes = summary.outcomes
     few = "*" if outcomes.successes < FEW_SUCCESSES else ""
@@ -118,7 +120,7 @@ def _overall_figures(
 
 def _error_figures(
     stored: StoredExperiment, analysis: Analysis, budget: float
-) -> dict[str, Figure]:
+) -> dict[str, Statistic]:
     outcomes = stored.summary(analysis).outcomes
     errors = stored.runs["best_fitness"] * stored.error_factor
     worst, confidence = stored.settings.problem.worst_error, analysis.confidence
@@ -147,9 +149,9 @@ def _error_figures(
     return figures
 
 
-def _proportion_figure(label: str, interval: Interval) -> Figure:
+def _proportion_figure(label: str, interval: Interval) -> Statistic:
     return label, proportion(interval), interval
 
 
-def _amount_figure(label: str, interval: Interval) -> Figure:
+def _amount_figure(label: str, interval: Interval) -> Statistic:
     return label, with_limits(interval, amount), interval

@@ -14,7 +14,7 @@ from sessions.wording.sentences import FALLBACK_MEASURE_NAMES, describe_analysis
 from sessions.wording.verdicts import describe_verdict, verdict_notes
 
 COLUMNS = ["Pool", "Solved", "P", "Success effort"]
-MAX_DISSENTERS = 3
+MAX_OUTLIERS = 3
 MEASURES = [measure for measure in Measure if measure is not Measure.EFFORT]
 
 
@@ -40,7 +40,7 @@ def sweep_document(
             "candidate": comparison.candidate.name,
         }
         | verdict_data(comparison, MEASURES)
-        | {"strata": len(comparison.strata), "dissenters": list(comparison.dissenters)}
+        | {"strata": len(comparison.strata), "outliers": list(comparison.outliers)}
         for question, comparison in questions.items()
     ]
     optima = [
@@ -86,12 +86,12 @@ def sweep_document(
 
 def _answer(question: str, comparison: PooledComparison) -> str:
     answer = f"{question[0].upper()}{question[1:]}. {describe_verdict(comparison)}"
-    if not (dissenters := comparison.dissenters):
+    if not (outliers := comparison.outliers):
         return answer
     form = percentage if comparison.verdict.measure.is_error else ratio
-    named = [f"{name} has {with_limits(interval, form)}" for name, interval in dissenters.items()]
-    if len(named) > MAX_DISSENTERS:
-        named[MAX_DISSENTERS:] = [f"{len(named) - MAX_DISSENTERS:,} more differ"]
+    named = [f"{name} has {with_limits(interval, form)}" for name, interval in outliers.items()]
+    if len(named) > MAX_OUTLIERS:
+        named[MAX_OUTLIERS:] = [f"{len(named) - MAX_OUTLIERS:,} more differ"]
     return f"{answer} The members disagree: {listed(named)}."
 
 

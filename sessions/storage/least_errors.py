@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from gpengine.records import Records
+from gpengine.records import Array
 from sessions.experiments.stored import StoredExperiment
 
 RUNS_AT_ONCE = 200
@@ -19,12 +19,12 @@ class LeastErrors:
     A history is read once, when it is first needed. Any thread may ask.
     """
 
-    def __init__(self, read: Callable[[StoredExperiment, range], list[Records]]) -> None:
+    def __init__(self, read: Callable[[StoredExperiment, range], list[Array]]) -> None:
         self._read = read
-        self._cache: dict[int, Records] = {}
+        self._cache: dict[int, Array] = {}
 
     def forget(self) -> None:
-        self._gains.clear()
+        self._cache.clear()
 
     def __call__(
         self, stored: StoredExperiment, runs: NDArray[np.int64], cost: float
@@ -37,7 +37,7 @@ class LeastErrors:
         errors = np.where(is_counted, improvements["error"], np.inf)
         return np.minimum.reduceat(errors, firsts, axis=1)[:, runs]
 
-    def _up_to_date(self, stored: StoredExperiment) -> Records:
+    def _up_to_date(self, stored: StoredExperiment) -> Array:
         parts = [self._cache.get(stored.key, np.zeros(0, IMPROVEMENT))]
         unread = range(parts[0]["run"].max(initial=0) + 1, len(stored.runs) + 1)
         for start in range(0, len(unread), RUNS_AT_ONCE):
@@ -51,7 +51,7 @@ class LeastErrors:
         return np.concatenate(parts) if unread else parts[0]
 
 
-def _improvements_in(history: Records, run: int, first_stage: int) -> Iterator[tuple[float, ...]]:
+def _improvements_in(history: Array, run: int, first_stage: int) -> Iterator[tuple[float, ...]]:
     """Yield the `IMPROVEMENT` rows of one run.
 
     The stages before the last fresh population have no program for the goal.

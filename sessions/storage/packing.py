@@ -20,8 +20,8 @@ from gpengine.records import (
     GENERATION_MEASURES,
     HISTORY,
     POSITION,
+    Array,
     FinishedRuns,
-    Records,
     interpolated_costs,
 )
 from gpengine.representations.tree.program import Program
@@ -32,7 +32,7 @@ class PackedRuns(NamedTuple):
     """Finished runs of the named experiment, ready to be saved."""
 
     experiment: str
-    outcomes: Records
+    outcomes: Array
     histories: list[bytes]
     programs: list[bytes]
     positions: list[bytes | None]  # None where the outcome and the population imply them.
@@ -42,7 +42,7 @@ class PackedRuns(NamedTuple):
 class RunDetails:
     """A run's history, with a row for each recorded generation, and its best program."""
 
-    history: Records
+    history: Array
     program: Program
 
 
@@ -51,8 +51,8 @@ class StoredRun(NamedTuple):
 
     number: int
     outcome: Any
-    history: Records | None
-    codes: Records | None
+    history: Array | None
+    codes: Array | None
 
 
 class StoredLanguage(BaseModel):
@@ -70,7 +70,7 @@ class StoredLanguage(BaseModel):
     def primitive_set(self) -> list[Primitive]:
         return [Primitive(*primitive) for primitive in self.primitives]
 
-    def decode(self, codes: Records) -> Program:
+    def decode(self, codes: Array) -> Program:
         if not len(codes):
             return Program({})
         return Program.decode(codes, self.primitive_set, self.branches)
@@ -92,14 +92,12 @@ def pack_language(language: Language) -> str:
     return json.dumps(StoredLanguage.of(language).model_dump())
 
 
-def unpack_history(
-    packed: object, positions: object, population: int, total: int
-) -> Records | None:
+def unpack_history(packed: object, positions: object, population: int, total: int) -> Array | None:
     """Return a history, or None if either part is damaged. `total` is what the run cost."""
     measures = _decompress(packed, GENERATION_MEASURES)
     if measures is None:
         return None
-    unpacked: Records | None
+    unpacked: Array | None
     if positions is None:
         unpacked = _implied_positions(len(measures), population, total)
     else:
@@ -109,31 +107,31 @@ def unpack_history(
     return np.hstack([_as_bytes(measures), _as_bytes(unpacked)]).view(HISTORY)[:, 0]
 
 
-def unpack_program(packed: object) -> Records | None:
+def unpack_program(packed: object) -> Array | None:
     """Return a program's codes, or None if they are damaged. An imported run has no codes."""
     return np.zeros(0, CODE) if packed == b"" else _decompress(packed, CODE)
 
 
-def measures_of(history: Records) -> bytes:
+def measures_of(history: Array) -> bytes:
     """Return the bytes of a history, without its positions."""
     return _as_bytes(history)[:, : GENERATION_MEASURES.itemsize].tobytes()
 
 
-def _pack_positions(history: Records, population: int, total: int) -> bytes | None:
+def _pack_positions(history: Array, population: int, total: int) -> bytes | None:
     positions = _as_bytes(history)[:, GENERATION_MEASURES.itemsize :].tobytes()
     is_implied = positions == _implied_positions(len(history), population, total).tobytes()
     return None if is_implied else _compress(positions)
 
 
 @lru_cache(maxsize=256)
-def _implied_positions(rows: int, population: int, total: int) -> Records:
+def _implied_positions(rows: int, population: int, total: int) -> Array:
     positions = np.empty(rows, POSITION)
     positions["generation"] = np.arange(rows)
     positions["individuals"] = interpolated_costs(rows, population, total)
     return positions
 
 
-def _as_bytes(records: Records) -> Records:
+def _as_bytes(records: Array) -> Array:
     """A row of bytes for each record. Slicing those is much quicker than copying fields."""
     return records.view(np.uint8).reshape(len(records), records.itemsize)
 
@@ -144,7 +142,7 @@ def _compress(data: bytes) -> bytes:
     return compressor.compress(data) + compressor.flush()
 
 
-def _decompress(packed: object, dtype: np.dtype[Any]) -> Records | None:
+def _decompress(packed: object, dtype: np.dtype[Any]) -> Array | None:
     """Return None if the bytes are damaged, which zlib's checksum shows."""
     try:
         return np.frombuffer(zlib.decompress(packed), dtype) if isinstance(packed, bytes) else None

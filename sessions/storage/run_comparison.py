@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gpengine.records import OUTCOME, Records
+from gpengine.records import OUTCOME, Array
 from sessions.storage.packing import StoredRun, measures_of
 
 PARTS = ("outcome", "history", "best program")
@@ -30,6 +30,6 @@ def compare_parts(first: StoredRun, second: StoredRun) -> dict[str, bool]:
     }
 
 
-def _same_history(first: Records, second: Records) -> bool:
+def _same_history(first: Array, second: Array) -> bool:
     """Costs are left out, since for runs of format 1 they are only estimates."""
     return measures_of(first) == measures_of(second)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpengine.records import OUTCOME, Records
+from gpengine.records import OUTCOME, Array
 
 
 class RunTable:
@@ -13,7 +13,7 @@ class RunTable:
         self._gapless = 0
         self.saved = 0
 
-    def enter(self, outcomes: Records) -> None:
+    def enter(self, outcomes: Array) -> None:
         """Add these outcomes, replacing any that have the same run numbers."""
         last = int(outcomes["run"].max(initial=0))
         if last > len(self._rows):
@@ -23,7 +23,7 @@ class RunTable:
         gaps = np.flatnonzero(self._rows["run"][self._gapless : self.saved] == 0)
         self._gapless = self._gapless + int(gaps[0]) if len(gaps) else self.saved
 
-    def counted(self) -> Records:
+    def counted(self) -> Array:
         """Return the runs before the first gap, which are those that the statistics count.
 
         Solved runs end sooner, so counting later ones would bias the results.
@@ -32,7 +32,7 @@ class RunTable:
         rows.flags.writeable = False
         return rows
 
-    def all_saved(self) -> Records:
+    def all_saved(self) -> Array:
         return self._rows[self._rows["run"] > 0]
 
     def missing(self, planned: int) -> list[range]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple, Self
 
-from gpengine.records import Records
+from gpengine.records import Array
 from sessions.experiments.stored import Experiments, StoredExperiment, with_named_problems
 from sessions.storage.database import DamagedError, Database, ReadOnlyError
 from sessions.storage.least_errors import LeastErrors
@@ -136,7 +136,7 @@ class SessionFile:
             stored = self.experiments[name]
             return self._tables[stored.key].missing(stored.settings.runs)
 
-    def saved_runs(self, stored: StoredExperiment) -> Records:
+    def saved_runs(self, stored: StoredExperiment) -> Array:
         """Return all saved outcomes, including those past a gap, which do not count yet."""
         with self._mutex:
             return self._tables[stored.key].all_saved()

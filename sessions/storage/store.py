@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from gpengine.attachment import Attachment
-from gpengine.records import ENGINE_VERSION, Records
+from gpengine.records import ENGINE_VERSION, Array
 from gpengine.schema.settings import faults
 from sessions.experiments.race import Race
 from sessions.experiments.stored import StoredExperiment
@@ -47,7 +47,7 @@ class Contents(NamedTuple):
     """What `Store.load` found. The outcomes are by experiment key."""
 
     experiments: list[StoredExperiment]
-    outcomes: dict[int, Records]
+    outcomes: dict[int, Array]
     races: Races
     damage: Damage
 
@@ -108,7 +108,7 @@ class Store:
                 history = _history_of(stored, outcome, packed)
                 yield StoredRun(number, outcome, history, unpack_program(packed.program))
 
-    def packed(self, stored: StoredExperiment, outcomes: Records) -> PackedRuns:
+    def packed(self, stored: StoredExperiment, outcomes: Array) -> PackedRuns:
         """Return the runs that have these outcomes, packed as they are stored."""
         with self.database.transaction() as connection:
             details = runs.read_details(connection, stored, outcomes["run"].tolist())
@@ -127,7 +127,7 @@ class Store:
                 return RunDetails(history, language.decode(codes))
         raise self.damaged(_damaged_runs(stored))
 
-    def histories(self, stored: StoredExperiment, numbers: range) -> list[Records]:
+    def histories(self, stored: StoredExperiment, numbers: range) -> list[Array]:
         with self.database.transaction() as connection:
             details = runs.read_details(connection, stored, numbers)
         histories = []
@@ -166,16 +166,16 @@ class Store:
             connection.executemany("DELETE FROM experiment WHERE id = ?", zip(rows))
             write_rows(connection, rows.values())
 
-    def count_strays(self) -> int:
+    def count_orphan_rows(self) -> int:
         """Count the rows that belong to no known run or experiment."""
         with self.database.transaction() as connection:
-            return runs.count_strays(connection)
+            return runs.count_orphan_rows(connection)
 
-    def delete_strays(self) -> int:
+    def delete_orphan_rows(self) -> int:
         with self.database.transaction(write=True) as connection:
-            return runs.delete_strays(connection)
+            return runs.delete_orphan_rows(connection)
 
-    def restore_language(self, stored: StoredExperiment) -> bool:
+    def restore_primitive_set(self, stored: StoredExperiment) -> bool:
         """Rebuild the list of primitives from the settings. Return whether that was possible."""
         if not language_follows_from_settings(stored):
             return False
@@ -258,7 +258,7 @@ def _read_races(connection: Connection, keys: Collection[int], damage: Damage) -
     return races
 
 
-def _history_of(stored: StoredExperiment, outcome: Any, packed: PackedDetails) -> Records | None:
+def _history_of(stored: StoredExperiment, outcome: Any, packed: PackedDetails) -> Array | None:
     """Unpack a history. Return None if it is damaged, or does not end where the outcome says.
 
     The outcome may be None.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.tree.representation import adf_arities
 from gpengine.settings.experiment import Experiment
 from gpengine.stages.phrases import describe_stages
@@ -112,7 +112,7 @@ def describe_effort(summary: Summary, notes: bool = True) -> str:
     )
 
 
-def describe_infinite_errors(name: str, errors: Records | None) -> list[str]:
+def describe_infinite_errors(name: str, errors: Array | None) -> list[str]:
     """Return a sentence that counts the runs with infinite errors, or none if there are none."""
     infinite = 0 if errors is None else int(np.isposinf(errors).sum())
     if not infinite:

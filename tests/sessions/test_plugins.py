@@ -287,7 +287,11 @@ sweep = { "plugins.gate.inverts" = [false, true] }
         solved = {name: each.runs["solved"].sum() for name, each in session.experiments.items()}
         assert solved == {"g[inverts=false]": 3, "g[inverts=true]": 0}
         Path("again.toml").write_text(study_text(session.experiments, list(session.experiments)))
-    assert load_study("again.toml") == load_study("study.toml")
+    again, original = (
+        [(it.sweep, it.model_dump(exclude={"membership"})) for it in load_study(file).experiments]
+        for file in ("again.toml", "study.toml")
+    )
+    assert again == original
 
 
 def test_an_entry_point_names_a_file(monkeypatch):

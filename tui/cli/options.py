@@ -10,9 +10,9 @@ from typing import Annotated, Any, NoReturn, TextIO
 import typer
 
 from gpengine import InputError, limits
-from gpengine.schema.settings import Settings
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions.formats import Format
+lazy from gpengine.schema.settings import Settings
 lazy from gpengine.stats import Analysis
 lazy from sessions import Session
 lazy from sessions.analysis.pooling import named

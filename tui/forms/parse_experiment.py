@@ -49,7 +49,9 @@ def read_submission(texts: Texts, existing: Experiments) -> Submission:
     former_names = {stored.seed: name for name, stored in existing.items()}
     for experiment in experiments:
         if renamed := former_names.get(experiment.seed(seed)):
-            raise SettingError("name", f'gave "{renamed}" its seed; choose another')
+            raise SettingError(
+                "name", f'was the name of "{renamed}", so the runs would be the same'
+            )
     try:
         return Submission(check_additions(existing, experiments, seed), seed)
     except RefusalError as refusal:
@@ -133,7 +135,9 @@ def _with_matching_baseline(experiment: Experiment, baselines: list[Experiment])
     for index, baseline in enumerate(baselines):
         if all(values[key][index] == values[key][-1] for key in swept):
             return experiment.model_copy(update={"baseline": baseline.name})
-    raise SettingError("baseline", f"no member of it agrees with {experiment.name}")
+    raise SettingError(
+        "baseline", f"no member of that sweep has the swept settings of {experiment.name}"
+    )
 
 
 def _parse_value(key: str, presentation: Presentation, text: str) -> Any:

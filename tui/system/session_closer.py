@@ -17,7 +17,7 @@ class SessionCloser:
         self._session, self._runner = session, runner
         self._lock = Lock()
         self.is_closed = False
-        self.rescue: Rescue | None = None
+        self.rescue: Rescue | None = None  # Set only if saving in its own file failed.
 
     def close(self, accept_loss: bool = True) -> None:
         """Close the runner, unless runs would be lost and that is not accepted."""

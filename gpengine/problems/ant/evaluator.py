@@ -17,7 +17,7 @@ from gpengine.problems.definition import ProblemInstance
 from gpengine.problems.evaluation.case_set import CaseSet
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.evaluation.graph import Graph, Programs
-from gpengine.records import Records
+from gpengine.records import Array
 
 MOVE = ACTIONS.index("move")  # An action's node is its place among the actions.
 ACTION_COUNT = len(ACTIONS)
@@ -40,14 +40,14 @@ class AntEvaluator(NamedTuple):
     steps: int
     pellets: int
     sensor_code: int
-    poses_after: Records  # By action and pose.
+    poses_after: Array  # By action and pose.
     # Each meal, and each start of a walk, has a new number, so nothing needs clearing.
-    eaten_at: Records  # By cell.
-    restarted_at: Records  # By pose: the meal since which the program last began there.
-    clock: Records
-    walks: Records  # By root, so that a tree is walked once.
-    places: Records
-    steps_from: Records  # By place, and whether there is food ahead.
+    eaten_at: Array  # By cell.
+    restarted_at: Array  # By pose: the meal since which the program last began there.
+    clock: Array
+    walks: Array  # By root, so that a tree is walked once.
+    places: Array
+    steps_from: Array  # By place, and whether there is food ahead.
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> AntEvaluator:
@@ -203,7 +203,7 @@ def _mark(path: Any) -> int:
 
 
 @lru_cache(maxsize=4)
-def _poses_after(rows: int, columns: int) -> Records:
+def _poses_after(rows: int, columns: int) -> Array:
     """A table of the pose that follows each action from each pose."""
     row, column, heading = np.indices((rows, columns, 4), np.int32).reshape(3, -1)
     down, across = np.array(HEADINGS, np.int8).T[:, heading]

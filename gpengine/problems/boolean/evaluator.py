@@ -24,7 +24,7 @@ from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.evaluation.graph import Graph, Programs
 from gpengine.problems.evaluation.node_values import NodeValues, score_block, score_columns
 from gpengine.problems.language import Language
-from gpengine.records import Records
+from gpengine.records import Array
 
 WANTED, CARES = range(2)
 
@@ -34,13 +34,13 @@ class BooleanEvaluator(NamedTuple):
     """The `Evaluator` for Boolean problems. It is also a `NodeEvaluator`."""
 
     values: NodeValues
-    inputs: Records
-    parts: Records  # The frozen functions of a partition, on all cases.
+    inputs: Array
+    parts: Array  # The frozen functions of a partition, on all cases.
     parts_merge: bool  # For `select`: all parts share a row, each on its own cases.
-    arguments: Records
-    targets: Records  # By problem and output: the simplified problems, then the goal.
-    tables: Records  # By code. The ADFs are those of the group being evaluated.
-    adf_tables: Records  # By ADF and individual.
+    arguments: Array
+    targets: Array  # By problem and output: the simplified problems, then the goal.
+    tables: Array  # By code. The ADFs are those of the group being evaluated.
+    adf_tables: Array  # By ADF and individual.
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> BooleanEvaluator:
@@ -141,7 +141,7 @@ class BooleanEvaluator(NamedTuple):
 
     @kernel
     def define_adfs(
-        self, roots: Records, population: Population, individual: int, count: int
+        self, roots: Array, population: Population, individual: int, count: int
     ) -> None:
         first = population.phase[0].first_adf_code
         for adf in range(count):
@@ -155,7 +155,7 @@ class BooleanEvaluator(NamedTuple):
 
     @kernel
     def add_block_errors(
-        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+        self, roots: Array, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
         """Add the errors on a block. An error is a wrong output bit; a hit is a case with none."""
         phase = population.phase[0]
@@ -186,8 +186,8 @@ class BooleanEvaluator(NamedTuple):
         self,
         population: Population,
         individual: int,
-        outputs: Records,
-        targets: Records,
+        outputs: Array,
+        targets: Array,
         cases: CaseSet,
         block: Span,
     ) -> None:
@@ -215,7 +215,7 @@ def _words(population: Population) -> Span:
 
 
 @kernel
-def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -> int:
+def _count_wrong(values: Array, target: Array, mask: Array, block: Span) -> int:
     """The number of wrong bits of one output, among the cases of a block that are in `mask`."""
     wanted, cares = target[WANTED, block.start :], target[CARES, block.start :]
     mask, wrong = mask[block.start :], 0
@@ -225,14 +225,12 @@ def _count_wrong(values: Records, target: Records, mask: Records, block: Span) -
 
 
 @kernel
-def _wrong_bits(value: int, target: Records, word: int) -> int:
+def _wrong_bits(value: int, target: Array, word: int) -> int:
     return (value ^ target[WANTED, word]) & target[CARES, word]
 
 
 @kernel
-def _count_misses(
-    rows: Records, outputs: Records, targets: Records, cases: CaseSet, block: Span
-) -> int:
+def _count_misses(rows: Array, outputs: Array, targets: Array, cases: CaseSet, block: Span) -> int:
     """The number of cases in a block that have at least one wrong output."""
     misses = 0
     for word in range(block.start, block.stop):

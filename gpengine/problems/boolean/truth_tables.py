@@ -9,7 +9,7 @@ from collections.abc import Callable
 from gpengine.compiler.instructions import look_up_bits
 from gpengine.compiler.kernel import kernel
 from gpengine.errors import MisuseError
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 def tabulate(function: Callable[..., object], arity: int) -> int:
@@ -24,7 +24,7 @@ def tabulate(function: Callable[..., object], arity: int) -> int:
 
 @kernel
 def apply_table(
-    tables: Records, arity: int, operands: Records, values: Records, node: int, words: int
+    tables: Array, arity: int, operands: Array, values: Array, node: int, words: int
 ) -> None:
     """Set the first words of a node's row of values from the rows of its operands."""
     table, result = tables[0], values[node]

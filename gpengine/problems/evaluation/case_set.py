@@ -7,16 +7,16 @@ import numpy as np
 from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
 from gpengine.problems.evaluation.buffer_sizes import WORD_BITS, words_for
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 @record
 class CaseSet(NamedTuple):
     """The chosen fitness cases, as a bit mask."""
 
-    chosen: Records
-    whole: Records  # The bits of all cases of the phase's problem.
-    size: Records
+    chosen: Array
+    whole: Array  # The bits of all cases of the phase's problem.
+    size: Array
 
     @classmethod
     def allocate(cls, cases: int) -> CaseSet:
@@ -50,7 +50,7 @@ class CaseSet(NamedTuple):
 
 
 @kernel
-def _set_range(words: Records, start: int, stop: int) -> None:
+def _set_range(words: Array, start: int, stop: int) -> None:
     for word in range(len(words)):
         words[word] = _bits_from(start - word * WORD_BITS) & ~_bits_from(stop - word * WORD_BITS)
 

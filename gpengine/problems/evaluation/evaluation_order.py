@@ -10,18 +10,18 @@ import numpy as np
 
 from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.graph import Graph
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 @record
 class EvaluationOrder(NamedTuple):
     """Collects the stale nodes, and sorts them so that children come before parents."""
 
-    stamps: Records  # By node.
-    current_stamps: Records  # By the number of ADFs needed.
-    listed: Records
-    ordered: Records
-    height_starts: Records
+    stamps: Array  # By node.
+    current_stamps: Array  # By the number of ADFs needed.
+    listed: Array
+    ordered: Array
+    height_starts: Array
 
     @classmethod
     def allocate(cls, capacity: int, adfs: int, max_depth: int) -> EvaluationOrder:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpengine.compiler.kernel import kernel, record
-from gpengine.records import Records
+from gpengine.records import Array
 
 NODE = np.dtype(
     [
@@ -29,14 +29,14 @@ PRIMITIVE = np.dtype([("arity", "u1"), ("adfs_needed", "u1")])
 class Graph(NamedTuple):
     """The nodes of all programs, as arrays indexed by node number. Programs share subtrees."""
 
-    primitives: Records  # By code.
+    primitives: Array  # By code.
     terminals: int
     constant_code: int
-    nodes: Records
-    children: Records
-    constants: Records  # By node, if the language has constants.
-    originals: Records  # By root: a program that it is likely to share most of its nodes with.
-    used: Records  # How many nodes there are.
+    nodes: Array
+    children: Array
+    constants: Array  # By node, if the language has constants.
+    originals: Array  # By root: a program that it is likely to share most of its nodes with.
+    used: Array  # How many nodes there are.
 
     @kernel
     def arity_at(self, node: int) -> int:
@@ -57,4 +57,4 @@ class Programs(NamedTuple):
     """A population's programs: the shared graph, and each individual's roots in it."""
 
     graph: Graph
-    roots: Records  # By individual: a root for each of its ADFs, and then for each output.
+    roots: Array  # By individual: a root for each of its ADFs, and then for each output.

@@ -18,7 +18,7 @@ from gpengine.problems.evaluation.case_set import CaseSet
 from gpengine.problems.evaluation.evaluation_order import EvaluationOrder
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.evaluation.graph import Graph, Programs
-from gpengine.records import Records
+from gpengine.records import Array
 
 # The epoch is part of every stamp, so that raising it makes all values stale.
 STATE = np.dtype([("epoch", "i8"), ("evaluated", "i8"), ("keeps_all", "i8")])
@@ -29,9 +29,9 @@ CACHE_LINE_BYTES = 64
 class NodeValues(NamedTuple):
     """The cache of node values, and the working space to find those that are stale."""
 
-    rows: Records  # By node.
-    state: Records
-    adf_stamps: Records  # By level and individual: a hash of the epoch and the earlier ADFs.
+    rows: Array  # By node.
+    state: Array
+    adf_stamps: Array  # By level and individual: a hash of the epoch and the earlier ADFs.
     order: EvaluationOrder
     groups: Groups
 
@@ -67,7 +67,7 @@ class NodeValues(NamedTuple):
         return Span(start, min(start + self.rows.shape[1], columns.stop))
 
     @kernel
-    def load_rows(self, first_node: int, source: Records, block: Span) -> None:
+    def load_rows(self, first_node: int, source: Array, block: Span) -> None:
         """Copy a block of each source row into the values of consecutive terminals."""
         for row in range(len(source)):
             for column in range(block.start, block.stop):
@@ -109,7 +109,7 @@ class NodeEvaluator(Protocol):
         """Extend the hash of an individual's earlier ADFs with this one."""
 
     def define_adfs(
-        self, roots: Records, population: Population, individual: int, count: int
+        self, roots: Array, population: Population, individual: int, count: int
     ) -> None:
         """Make calls of the first `count` ADFs use this individual's definitions."""
 
@@ -117,7 +117,7 @@ class NodeEvaluator(Protocol):
         """Compute the first `width` words of a node's value from those of its children."""
 
     def add_block_errors(
-        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+        self, roots: Array, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
         """Add the errors on a block of cases, once the individual's roots have their values."""
 
@@ -179,8 +179,8 @@ def score_columns(
         score_block(evaluator, programs, population, cases, cohort, block)
 
 
-def _aligned_rows(rows: int, columns: int, word: type) -> Records:
+def _aligned_rows(rows: int, columns: int, word: type) -> Array:
     """A zeroed table aligned to a cache line. A vector that straddles two takes twice as long."""
-    words: Records = np.zeros(rows * columns + CACHE_LINE_BYTES // 8, word)
+    words: Array = np.zeros(rows * columns + CACHE_LINE_BYTES // 8, word)
     first = -words.ctypes.data % CACHE_LINE_BYTES // 8
     return words[first : first + rows * columns].reshape(rows, columns)

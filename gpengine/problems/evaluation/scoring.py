@@ -10,7 +10,7 @@ from gpengine.population import Population
 from gpengine.problems.evaluation.case_set import CaseSet
 from gpengine.problems.evaluation.evaluator import Evaluator, EvaluatorSetup
 from gpengine.problems.evaluation.graph import Programs
-from gpengine.records import Records
+from gpengine.records import Array
 
 NO_THRESHOLD = -1.0
 COST = np.dtype(
@@ -30,7 +30,7 @@ class Scoring(NamedTuple):
     cases: CaseSet
     goal_cases: int
     threshold: float  # The problem's, or NO_THRESHOLD.
-    cost: Records  # One record: what the run has spent so far.
+    cost: Array  # One record: what the run has spent so far.
 
     @classmethod
     def allocate(cls, evaluator: Evaluator, setup: EvaluatorSetup) -> Scoring:

@@ -8,7 +8,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.evaluation.graph import Graph
 from gpengine.problems.regression.arithmetic import Arithmetic
-from gpengine.records import Records
+from gpengine.records import Array
 
 # A node being evaluated: how many of its children are done, and the row of its ADF's `arg0`.
 TASK = np.dtype([("node", "i8"), ("done", "i8"), ("arguments", "i8")])
@@ -19,9 +19,9 @@ class AdfCalls(NamedTuple):
     """An interpreter for ADF bodies, with an explicit stack in place of recursion."""
 
     first_argument_code: int
-    bodies: Records  # The root of each ADF.
-    tasks: Records
-    stack: Records  # Rows of values.
+    bodies: Array  # The root of each ADF.
+    tasks: Array
+    stack: Array  # Rows of values.
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup, width: int) -> AdfCalls:
@@ -40,9 +40,9 @@ class AdfCalls(NamedTuple):
         graph: Graph,
         arithmetic: Arithmetic,
         call: int,
-        values: Records,
+        values: Array,
         width: int,
-        cancelled: Records,
+        cancelled: Array,
     ) -> None:
         """Set the call's row of values from the rows of its children."""
         stack, top = self.stack, graph.nodes[call].arity
@@ -74,6 +74,6 @@ class AdfCalls(NamedTuple):
 
 
 @kernel
-def _copy(source: Records, target: Records, width: int) -> None:
+def _copy(source: Array, target: Array, width: int) -> None:
     for i in range(width):
         target[i] = source[i]

@@ -13,14 +13,14 @@ from gpengine.problems.regression.plugin_functions import (
     FIRST_PLUGIN_OPERATION,
     link_plugin_functions,
 )
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 @record
 class Arithmetic(NamedTuple):
     """Maps a primitive's code to a built-in or plug-in function, and applies it."""
 
-    operations: Records  # By code.
+    operations: Array  # By code.
     plugins: Any
 
     @classmethod
@@ -34,7 +34,7 @@ class Arithmetic(NamedTuple):
         return cls(np.array(operations, np.int64), link_plugin_functions(setup))
 
     @kernel
-    def calculate(self, code: int, a: Records, b: Records, c: Records, result: Records) -> None:
+    def calculate(self, code: int, a: Array, b: Array, c: Array, result: Array) -> None:
         """Apply a function to rows. `a`, `b` and `c` are its first, middle and last operands.
 
         With fewer than three arguments, some of those are the same row.
@@ -46,7 +46,7 @@ class Arithmetic(NamedTuple):
 
 
 @kernel
-def _apply_operation(operation: int, a: Records, b: Records, result: Records) -> None:
+def _apply_operation(operation: int, a: Array, b: Array, result: Array) -> None:
     """Apply a built-in function, with a loop for each so that the loops can be vectorised.
 
     A function of one argument ignores `b`.
@@ -87,7 +87,7 @@ def _apply_operation(operation: int, a: Records, b: Records, result: Records) ->
 
 
 @kernel
-def _apply_sine(angles: Records, quarter_turns: int, result: Records) -> None:
+def _apply_sine(angles: Array, quarter_turns: int, result: Array) -> None:
     """Apply the sine or cosine to a row.
 
     `result` may be the same array as `angles`, so a large angle is left there for a second pass,

@@ -22,7 +22,7 @@ from gpengine.problems.regression.definition import (
     RegressionProblem,
     target_spread,
 )
-from gpengine.records import Records
+from gpengine.records import Array
 
 LANES = 8  # The most floats that a processor's vector instructions work on at once.
 
@@ -34,9 +34,9 @@ class RegressionEvaluator(NamedTuple):
     values: NodeValues
     arithmetic: Arithmetic
     calls: AdfCalls
-    tables: Records  # The points of the next few runs, indexed by run number modulo the length.
-    spreads: Records  # Of each table's training targets, if success is judged by R².
-    current_table: Records
+    tables: Array  # The points of the next few runs, indexed by run number modulo the length.
+    spreads: Array  # Of each table's training targets, if success is judged by R².
+    current_table: Array
     test_columns: Span
 
     @classmethod
@@ -117,7 +117,7 @@ class RegressionEvaluator(NamedTuple):
 
     @kernel
     def define_adfs(
-        self, roots: Records, population: Population, individual: int, count: int
+        self, roots: Array, population: Population, individual: int, count: int
     ) -> None:
         for adf in range(count):
             self.calls.bodies[adf] = roots[adf]
@@ -137,7 +137,7 @@ class RegressionEvaluator(NamedTuple):
 
     @kernel
     def add_block_errors(
-        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+        self, roots: Array, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
         phase = population.phase[0]
         output = self.values.rows[roots[phase.adfs]]
@@ -167,7 +167,7 @@ class RegressionEvaluator(NamedTuple):
 
     @kernel
     def add_squared_errors(
-        self, roots: Records, population: Population, individual: int, cases: CaseSet, block: Span
+        self, roots: Array, population: Population, individual: int, cases: CaseSet, block: Span
     ) -> None:
         """Add the squared errors on a block, in units of the target's variance, for the R² rule.
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
 from gpengine.problems.regression.definition import OPERATIONS
-from gpengine.records import Records
+from gpengine.records import Array
 
 # By arity: an adapter that passes a function only the operands that it takes.
 CALLS = {
@@ -23,9 +23,7 @@ class NoFunction(NamedTuple):
     unused: int = 0
 
     @kernel
-    def apply_plugin(
-        self, operation: int, a: Records, b: Records, c: Records, out: Records
-    ) -> None:
+    def apply_plugin(self, operation: int, a: Array, b: Array, c: Array, out: Array) -> None:
         pass
 
 
@@ -38,9 +36,7 @@ class PluginFunction(NamedTuple):
     others: Any
 
     @kernel
-    def apply_plugin(
-        self, operation: int, a: Records, b: Records, c: Records, out: Records
-    ) -> None:
+    def apply_plugin(self, operation: int, a: Array, b: Array, c: Array, out: Array) -> None:
         if operation == self.operation:
             for i in range(len(out)):
                 out[i] = self.function.apply_to_any(a[i], b[i], c[i])

@@ -12,7 +12,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.graph import NODE, PRIMITIVE, Graph
 from gpengine.problems.language import Language
 from gpengine.problems.primitives import CONSTANT
-from gpengine.records import Records
+from gpengine.records import Array
 
 
 @record
@@ -20,7 +20,7 @@ class Arena(NamedTuple):
     """Adds nodes to the graph. To build a node, set its children and then call `add_node`."""
 
     graph: Graph
-    new_numbers: Records  # Working space for compaction.
+    new_numbers: Array  # Working space for compaction.
 
     @classmethod
     def allocate(cls, language: Language, capacity: int) -> Arena:

@@ -1,14 +1,14 @@
 """Garbage collection for the arena: frees the nodes that no individual uses any more."""
 
 from gpengine.compiler.kernel import kernel
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.tree.arena import Arena
 
 DEAD, LIVE = 0, 1
 
 
 @kernel
-def compact(arena: Arena, roots: tuple[Records, ...]) -> None:
+def compact(arena: Arena, roots: tuple[Array, ...]) -> None:
     """Slide the live nodes together, in order, and renumber them and the arrays of roots."""
     graph = arena.graph
     _mark_live(arena, roots)
@@ -32,7 +32,7 @@ def compact(arena: Arena, roots: tuple[Records, ...]) -> None:
 
 
 @kernel
-def _mark_live(arena: Arena, roots: tuple[Records, ...]) -> None:
+def _mark_live(arena: Arena, roots: tuple[Array, ...]) -> None:
     graph = arena.graph
     marks = arena.new_numbers
     for node in range(graph.used[0]):

@@ -2,12 +2,12 @@
 
 from gpengine.compiler.instructions import bits_of
 from gpengine.compiler.kernel import kernel
-from gpengine.records import CODES_IN_A_NUMBER, Records
+from gpengine.records import CODES_IN_A_NUMBER, Array
 from gpengine.representations.tree.arena import Arena
 
 
 @kernel
-def write_tree(arena: Arena, root: int, codes: Records, start: int, stack: Records) -> int:
+def write_tree(arena: Arena, root: int, codes: Array, start: int, stack: Array) -> int:
     """Write a tree's codes from `start` on, and return where they end."""
     graph = arena.graph
     stack[0] = root

@@ -8,7 +8,7 @@ from gpengine.kernels.span import Span
 from gpengine.population import Population
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.problems.language import Language
-from gpengine.records import CODES_IN_A_NUMBER, Records
+from gpengine.records import CODES_IN_A_NUMBER, Array
 from gpengine.representations.base import Parents
 from gpengine.representations.tree.arena import Arena
 from gpengine.representations.tree.compaction import compact
@@ -25,8 +25,8 @@ class TreeGenomes(NamedTuple):
     initialiser: HalfAndHalf
     breeding: Breeding
     nodes_per_event: int  # The most that creating an individual, or breeding once, can add.
-    best: Records  # One row: the best individual of each phase so far, end to end.
-    stack: Records  # Working space for writing a tree out.
+    best: Array  # One row: the best individual of each phase so far, end to end.
+    stack: Array  # Working space for writing a tree out.
 
     @property
     def capacity(self) -> int:
@@ -61,7 +61,7 @@ class TreeGenomes(NamedTuple):
         self.initialiser.create(self.arena, population, place, random)
 
     @kernel
-    def breed(self, parents: Parents, offspring: Records, places: Span) -> int:
+    def breed(self, parents: Parents, offspring: Array, places: Span) -> int:
         return self.breeding.breed(self.arena, parents, offspring, places)
 
     @kernel
@@ -95,7 +95,7 @@ class TreeGenomes(NamedTuple):
         return size
 
     @kernel
-    def write_best(self, codes: Records, start: int) -> int:
+    def write_best(self, codes: Array, start: int) -> int:
         if start + self.best_size() * (1 + CODES_IN_A_NUMBER) > len(codes):
             return -1
         end = start

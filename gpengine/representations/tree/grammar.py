@@ -8,7 +8,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
 from gpengine.problems.language import Language
 from gpengine.problems.primitives import Constants
-from gpengine.records import CODE, Records
+from gpengine.records import CODE, Array
 from gpengine.representations.tree.arena import Arena
 
 MAX_DEPTH = 6
@@ -23,12 +23,12 @@ class Grammar(NamedTuple):
     Trees are drafted as codes in prefix order, and take nodes only if they are kept.
     """
 
-    branches: Records
-    choices: Records  # For each branch, the codes of its terminals and then of its functions.
+    branches: Array
+    choices: Array  # For each branch, the codes of its terminals and then of its functions.
     constants: Constants
-    draft: Records  # With room for the largest possible individual, or for all choices.
-    draft_constants: Records
-    stack: Records
+    draft: Array  # With room for the largest possible individual, or for all choices.
+    draft_constants: Array
+    stack: Array
 
     @classmethod
     def allocate(cls, language: Language, constants: Constants | None) -> Grammar:

@@ -7,7 +7,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.hashing import EMPTY, allocate_table, extend_hash, find_slot
 from gpengine.kernels.random import Random
 from gpengine.population import Population
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.tree.arena import Arena
 from gpengine.representations.tree.grammar import MAX_DEPTH, Grammar
 
@@ -25,7 +25,7 @@ class HalfAndHalf(NamedTuple):
     grammar: Grammar
     greatest_depth: int
     max_size: int
-    seen: Records
+    seen: Array
 
     @classmethod
     def allocate(cls, grammar: Grammar, max_depth: int, max_size: int, size: int) -> HalfAndHalf:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpengine.problems.primitives import CONSTANT, Primitive
-from gpengine.records import CODE, CODES_IN_A_NUMBER, Records
+from gpengine.records import CODE, CODES_IN_A_NUMBER, Array
 from gpengine.representations.tree.notation import Prefix, as_s_expression
 
 
@@ -23,7 +23,7 @@ class Program:
 
     @classmethod
     def decode(
-        cls, codes: Records, primitives: Sequence[Primitive], branches: Sequence[str]
+        cls, codes: Array, primitives: Sequence[Primitive], branches: Sequence[str]
     ) -> Program:
         """Read a program from its codes. Raise ValueError if they are not whole trees."""
         codes = np.asarray(codes, CODE)
@@ -43,7 +43,7 @@ class ProgramParser:
         self._constant = primitives.index(CONSTANT) if CONSTANT in primitives else None
         self._trees = trees
 
-    def find_nodes(self, codes: Records) -> Records:
+    def find_nodes(self, codes: Array) -> Array:
         """Return the position of each node. Raise ValueError if the codes are not whole trees."""
         positions = np.arange(len(codes)) if self._constant is None else self._skip_values(codes)
         nodes = codes[positions]
@@ -54,7 +54,7 @@ class ProgramParser:
             raise ValueError("a program has too few or too many nodes")
         return positions
 
-    def _skip_values(self, codes: Records) -> Records:
+    def _skip_values(self, codes: Array) -> Array:
         """The positions of the nodes, without the codes that hold constants' values."""
         is_node, value_end = np.ones(len(codes), np.bool_), 0
         for position in np.flatnonzero(codes == self._constant).tolist():
@@ -66,7 +66,7 @@ class ProgramParser:
         return np.flatnonzero(is_node)
 
 
-def _read_primitive(codes: Records, position: int, primitives: Sequence[Primitive]) -> Primitive:
+def _read_primitive(codes: Array, position: int, primitives: Sequence[Primitive]) -> Primitive:
     primitive = primitives[codes[position]]
     if primitive != CONSTANT:
         return primitive

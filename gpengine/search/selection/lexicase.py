@@ -13,7 +13,7 @@ from gpengine.kernels.hashing import extend_hash
 from gpengine.kernels.random import Random
 from gpengine.kernels.sorting import median_of
 from gpengine.population import Population
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.schema.settings import Fault
 from gpengine.search.selection.base import Selection
 
@@ -57,13 +57,13 @@ class LexicaseSelector(NamedTuple):
 
     tolerant: bool
     groups: Groups
-    group_count: Records
-    group_sizes: Records  # By leader.
-    hashes: Records
-    pool: Records  # The leaders that are still in the running.
-    case_order: Records
-    epsilons: Records
-    column: Records
+    group_count: Array
+    group_sizes: Array  # By leader.
+    hashes: Array
+    pool: Array  # The leaders that are still in the running.
+    case_order: Array
+    epsilons: Array
+    column: Array
 
     @classmethod
     def allocate(cls, population: Population, tolerant: bool) -> LexicaseSelector:
@@ -101,7 +101,7 @@ class LexicaseSelector(NamedTuple):
                 self.epsilons[case] = self.median_deviation(errors, case)
 
     @kernel
-    def median_deviation(self, errors: Records, case: int) -> float:
+    def median_deviation(self, errors: Array, case: int) -> float:
         """The median absolute deviation of the population's errors on one case."""
         column = self.column
         for individual in range(len(column)):
@@ -125,7 +125,7 @@ class LexicaseSelector(NamedTuple):
         return self.draw_survivor(remaining, random)
 
     @kernel
-    def keep_best(self, errors: Records, case: int, remaining: int) -> int:
+    def keep_best(self, errors: Array, case: int, remaining: int) -> int:
         """Keep the pool's groups that are within epsilon of the best on a case. Return how many."""
         least, kept = np.inf, 0
         for index in range(remaining):

@@ -8,7 +8,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
 from gpengine.kernels.sorting import rank_fittest
 from gpengine.population import Population
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.search.selection.base import Selection
 
 TOP_GROUP_CHANCE = 0.8
@@ -45,9 +45,9 @@ class Roulette(NamedTuple):
     """
 
     top_share: float
-    order: Records
-    sums: Records  # Of the weights before each place in the order, and then of all.
-    top_start: Records  # The sum at which the top group starts.
+    order: Array
+    sums: Array  # Of the weights before each place in the order, and then of all.
+    top_start: Array  # The sum at which the top group starts.
 
     @classmethod
     def allocate(cls, size: int, top_share: float) -> Roulette:

@@ -7,7 +7,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.components.component import Component
 from gpengine.kernels.random import Random
 from gpengine.population import Population
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.schema.presentation import Presentation, Section, always, setting
 from gpengine.schema.settings import Count
 from gpengine.search.selection.base import Selection
@@ -38,7 +38,7 @@ class Tournament(TournamentSettings, Selection):
 class TournamentSelector(NamedTuple):
     """The fittest of some individuals drawn with replacement. The first drawn wins a tie."""
 
-    entrants: int
+    tournament_size: int
 
     @kernel
     def prepare(self, population: Population) -> None:
@@ -46,15 +46,15 @@ class TournamentSelector(NamedTuple):
 
     @kernel
     def select(self, population: Population, random: Random) -> int:
-        return hold_tournament(population.fitness, self.entrants, 1, random)
+        return hold_tournament(population.fitness, self.tournament_size, 1, random)
 
 
 @kernel
-def hold_tournament(fitness: Records, entrants: int, sign: int, random: Random) -> int:
-    """The fittest of `entrants` random individuals or, with a sign of -1, the least fit."""
+def hold_tournament(fitness: Array, tournament_size: int, sign: int, random: Random) -> int:
+    """The fittest of `tournament_size` random individuals or, with a sign of -1, the least fit."""
     winner = random.below(len(fitness))
     least = sign * fitness[winner]
-    for _ in range(entrants - 1):
+    for _ in range(tournament_size - 1):
         rival = random.below(len(fitness))
         winner = rival if sign * fitness[rival] < least else winner
         least = min(least, sign * fitness[rival])

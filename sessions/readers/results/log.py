@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpengine import InputError
-from gpengine.records import Records
+from gpengine.records import Array
 from sessions.readers.numbers import read_number
 from sessions.readers.text import LineError
 
@@ -22,8 +22,8 @@ class Log:
     Without `runs`, a row is a generation, and a new run starts where the generations start again.
     """
 
-    lines: Records
-    columns: dict[str, Records]
+    lines: Array
+    columns: dict[str, Array]
     experiments: Sequence[str] = ()
     runs: Sequence[str] = ()
     is_higher_better: bool = False  # Whether the format itself says so.
@@ -49,7 +49,7 @@ class Log:
         columns = np.frombuffer(values).reshape(len(lines), -1).T
         return cls(np.frombuffer(lines, np.int64), dict(zip(names, columns, strict=True)))
 
-    def require(self, holds: Records, message: str) -> None:
+    def require(self, holds: Array, message: str) -> None:
         """Raise an error at the line of the first row for which the condition does not hold."""
         if not holds.all():
             raise LineError(int(self.lines[np.argmin(holds)]), message)

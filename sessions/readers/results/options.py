@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from gpengine import InputError, limits
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.schema.settings import NUMBER, Count, Settings
 
 _RULE = re.compile(r"([<>]=)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)")
@@ -79,11 +79,11 @@ class ImportOptions(Settings):
     def higher_is_better(self) -> bool:
         return (self.solved or "").startswith(">")
 
-    def is_solved(self, fitness: Records) -> Records:
+    def is_solved(self, fitness: Array) -> Array:
         return fitness >= self._threshold if self.higher_is_better else fitness <= self._threshold
 
     @np.errstate(divide="ignore")
-    def error(self, fitness: Records) -> Any:
+    def error(self, fitness: Array) -> Any:
         """Convert the file's fitness values to errors, of which lower is better."""
         if self.fitness == "adjusted":
             return 1 / fitness - 1

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpengine import limits
-from gpengine.records import HISTORY, OUTCOME, Records, interpolated_costs, unknown
+from gpengine.records import HISTORY, OUTCOME, Array, interpolated_costs, unknown
 from gpengine.schema.settings import SettingError
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.results.options import ImportOptions
@@ -32,7 +32,7 @@ class Run(NamedTuple):
     label: str
     population: int
     outcome: Any
-    history: Records
+    history: Array
 
 
 def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
@@ -168,7 +168,7 @@ def _rows_of_runs(log: Log) -> Groups:
     return dict(sorted(groups.items(), key=lambda group: min(group[1])))
 
 
-def _label_by_content(groups: Groups, values: Records) -> Groups:
+def _label_by_content(groups: Groups, values: Array) -> Groups:
     seen, named = Counter[str](), {}
     for (experiment, _), rows in groups.items():
         digest = hashlib.sha256(values[rows].tobytes()).hexdigest()[:16]
@@ -188,7 +188,7 @@ def _check_generations(log: Log, rows: list[int]) -> None:
         raise LineError(line, f"{fault}; a run has one row, or one for each generation from 0")
 
 
-def _records(dtype: np.dtype[Any], columns: dict[str, Records]) -> Records:
+def _records(dtype: np.dtype[Any], columns: dict[str, Array]) -> Array:
     records = unknown(dtype, len(columns["generation"]))
     for field in set(columns).intersection(dtype.names or ()):
         is_given = ~np.isnan(columns[field])

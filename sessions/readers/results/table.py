@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gpengine import InputError, limits
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.settings.common import tidy_name
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.sheet import Sheet, key_of
@@ -70,7 +70,7 @@ def _label(cell: str, is_number: bool) -> str:
     return label.removesuffix(".0") if is_number else label
 
 
-def _counts_generations(column: Records) -> bool:
+def _counts_generations(column: Array) -> bool:
     """Whether it counts up from the start again and again, as no list of last generations would."""
     steps_up, starts = np.diff(column) == 1, column[1:] == column[0]
     return bool(column[0] <= 1 and steps_up.any() and (steps_up | starts).all())

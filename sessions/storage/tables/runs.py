@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpengine.records import MEASURES, OUTCOME, Records
+from gpengine.records import MEASURES, OUTCOME, Array
 from sessions.experiments.stored import StoredExperiment
 from sessions.storage.checksums import outcome_checksum, pack_measures
 from sessions.storage.packing import PackedRuns
@@ -32,7 +32,7 @@ _SOUND_OUTCOME = f"""CASE WHEN
     THEN checksum = outcome_checksum(experiment, {", ".join(_PLAIN)}, measures) END
 """
 # Rows that damage to their key has cut off from their run. An unreadable experiment keeps its own.
-_STRAY = """
+_ORPHAN = """
     NOT EXISTS (SELECT 1 FROM experiment WHERE id = {table}.experiment AND CASE
         WHEN json_valid(settings)
         THEN {table}.run BETWEEN 1 AND ifnull(json_extract(settings, '$.runs'), {table}.run)
@@ -47,7 +47,7 @@ def run_numbers(connection: Connection, stored: StoredExperiment) -> list[int]:
     return [run for [run] in connection.execute(query, (stored.key, stored.settings.runs))]
 
 
-def read_outcomes(connection: Connection, stored: StoredExperiment, condition: str) -> Records:
+def read_outcomes(connection: Connection, stored: StoredExperiment, condition: str) -> Array:
     """The sound outcomes among those that meet the condition."""
     rows = connection.execute(
         f"SELECT {_SELECTED} FROM outcome"
@@ -60,7 +60,7 @@ def read_outcomes(connection: Connection, stored: StoredExperiment, condition: s
 
 def read_outcomes_after(
     connection: Connection, stored: StoredExperiment, run: int
-) -> tuple[Records, bool]:
+) -> tuple[Array, bool]:
     """The sound outcomes past a run, and whether those are all that there should be."""
     query = "SELECT count(*) FROM outcome WHERE experiment = ? AND run > ?"
     [expected] = connection.execute(query, (stored.key, run)).fetchone()
@@ -113,23 +113,23 @@ def write_runs(connection: Connection, key: int, batch: PackedRuns, replacing: b
     )
 
 
-def count_strays(connection: Connection) -> int:
+def count_orphan_rows(connection: Connection) -> int:
     """Count the rows that belong to no known run or experiment."""
     queries = (
-        f"SELECT count(*) FROM {table} WHERE {_STRAY.format(table=table)}"
+        f"SELECT count(*) FROM {table} WHERE {_ORPHAN.format(table=table)}"
         for table in ("outcome", "detail", "label")
     )
     return sum(connection.execute(query).fetchone()[0] for query in queries)
 
 
-def delete_strays(connection: Connection) -> int:
+def delete_orphan_rows(connection: Connection) -> int:
     """Delete each stray outcome or detail that lacks its other half, and count them.
 
     A stray run with both halves is kept, because its settings are what is wrong.
     """
     return sum(
         connection.execute(
-            f"DELETE FROM {table} WHERE {_STRAY.format(table=table)} AND NOT EXISTS"
+            f"DELETE FROM {table} WHERE {_ORPHAN.format(table=table)} AND NOT EXISTS"
             f" (SELECT 1 FROM {other} WHERE (experiment, run) = ({table}.experiment, {table}.run))"
         ).rowcount
         for table, other in (("outcome", "detail"), ("detail", "outcome"))

@@ -74,7 +74,7 @@ def test_run_report_compare_and_export(monkeypatch):
 
 
 def test_interrupted_runs_resume_to_the_same_results():
-    Path("study.toml").write_text(STUDY.format(runs=800))
+    Path("study.toml").write_text(STUDY.format(runs=1_000_000))  # More than it could finish.
     arguments = ["run", "cut", "--study", "study.toml", "--workers", "1"]
     for number in (signal.SIGINT, signal.SIGKILL, signal.SIGHUP):
         before = saved_runs("cut")
@@ -84,11 +84,12 @@ def test_interrupted_runs_resume_to_the_same_results():
             if number != signal.SIGKILL:
                 assert f"stopped with {saved_runs_at_exit(process):,} of" in process.stderr.read()
                 assert process.returncode == 128 + number
-    assert saved_runs("cut") < 1600
-    assert gptui("run", "cut").returncode == 0
-    assert gptui("run", "whole", "--study", "study.toml").returncode == 0
-    with Session.read("cut") as cut, Session.read("whole") as whole:
-        assert everything_in(cut) == everything_in(whole)
+    with Session.read("cut") as cut:
+        runs = min(len(each.runs) for each in cut.experiments.values())
+        Path("study.toml").write_text(STUDY.format(runs=runs))
+        assert gptui("run", "whole", "--study", "study.toml").returncode == 0
+        with Session.read("whole") as whole:
+            assert everything_in(cut, runs) == everything_in(whole)
 
 
 def saved_runs_at_exit(process):

@@ -9,7 +9,7 @@ from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
 from gpengine.kernels.span import Span
 from gpengine.population import copy_genome
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.base import Parents
 from gpengine.representations.tree.arena import Arena
 from gpengine.representations.tree.grammar import Grammar
@@ -66,7 +66,7 @@ class Breeding(NamedTuple):
         return cls(grammar, crossover, *mutations, plugin or NoOperator(), *bounds)
 
     @kernel
-    def breed(self, arena: Arena, parents: Parents, offspring: Records, places: Span) -> int:
+    def breed(self, arena: Arena, parents: Parents, offspring: Array, places: Span) -> int:
         """Do one breeding event, put its children at the start of `places`, and return how many."""
         population, random, place = parents.population, parents.random, places.start
         roots, branches = population.genomes, population.phase[0].branches

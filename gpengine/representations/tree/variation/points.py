@@ -7,7 +7,7 @@ import numpy as np
 from gpengine.compiler.instructions import branchless_select, unsigned
 from gpengine.compiler.kernel import kernel, record
 from gpengine.kernels.random import Random
-from gpengine.records import Records
+from gpengine.records import Array
 from gpengine.representations.tree.arena import Arena
 
 INTERNAL_POINT_CHANCE = 0.9
@@ -32,7 +32,7 @@ class Grafter(NamedTuple):
 
     max_depth: int
     max_size: int
-    path: Records
+    path: Array
 
     @classmethod
     def allocate(cls, max_depth: int, max_size: int) -> Grafter:
