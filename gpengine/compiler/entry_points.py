@@ -1,7 +1,9 @@
 """Compiles a function for Python to call, or loads it from the cache. Importing this is slow."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 from types import FunctionType
 from typing import Any
@@ -42,7 +44,10 @@ def compiled[Function: Callable[..., Any]](
             signature = tuple(numba.typeof(argument) for argument in arguments)
             dispatcher = numba.njit(**_OPTIONS)(_named_copy(entry, signature))
             enable_cache(dispatcher, SOURCES_HASH)
-            with event.install_listener("numba:compile", _CompileListener(on_compile)):
+            with (
+                event.install_listener("numba:compile", _CompileListener(on_compile)),
+                _without_garbage_collection(),
+            ):
                 try:
                     dispatcher.compile(signature)
                 except NumbaError as error:
@@ -51,6 +56,18 @@ def compiled[Function: Callable[..., Any]](
             dispatcher.disable_compile()
             _entries[key] = dispatcher
         return _entries[key]
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Numba makes millions of objects that live on, and searching them would slow it by a tenth."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _types_in(values: tuple[Any, ...]) -> Iterator[object]:

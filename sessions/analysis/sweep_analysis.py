@@ -75,7 +75,7 @@ def analyse_sweep(
     measure: Measure | str = DEFAULT_MEASURE,
     analysis: Analysis = DEFAULT_ANALYSIS,
 ) -> SweepAnalysis:
-    """Compare a sweep's pooled members with their baselines, and test each numeric setting for a trend.
+    """Compare a sweep's members with their baselines, and test each numeric setting for a trend.
 
     The family of each verdict is every pooled comparison and trend in the session.
     """

@@ -94,7 +94,7 @@ def has_sound_primitive_set(session: Session, stored: StoredExperiment) -> bool:
 
 
 def has_sound_labels(session: Session, stored: StoredExperiment) -> bool:
-    """Whether the IDs of imported runs pass their checksums, and cover exactly the imported runs."""
+    """Whether the IDs of imported runs pass their checksums, and cover exactly those runs."""
     try:
         labels = session.labels(stored)
     except DamagedError:

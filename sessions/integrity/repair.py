@@ -17,7 +17,7 @@ from sessions.storage.run_comparison import compare_parts
 def is_same_run(damaged: StoredRun, replayed: StoredRun) -> bool:
     """Whether most of what can be read of a damaged run agrees with its replay.
 
-    Otherwise the replay is another run, from damaged settings or another maths library, and is no repair.
+    Otherwise the replay is another run, from damaged settings or another maths library.
     """
     agreement = compare_parts(damaged, replayed).values()
     return 2 * sum(agreement) > len(agreement)

@@ -27,6 +27,11 @@ from gpengine.records import (
 from gpengine.representations.tree.program import Program
 from gpengine.settings.experiment import Experiment
 
+# A row of a history as two strings of bytes, which are much quicker to copy than its fields.
+_PARTS = np.dtype(
+    [("measures", f"V{GENERATION_MEASURES.itemsize}"), ("position", f"V{POSITION.itemsize}")]
+)
+
 
 class PackedRuns(NamedTuple):
     """Finished runs of the named experiment, ready to be saved."""
@@ -114,11 +119,11 @@ def unpack_program(packed: object) -> Array | None:
 
 def measures_of(history: Array) -> bytes:
     """Return the bytes of a history, without its positions."""
-    return _as_bytes(history)[:, : GENERATION_MEASURES.itemsize].tobytes()
+    return history.view(_PARTS)["measures"].tobytes()
 
 
 def _pack_positions(history: Array, population: int, total: int) -> bytes | None:
-    positions = _as_bytes(history)[:, GENERATION_MEASURES.itemsize :].tobytes()
+    positions = history.view(_PARTS)["position"].tobytes()
     is_implied = positions == _implied_positions(len(history), population, total).tobytes()
     return None if is_implied else _compress(positions)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gpengine.compiler.kernel import kernel, record
+from gpengine.compiler.kernel import kernel, record, subroutine
 from gpengine.kernels.span import Span
 from gpengine.population import Population
 from gpengine.problems.ant.definition import ACTIONS, FOOD, IF_FOOD_AHEAD, AntProblem
@@ -139,7 +139,7 @@ class AntEvaluator(NamedTuple):
             node, original = graph.children[node, changed], graph.children[original, changed]
         return walk.epoch == self.clock[0].epoch
 
-    @kernel
+    @subroutine
     def walk(self, graph: Graph, root: int) -> int:
         """Run the program repeatedly until the steps are used, and return the pellets eaten."""
         start = meal = self.clock[0].meal + 1
