@@ -20,6 +20,7 @@ test-slow: .venv/has-dev
 benchmark: .venv/has-benchmarks $(OPERON)/has-operon
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.regression $(OPERON)/bin/python
+	$(BIN)/python -m benchmarks.accuracy $(OPERON)/bin/python $(TABLES)
 	$(BIN)/python -m benchmarks.variety
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.screen
@@ -32,6 +33,7 @@ error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.pools
+	$(BIN)/python -m benchmarks.paired
 
 replication: .venv/has-dev
 	$(BIN)/python -m benchmarks.replication replication

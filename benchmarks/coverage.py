@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from math import log
 from statistics import median
 
 import numpy as np
+from scipy.stats import binom
 
 from benchmarks.truths import FORMULAS, HIDDEN_MINIMA, real_runs
 from gpengine.stats import (
+    Outcomes,
     computational_effort,
     efficiency_ratio,
     effort_difference,
@@ -51,20 +54,38 @@ def two_experiments(baseline, candidate, runs, trials, seed):
     differences = {
         effort_difference: baseline.effort(Restarts()) - candidate.effort(Restarts()),
         success_effort_difference: baseline.success_effort - candidate.success_effort,
-        success_difference: candidate.success_proportion - baseline.success_proportion,
     }
     for _ in range(trials):
         pair = baseline.draw(runs, random), candidate.draw(runs, random)
         covered["effort"].append(effort in effort_ratio(*pair))
         covered["success effort"].append(cost in success_effort_ratio(*pair))
         covered["efficiency"].append(efficiency in efficiency_ratio(*pair))
-        covered["least of the differences"].append(
+        covered["their differences"].append(
             [truth in difference(*pair) for difference, truth in differences.items()]
         )
         covered["effort, `robust`"].append(effort in effort_ratio(*pair, method="robust"))
         covered["effort, Beta"].append(effort in effort_ratio(*pair, method="beta"))
         covered["efficiency, Beta"].append(efficiency in beta_efficiency_ratio(*pair))
-    return percentages(covered)
+    return percentages(covered) | {
+        "P's difference": of_success_difference(baseline, candidate, runs)
+    }
+
+
+def of_success_difference(baseline, candidate, runs):
+    """This depends only on two counts, so its coverage is summed exactly, and not simulated."""
+
+    def likely_samples(model):
+        chances = binom.pmf(np.arange(runs + 1), runs, model.success_proportion)
+        return [
+            (chances[solved], Outcomes(np.arange(runs) < solved, np.zeros(runs), 1))
+            for solved in np.flatnonzero(chances > 1e-7)
+        ]
+
+    truth = candidate.success_proportion - baseline.success_proportion
+    return 100 * sum(
+        p * q * (truth in success_difference(first, second))
+        for (p, first), (q, second) in product(likely_samples(baseline), likely_samples(candidate))
+    )
 
 
 def percentages(covered):

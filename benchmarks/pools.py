@@ -76,7 +76,7 @@ def first_runs(samples, runs):
     ]
 
 
-def false_winners(design, measure, trials, seed):
+def false_winners(design, measure, trials, seed, draw=draw):
     """The percentages with a winner at the planned end, at any look up to it, and at any at all."""
     random, found = np.random.default_rng(seed), []
     for _ in range(trials):

@@ -30,6 +30,7 @@ def table(rows):
 def run_gptui(x, y, seed):
     start = time.perf_counter()
     problem = Dataset.points(list("abcde"), "y", np.column_stack([x, y])).as_problem("table")
+    problem["test_share"] = 0
     with Session.in_memory() as session:
         session.add([Experiment(name="a", problem=problem, max_size=MAX_NODES, runs=1)], seed)
         run(session, workers=1)

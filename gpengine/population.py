@@ -34,6 +34,7 @@ class Population(NamedTuple):
     error: Array  # On the stage's cases.
     passed: Array  # Whether every case of the stage is right.
     fitness: Array  # What selection sees: the error, and any penalty for size.
+    size: Array  # In nodes.
     case_errors: Array  # On each case of the stage, if selection asks for them.
     cases_noted: Array  # How many entries of each `case_errors` row are in use.
     goal_error: Array  # On all cases of the phase's problem.
@@ -52,6 +53,7 @@ class Population(NamedTuple):
             error=np.zeros(size),
             passed=np.zeros(size, np.bool_),
             fitness=np.zeros(size),
+            size=np.zeros(size, np.int64),
             case_errors=np.zeros((size, cases_kept)),
             cases_noted=np.zeros(size, np.int64),
             goal_error=np.zeros(size),
@@ -111,6 +113,7 @@ class Population(NamedTuple):
     def copy_scores(self, individual: int, target: Population, place: int) -> None:
         """Copy an individual's evaluation results to index `place` of another population."""
         target.error[place] = self.error[individual]
+        target.size[place] = self.size[individual]
         target.passed[place] = self.passed[individual]
         target.goal_error[place] = self.goal_error[individual]
         target.goal_hits[place] = self.goal_hits[individual]

@@ -1,5 +1,6 @@
 """The numpy record types for a finished run: its outcome, history and best program."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,20 @@ ENGINE_VERSION = 1
 
 # A numpy array of numbers, or of one of the record types that this package defines.
 Array = NDArray[Any]
+
+# The fields of an outcome that only some runs have, and that are NaN for the rest. A session file
+# keeps them in this order, so add any new one at the end.
+MEASURES = (
+    "best_test_error",
+    "train_r2",
+    "test_r2",
+    "train_rmse",
+    "test_rmse",
+    "linear_train_r2",  # These are of a linear fit to the same rows.
+    "linear_test_r2",
+    "linear_train_rmse",
+    "linear_test_rmse",
+)
 
 OUTCOME = np.dtype(
     [
@@ -24,13 +39,11 @@ OUTCOME = np.dtype(
         ("best_size", "<i8"),
         ("best_test_error", "<f8"),  # The mean over the test set, or NaN if there is none.
         ("cpu_seconds", "<f8"),
+        *((name, "<f8") for name in MEASURES[1:]),
     ],
     align=True,
 )
 
-# The fields of an outcome that only some runs have, and that are NaN for the rest. A session file
-# keeps them in this order, so add any new one at the end.
-MEASURES = ("best_test_error",)
 
 # One generation, measured on all cases of the goal, or of a simplified stage's problem. `stage`
 # is the one in force when it ends.
@@ -59,7 +72,7 @@ def unknown(dtype: np.dtype[Any], count: int) -> Array:
     """Blank records for imported runs, with each measure marked unknown (NaN or -1)."""
     records = np.zeros(count, dtype)
     for field in dtype.names or ():
-        if field.startswith(("best_", "mean_", "fitness_")):
+        if field.startswith(("best_", "mean_", "fitness_")) or field in MEASURES:
             records[field] = np.nan if dtype[field].kind == "f" else -1
     return records
 
@@ -81,9 +94,19 @@ def is_known(values: Any) -> Any:
     return ~np.isnan(values) if values.dtype.kind == "f" else values != -1
 
 
+class FrontMember(NamedTuple):
+    """A program on a run's Pareto front of error against size. Its errors are an outcome's."""
+
+    size: int
+    fitness: float
+    test_error: float
+    codes: list[int]
+
+
 class FinishedRuns(NamedTuple):
     """Runs of one experiment, with a history and a best program for each outcome."""
 
     outcomes: Array
     histories: list[Array]
     programs: list[NDArray[np.uint16]]
+    fronts: Mapping[int, list[FrontMember]] = frozendict()  # By run number, for NSGA-II.

@@ -8,6 +8,8 @@ lazy from sessions.experiments.race import Race
 lazy from sessions.importing import import_results
 lazy from sessions.integrity.verification import verify
 lazy from sessions.merging.merge import merge
+lazy from sessions.models.model import best_model
+lazy from sessions.models.prediction import predict
 lazy from sessions.plugins import load_plugin
 lazy from sessions.readers.problems.problem_file import read_problem
 lazy from sessions.running.runner import run
@@ -19,6 +21,7 @@ __all__ = [
     "Race",
     "Session",
     "analyse_sweep",
+    "best_model",
     "compare",
     "confirm",
     "import_results",
@@ -26,6 +29,7 @@ __all__ = [
     "load_study",
     "merge",
     "plan",
+    "predict",
     "read_problem",
     "run",
     "verify",

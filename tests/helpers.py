@@ -1,6 +1,7 @@
 import time
 
 from gpengine import Experiment
+from gpengine.records import OUTCOME
 from sessions import Session, run
 
 
@@ -17,11 +18,11 @@ def finished_session(path, *experiments, workers=None):
     return path
 
 
-def everything_in(session, runs=None):
+def everything_in(session, runs=None, fields=OUTCOME.names):
     """Every run's outcome, history and program, apart from the CPU time that it took."""
     contents = {}
     for name, stored in session.experiments.items():
-        fields = [field for field in stored.runs.dtype.names if field != "cpu_seconds"]
+        fields = [field for field in fields if field != "cpu_seconds"]
         details = (session.details(name, number) for number in stored.runs["run"][:runs])
         contents[name] = (
             repr(stored.runs[:runs][fields].tolist()),  # As text, so that one NaN equals another.

@@ -11,6 +11,7 @@ import pytest
 from sessions import Session, load_plugin, load_study, run
 from sessions.experiments.additions import check_additions
 from tests.helpers import small
+from tests.tables import save_rows
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -24,7 +25,23 @@ def examples(language):
 @pytest.fixture(scope="module")
 def shared_folder(tmp_path_factory):
     """Examples that name the same session find its runs done."""
-    return tmp_path_factory.mktemp("examples")
+    folder = tmp_path_factory.mktemp("examples")
+    save_tables(folder)
+    [study] = [text for text in examples("toml") if "wind.csv" in text]
+    (folder / "wind.toml").write_text(study)
+    return folder
+
+
+def save_tables(folder):
+    """The user's own files that the examples speak of."""
+    rows = [
+        {"speed": 3 + n / 4, "density": 1.1 + n % 7 / 30, "site": ("coast", "hill")[n % 2]}
+        for n in range(40)
+    ]
+    for n, row in enumerate(rows):
+        row["power"] = row["density"] * row["speed"] ** 3 + 99 * (n % 3)
+    save_rows(folder / "wind.csv", rows, list(rows[0]))
+    save_rows(folder / "new-wind.csv", rows[:3], ["site", "speed", "density"])
 
 
 @pytest.mark.parametrize("script", [s for s in examples("sh") if s.startswith("gptui")], ids=len)
@@ -72,6 +89,7 @@ def test_plugins():
 
 @pytest.mark.parametrize("text", examples("toml"), ids=len)
 def test_studies(text):
+    save_tables(Path())
     Path("study.toml").write_text(text)
     study = load_study("study.toml")
     check_additions({}, study.experiments, study.seed)

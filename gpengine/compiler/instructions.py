@@ -25,6 +25,21 @@ def look_up_bits(table: int, operands: tuple[int, ...]) -> int:
     raise NotImplementedError
 
 
+def vector_sum(values: Any) -> float:
+    """The sum of a row. This and the next two add in 16 lanes, in one order on every processor."""
+    raise NotImplementedError
+
+
+def absolute_sum(values: Any) -> float:
+    """The sum of a row's absolute values."""
+    raise NotImplementedError
+
+
+def centred_dot(first: Any, first_centre: float, second: Any, second_centre: float) -> float:
+    """The sum of (first - its centre) x (second - its centre), over the length of `first`."""
+    raise NotImplementedError
+
+
 def thread_seconds() -> float:
     """This thread's CPU time."""
     raise NotImplementedError

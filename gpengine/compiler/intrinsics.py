@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import infer_global, make_intrinsic_template
 
-from gpengine.compiler import instructions
+from gpengine.compiler import instructions, vector_sums
 from gpengine.compiler.guards import loop_budget
 
 _WORD, _INDEX = ir.IntType(64), ir.IntType(32)
@@ -25,6 +25,9 @@ def register_intrinsics() -> None:
         instructions.count_ones: _count_ones,
         instructions.branchless_select: _either,
         instructions.look_up_bits: _look_up_bits,
+        instructions.vector_sum: vector_sums.vector_sum,
+        instructions.absolute_sum: vector_sums.absolute_sum,
+        instructions.centred_dot: vector_sums.centred_dot,
         instructions.thread_seconds: _thread_seconds,
         instructions.set_loop_budget: loop_budget.set_loop_budget,
         instructions.charge_turns: loop_budget.charge_turns,
@@ -78,17 +81,12 @@ def _look_up_bits(typing_context: Any, table: Any, operands: Any) -> Any:
         for position in reversed(range(len(operands))):
             half = 2**position
             operand = builder.extract_value(arguments[1], position)
-            condition = _pick(
+            condition = vector_sums.pick_lanes(
                 builder, builder.bitcast(operand, ir.VectorType(_WORD, 1)), [0] * half
             )
-            if_clear = _pick(builder, lanes, list(range(half)))
-            if_set = _pick(builder, lanes, list(range(half, 2 * half)))
+            if_clear = vector_sums.pick_lanes(builder, lanes, list(range(half)))
+            if_set = vector_sums.pick_lanes(builder, lanes, list(range(half, 2 * half)))
             lanes = builder.xor(if_clear, builder.and_(builder.xor(if_clear, if_set), condition))
         return builder.bitcast(lanes, _WORD)
 
     return types.int64(types.int64, operands), emit
-
-
-def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    """Emit a shuffle that gathers these lanes of a vector."""
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))

@@ -83,6 +83,13 @@ def logarithm(x: float) -> float:
 
 
 @kernel
+def hyperbolic_tangent(x: float) -> float:
+    """tanh x, to about twelve digits."""
+    near_zero = x - x * x * x / 3  # There the subtraction below would lose its digits.
+    return near_zero if abs(x) < 5e-4 else 1 - 2 / (exponential(2 * x) + 1)
+
+
+@kernel
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     """Evaluate by Horner's rule on the odd and even powers apart, which halves the latency."""
     odd, even, square = coefficients[0], coefficients[1], x * x

@@ -43,6 +43,8 @@ class Language:
     phases: tuple[Phase, ...]
     inputs: Primitives
     selects_parts: bool  # Whether a partition's parts are joined by `select`.
+    extras: Primitives = ()  # Those that only a finished program has, around its evolved trees.
+    joined_as: str | None = None  # The one tree that a finished program's genes are summed into.
 
     @cached_property
     def parts(self) -> Primitives:
@@ -54,6 +56,11 @@ class Language:
     def branches(self) -> tuple[Branch, ...]:
         """The branches of all phases. A whole program has a tree for each."""
         return tuple(branch for phase in self.phases for branch in phase.branches)
+
+    @property
+    def program_branches(self) -> list[str]:
+        """The names of a finished program's trees."""
+        return [self.joined_as] if self.joined_as else [branch.name for branch in self.branches]
 
     @cached_property
     def arguments(self) -> Primitives:
@@ -75,7 +82,7 @@ class Language:
         functions = (primitive for branch in self.branches for primitive in branch.functions)
         adfs = dict.fromkeys(adf for phase in self.phases for adf in phase.adfs)
         others = dict.fromkeys(primitive for primitive in functions if primitive not in adfs)
-        in_order = (*self.terminals, *others, *adfs)
+        in_order = dict.fromkeys((*self.terminals, *others, *adfs, *self.extras))
         return {primitive: code for code, primitive in enumerate(in_order)}
 
     @property

@@ -27,3 +27,8 @@ class Constants(NamedTuple):
     @classmethod
     def between(cls, low: float, high: float) -> Constants:
         return cls(low / 2 + high / 2, high / 2 - low / 2)
+
+
+def number(value: float) -> Primitive:
+    """A constant with its value, as a decoded program has it."""
+    return Primitive(repr(float(value)), 0)

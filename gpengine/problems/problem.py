@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from gpengine import limits
 from gpengine.errors import InputError
@@ -13,7 +13,7 @@ from gpengine.problems.dataset import Dataset, define
 from gpengine.problems.definition import Definition, ProblemInstance, UnknownProblem
 from gpengine.problems.regression.definition import R_SQUARED, TOLERANCE
 from gpengine.schema.presentation import Presentation, Section, setting
-from gpengine.schema.settings import Count, Real, SettingError, Settings
+from gpengine.schema.settings import Count, Real, SettingError, Settings, Whole
 
 
 def _built_in_name(name: str) -> str:
@@ -24,6 +24,9 @@ def _built_in_name(name: str) -> str:
 
 
 ProblemName = Annotated[str, AfterValidator(_built_in_name)]
+
+
+TEST_SHARE, MIN_ROWS_TO_SPLIT = 0.25, 12
 
 
 class SuccessRule(StrEnum):
@@ -66,10 +69,17 @@ class Problem(Settings):
         0,
         "The share of a table's rows that each run holds out as its test set.",
         Presentation(
-            Section.TABLE, applies=lambda experiment: experiment.problem.definition.has_rows
+            Section.TABLE,
+            applies=lambda experiment: experiment.problem.definition.has_rows,
         ),
         ge=0,
         lt=1,
+    )
+    split_seed: Annotated[Whole, Field(ge=0, le=2**63 - 1)] = setting(
+        0,
+        "Run i has the same test rows in all experiments with this seed, so that they are compared "
+        "in pairs. With 0, each experiment draws its own.",
+        Presentation(Section.TABLE, applies=lambda experiment: experiment.problem.test_share),
     )
     threshold: Real | None = setting(
         None,
@@ -96,7 +106,8 @@ class Problem(Settings):
     )
     data: Dataset | None = None
     imported: str = ""  # For another system's runs: how their success was judged.
-    error_scale: Literal["sum", "mean", "unknown"] = "sum"  # Of those runs' regression errors.
+    # Of those runs' regression errors. A score is kept negated, so that less is always better.
+    error_scale: Literal["sum", "mean", "unknown", "score"] = "sum"
 
     @model_validator(mode="before")
     @classmethod
@@ -110,8 +121,22 @@ class Problem(Settings):
         except InputError as error:
             raise SettingError("name", str(error)) from None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _hold_out_rows(cls, given: Any) -> Any:
+        """A table that is large enough gets a test set, unless it has one or is cut short."""
+        data = given.get("data") if isinstance(given, dict) else None
+        if not isinstance(data, Dataset) or not data.rows:
+            return given
+        has_room = data.rows >= MIN_ROWS_TO_SPLIT and "test_rows" not in data.facts
+        if has_room and not given.get("first_cases"):
+            given = {"test_share": TEST_SHARE} | given
+        return {"split_seed": 1} | given if given.get("test_share") not in (None, 0, "0") else given
+
     @model_validator(mode="after")
     def _check_options(self) -> Self:
+        if self.test_share and self.data and "test_rows" in self.data.facts:
+            raise SettingError("test_share", "cannot go with a test_file")
         if self.first_cases and not self.definition.has_cases:
             raise SettingError("first_cases", "the ant has one walk, not cases; limit its steps")
         if self.steps != STEPS and not self.definition.has_steps:
@@ -134,7 +159,11 @@ class Problem(Settings):
     def definition(self) -> Definition:
         if self.imported:
             return UnknownProblem()
-        return define(self.data, self.test_share) if self.data else find_problem(self.name)
+        return (
+            define(self.data, self.test_share, self.split_seed)
+            if self.data
+            else find_problem(self.name)
+        )
 
     @property
     def instance(self) -> ProblemInstance:
@@ -147,6 +176,11 @@ class Problem(Settings):
     def cases(self) -> int:
         """The number of training cases in the goal."""
         return self.first_cases or self.definition.cases
+
+    @property
+    def has_shared_splits(self) -> bool:
+        """Whether run i has the same test rows in every experiment on this problem."""
+        return bool(self.test_share and self.split_seed)
 
     @property
     def worst_error(self) -> float | None:

@@ -1,6 +1,7 @@
 """The representation interface: a component with its settings, and the record that it allocates."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from gpengine.compiler.kernel import record
@@ -9,9 +10,12 @@ from gpengine.components.setup import RunSetup
 from gpengine.kernels.random import Random
 from gpengine.kernels.span import Span
 from gpengine.population import Population
+from gpengine.problems.definition import Definition
+from gpengine.problems.evaluation.evaluator import Fitting
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.problems.evaluation.scoring import Scoring
 from gpengine.problems.language import Language
+from gpengine.problems.primitives import Constants
 from gpengine.records import Array
 from gpengine.search.selection.base import Selector
 
@@ -82,6 +86,16 @@ class Representation(Component):
     variation: ClassVar[type[Component]]
     # How a methods section starts. It is given the program's name and version.
     methods_text: ClassVar[str]
+    defaults: ClassVar[Mapping[str, Any]] = frozendict()  # Its own, for any experiment's settings.
+    own_constants: ClassVar[Constants | None] = None  # In place of the problem's.
+
+    def suits(self, definition: Definition) -> bool:
+        """Whether it can be used on this problem."""
+        return True
+
+    def fitting(self) -> Fitting | None:
+        """How a regression's outputs are fitted to the data, unless they are taken as they are."""
+        return None
 
     @abstractmethod
     def language(self, setup: RunSetup) -> Language:
@@ -105,6 +119,15 @@ class Representation(Component):
 
     @abstractmethod
     def allocate(
-        self, setup: RunSetup, language: Language, variation: Any, plugin: Any, nodes: int
+        self,
+        setup: RunSetup,
+        language: Language,
+        variation: Any,
+        plugin: Any,
+        trial: Population,
+        nodes: int,
     ) -> Genomes:
-        """Allocate room for at least `nodes` nodes. `plugin` is a variation plug-in, or None."""
+        """Allocate room for at least `nodes` nodes. `plugin` is a variation plug-in, or None.
+
+        `trial` is a population of one, for an operator to score individuals in.
+        """

@@ -18,7 +18,7 @@ from gpengine.plugins.wrappers import (
 from gpengine.population import Population
 from gpengine.problems.evaluation.buffer_sizes import BufferSizes
 from gpengine.problems.evaluation.scoring import Scoring
-from gpengine.problems.evaluators import EVALUATORS
+from gpengine.problems.evaluators import evaluator_for
 from gpengine.representations.base import Genomes
 from gpengine.run.budget import Budget
 from gpengine.run.state import PROGRESS, RunState
@@ -45,12 +45,14 @@ def allocate_state(
         cancelled=cancellation.flag,
     )
     genomes = _genomes(experiment, population, sizes)
-    selection = _plugin(experiment, Kind.SELECTION, PluginSelector)
+    search = SEARCHES[experiment.search].of(experiment)
+    survival = search.allocate(population)
+    selection = search.own_selector(survival) or _plugin(experiment, Kind.SELECTION, PluginSelector)
     return RunState(
         budget=Budget.of(experiment),
         genomes=genomes,
         scoring=_scoring(experiment, genomes.capacity, sizes),
-        search=SEARCHES[experiment.search].of(experiment).allocate(population),
+        search=survival,
         selection=selection or SELECTIONS[experiment.selection].of(experiment).allocate(population),
         fitness=_plugin(experiment, Kind.FITNESS, PluginFitness)
         or Fitness.of(experiment).allocate(),
@@ -84,7 +86,10 @@ def _genomes(experiment: Experiment, population: Population, sizes: BufferSizes)
         experiment.language,
         variation=representation.variation.of(experiment),
         plugin=_plugin(experiment, Kind.VARIATION, PluginOperator, population.with_size(1)),
-        nodes=EVALUATORS[experiment.problem.definition.kind].preferred_nodes(nodes),
+        trial=population.with_size(1),
+        nodes=evaluator_for(experiment.problem.definition.kind, experiment.fitting).preferred_nodes(
+            nodes
+        ),
     )
 
 
@@ -92,7 +97,9 @@ def _scoring(experiment: Experiment, nodes: int, sizes: BufferSizes) -> Scoring:
     plugins = experiment.plugin_functions
     functions = {primitive: plugin.record() for primitive, plugin in plugins.items()}
     setup = replace(evaluator_setup(experiment, nodes, sizes), plugin_functions=functions)
-    return Scoring.allocate(EVALUATORS[setup.problem.definition.kind].allocate(setup), setup)
+    return Scoring.allocate(
+        evaluator_for(setup.problem.definition.kind, setup.fitting).allocate(setup), setup
+    )
 
 
 def _plugin(experiment: Experiment, kind: Kind, wrapper: Any, *extras: Any) -> Any:

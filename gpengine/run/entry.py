@@ -8,12 +8,28 @@ import numpy as np
 from gpengine.compiler.instructions import thread_seconds
 from gpengine.compiler.kernel import kernel, record
 from gpengine.problems.evaluation.buffer_sizes import BufferSizes
-from gpengine.records import CODE, HISTORY, OUTCOME, Array, FinishedRuns
+from gpengine.records import CODE, HISTORY, MEASURES, OUTCOME, Array, FinishedRuns
 from gpengine.run.generations import evolve, start_run
-from gpengine.run.state import CANCELLED, FINISHED, PROGRAMS_FULL, UNPREPARED, RunState
+from gpengine.run.state import (
+    CANCELLED,
+    EVOLVED,
+    FINISHED,
+    PROGRAMS_FULL,
+    RECORDED,
+    UNPREPARED,
+    RunState,
+)
 from gpengine.settings.experiment import Experiment
 
-CURSOR = np.dtype([("prepared", "i8"), ("started", "i8"), ("finished", "i8"), ("clock", "f8")])
+CURSOR = np.dtype(
+    [
+        ("prepared", "i8"),
+        ("started", "i8"),
+        ("finished", "i8"),
+        ("clock", "f8"),
+        ("may_record", "i8"),
+    ]
+)
 
 
 @record
@@ -27,6 +43,7 @@ class BatchResults(NamedTuple):
     codes: Array  # The best programs, end to end.
     code_starts: Array
     cursor: Array
+    pauses: bool  # Whether to return to Python before and after each run is recorded.
 
     @classmethod
     def allocate(
@@ -34,6 +51,8 @@ class BatchResults(NamedTuple):
     ) -> BatchResults:
         outcomes = np.zeros(len(runs), OUTCOME)
         outcomes["run"] = runs
+        for measure in MEASURES:
+            outcomes[measure] = np.nan
         most_rows = len(runs) * (experiment.last_generation + 1)
         return cls(
             seed=seed,
@@ -43,6 +62,7 @@ class BatchResults(NamedTuple):
             codes=np.empty(sizes.program_codes, CODE),
             code_starts=np.zeros(len(runs) + 1, np.int64),
             cursor=np.zeros(1, CURSOR),
+            pauses=bool(experiment.fitting or experiment.keeps_front),
         )
 
     def with_more_rows(self) -> BatchResults:
@@ -78,13 +98,17 @@ def do_runs(state: RunState, results: BatchResults) -> int:
         status = evolve(state, results.rows[first_row:])
         if status != FINISHED:
             return status
+        if results.pauses and not cursor.may_record:
+            return EVOLVED
         if not _record_program(state, results):
             return PROGRAMS_FULL
         _record_outcome(state, results)
         if state.population.cancelled[0]:  # Its scoring may have been cut short.
             return CANCELLED
+        results.row_starts[cursor.finished + 1] = first_row + state.progress[0].rows
+        if results.pauses:
+            return RECORDED
         cursor.finished += 1
-        results.row_starts[cursor.finished] = first_row + state.progress[0].rows
     return FINISHED
 
 
@@ -109,5 +133,5 @@ def _record_outcome(state: RunState, results: BatchResults) -> None:
     outcome.best_size = state.genomes.best_size()
     state.genomes.recall_best(population)
     programs = state.genomes.programs_of(population)
-    outcome.best_test_error = scoring.evaluator.test_error(programs, population, scoring.cases)
+    scoring.evaluator.measure(programs, population, scoring.cases, outcome)
     outcome.cpu_seconds = thread_seconds() - cursor.clock

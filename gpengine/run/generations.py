@@ -107,6 +107,8 @@ def _admit_cohort(state: RunState) -> None:
         is_bred = is_new and not progress.is_random
         scored = state.search.offspring if is_bred else population
         state.scoring.score(state.genomes.programs_of(scored), scored, cohort, is_new)
+        for individual in range(cohort.start, cohort.stop):
+            scored.size[individual] = state.genomes.size_of(scored, individual)
         if is_bred:
             cohort = state.search.choose_survivors(population, state.random)
         rate_fitness(state, cohort)

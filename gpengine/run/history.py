@@ -17,16 +17,20 @@ def record_generation(state: RunState, history: Array) -> None:
     best_error = np.inf
     for individual in range(population.everyone().stop):
         best_error = min(best_error, population.goal_error[individual])
+    if state.scoring.has_own_loss:  # The least error is then not that of the run's result.
+        best_error = progress.best_error
     if progress.rows == 0 or history[progress.rows - 1].stage != progress.stage:
         progress.least_recorded, progress.next_sampled = np.inf, progress.generation
     has_improved = best_error < progress.least_recorded
+    has_improved |= state.scoring.has_own_loss and best_error != progress.least_recorded
     if has_improved or progress.ended or progress.generation >= progress.next_sampled:
         entry = history[progress.rows]
         entry.generation, entry.individuals = progress.generation, state.scoring.cost[0].individuals
         entry.stage, entry.best_fitness = progress.stage, best_error
         _measure_population(state, entry)
         progress.rows += 1
-        progress.least_recorded = min(best_error, progress.least_recorded)
+        if has_improved:
+            progress.least_recorded = best_error
         progress.next_sampled = next_sampled(progress.generation, state.budget.last_generation)
 
 
@@ -42,7 +46,7 @@ def _measure_population(state: RunState, entry: Any) -> None:
         total += errors[individual] if errors[individual] < np.inf else 0.0
         best_hits = max(best_hits, population.goal_hits[individual])
         hits += population.goal_hits[individual]
-        nodes += state.genomes.size_of(population, individual)
+        nodes += population.size[individual]
     mean, squares = total / finite, 0.0
     for individual in range(count):
         squares += (errors[individual] - mean) ** 2 if errors[individual] < np.inf else 0.0

@@ -15,8 +15,7 @@ def rate_fitness(state: RunState, cohort: Span) -> None:
     population = state.population
     state.fitness.prepare(population)
     for individual in range(cohort.start, cohort.stop):
-        size = state.genomes.size_of(population, individual)
-        fitness = state.fitness.rate(population, individual, size)
+        fitness = state.fitness.rate(population, individual, population.size[individual])
         population.fitness[individual] = fitness if fitness < np.inf else np.inf  # NaN too.
 
 
@@ -31,15 +30,17 @@ def note_best(state: RunState, cohort: Span) -> None:
     freezes = state.stages[progress.stage].on_passing == FREEZE
     if not freezes and state.scoring.cases.size[0] < state.scoring.goal_cases:
         errors, best = population.goal_error, _first_least(population.goal_error, cohort)
-    if errors[best] < progress.best_error or not progress.has_best:
+    if errors[best] < progress.best_loss or not progress.has_best:
         keep_as_best(state, best, errors[best])
 
 
 @kernel
-def keep_as_best(state: RunState, individual: int, error: float) -> None:
+def keep_as_best(state: RunState, individual: int, loss: float) -> None:
     """Store an individual, with its error and hits, as the run's best."""
     progress = state.progress[0]
-    progress.best_error, progress.best_hits = error, state.population.goal_hits[individual]
+    progress.best_loss, progress.best_hits = loss, state.population.goal_hits[individual]
+    has_own_loss = state.scoring.has_own_loss
+    progress.best_error = state.population.goal_error[individual] if has_own_loss else loss
     progress.has_best = True
     state.genomes.keep_as_best(state.population, individual)
 

@@ -22,6 +22,7 @@ from gpengine.stages.automatic import StagingRule
 
 # Why the compiled loop returned.
 FINISHED, CANCELLED, NODES_FULL, HISTORY_FULL, PROGRAMS_FULL, UNPREPARED = range(6)
+EVOLVED, RECORDED = range(6, 8)  # Only where a batch pauses at the end of each run.
 
 PROGRESS = np.dtype(
     [
@@ -33,6 +34,7 @@ PROGRESS = np.dtype(
         ("least_error", "f8"),  # On the present cases.
         ("last_gain", "i8"),  # The generation in which `least_error` last fell.
         ("last_shrunk", "i8"),  # The generation in which a staging rule last took fewer cases.
+        ("best_loss", "f8"),  # What the best was chosen by.
         ("best_error", "f8"),
         ("best_hits", "i8"),
         ("rows", "i8"),  # Of its history, so far.

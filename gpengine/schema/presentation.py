@@ -15,6 +15,7 @@ class Section(StrEnum):
     MAIN = ""
     SELECTION = "Selection"
     BREEDING = "Breeding"
+    REGRESSION = "Regression model"
     PROBLEM = "Problem and primitives"
     TABLE = "Your own table"
     REPEATING = "Repeating"

@@ -23,6 +23,15 @@ class Settings(BaseModel):
                 raise InputError(f'unknown key "{key}"{suggestion(key, cls.model_fields)}')
         return given
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_given_keys(cls, given: Any, validate: Callable[[Any], Self]) -> Self:
+        """Validators fill in defaults that depend on other settings. Those do not count as set."""
+        settings = validate(given)
+        if isinstance(given, dict):
+            settings.__pydantic_fields_set__.intersection_update(given)
+        return settings
+
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:
         """Validate these values. Raise a `SettingError` for the first that is wrong."""

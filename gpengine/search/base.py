@@ -1,14 +1,14 @@
 """The search interface: a component with its settings, and the record that it allocates."""
 
 from abc import abstractmethod
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 from gpengine.components.component import Component
 from gpengine.kernels.random import Random
 from gpengine.kernels.span import Span
 from gpengine.population import Population
 from gpengine.schema.presentation import Presentation, Section, always, setting
-from gpengine.search.selection.base import Selection
+from gpengine.search.selection.base import Selection, Selector
 
 
 class Survival(Protocol):
@@ -36,6 +36,11 @@ class Search(Component):
     """The base class of search algorithms. It holds their settings, and allocates a `Survival`."""
 
     breeds: ClassVar[bool] = False
+    keeps_front: ClassVar[bool] = False  # Whether a run's result includes its Pareto front.
+
+    def own_selector(self, survival: Any) -> Selector | None:
+        """How it chooses parents, if that is not up to the `selection` setting."""
+        return None
 
     @abstractmethod
     def allocate(self, population: Population) -> Survival: ...

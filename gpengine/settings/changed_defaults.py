@@ -7,12 +7,12 @@ To change a default, change it on its field and add a line to `CHANGED_DEFAULTS`
 a migration must write the old value into stored experiments.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from gpengine.schema.settings import Settings
+from gpengine.problems.problem import Problem
 from gpengine.settings.common import CommonSettings
 
 
@@ -20,44 +20,31 @@ class ChangedDefault(NamedTuple):
     """A setting whose default has changed, and a test of which experiments it affects."""
 
     key: str  # Dotted.
-    applies_to: Callable[[CommonSettings], bool]
+    applies_to: Callable[[Problem], bool]
 
 
 CHANGED_DEFAULTS = [
-    ChangedDefault("problem.solved", lambda experiment: experiment.problem.has_choice_of_rule),
+    ChangedDefault("representation", lambda problem: problem.definition.has_rows),
+    ChangedDefault("problem.solved", lambda problem: problem.has_choice_of_rule),
+    ChangedDefault("problem.test_share", lambda problem: problem.definition.has_rows),
+    ChangedDefault("problem.split_seed", lambda problem: problem.test_share > 0),
 ]
 
 
-def with_defaults_of[Experiment: CommonSettings](
-    stored: Experiment, experiment: Experiment
-) -> Experiment:
-    """Give an experiment the stored one's value of each changed default that it leaves out."""
-    for change in _left_to_default(experiment):
-        experiment = _with_value(experiment, change.key, attrgetter(change.key)(stored))
-    return experiment
+def changed_keys(experiment: CommonSettings) -> list[str]:
+    """The dotted keys of the changed defaults that apply to an experiment."""
+    return [change.key for change in CHANGED_DEFAULTS if change.applies_to(experiment.problem)]
 
 
-def values_in_force(experiment: CommonSettings) -> dict[str, Any]:
-    """The experiment's value of each changed default that applies to it, by dotted key."""
+def defaults_of(stored: CommonSettings, experiment: CommonSettings) -> dict[str, Any]:
+    """The stored experiment's values, where they differ from changed defaults that are left out."""
     return {
-        change.key: attrgetter(change.key)(experiment)
-        for change in CHANGED_DEFAULTS
-        if change.applies_to(experiment)
+        key: attrgetter(key)(stored)
+        for key in changed_keys(experiment)
+        if not is_given(experiment, key) and attrgetter(key)(stored) != attrgetter(key)(experiment)
     }
 
 
-def _left_to_default(experiment: CommonSettings) -> Iterator[ChangedDefault]:
-    """Yield the changed defaults that apply to an experiment and that it does not set."""
-    for change in CHANGED_DEFAULTS:
-        *path, last = change.key.split(".")
-        is_given = last in reduce(getattr, path, experiment).model_fields_set
-        if change.applies_to(experiment) and not is_given:
-            yield change
-
-
-def _with_value[Model: Settings](settings: Model, key: str, value: Any) -> Model:
-    """A copy of the settings with a new value at a dotted key."""
-    first, _, rest = key.partition(".")
-    if rest:
-        value = _with_value(getattr(settings, first), rest, value)
-    return settings.model_copy(update={first: value})
+def is_given(experiment: CommonSettings, key: str) -> bool:
+    *path, last = key.split(".")
+    return last in reduce(getattr, path, experiment).model_fields_set

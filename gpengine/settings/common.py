@@ -18,10 +18,12 @@ from gpengine.errors import InputError
 from gpengine.plugins.declaration import Plugin
 from gpengine.plugins.resolving import as_tables, with_plugins
 from gpengine.problems.problem import Problem
+from gpengine.representations.base import Representation
 from gpengine.schema.presentation import Presentation, Section, always, setting
 from gpengine.schema.settings import Count, Real, Settings, Whole
 from gpengine.search.base import Search
 from gpengine.settings.components import REPRESENTATIONS, SEARCHES
+from gpengine.settings.inferred_defaults import with_inferred_defaults
 from gpengine.settings.membership import Membership
 from gpengine.settings.provenance import NO_PROVENANCE, Provenance
 from gpengine.stages.phrases import describe_stages
@@ -43,6 +45,8 @@ def _problem_text(experiment: Any) -> str:
     """The problem in words. It always gives the ant's steps, since papers differ on them."""
     problem = experiment.problem
     omits_steps = problem.definition.has_steps and not problem.first_changed("steps")
+    if problem.has_shared_splits and problem.split_seed != 1:
+        return f"{problem} (split seed {problem.split_seed})"
     return f"{problem} in {problem.steps} steps" if omits_steps else str(problem)
 
 
@@ -69,8 +73,8 @@ class CommonSettings(Settings):
     functions: tuple[str, ...] | None = setting(
         None,
         "Boolean: and or nand nor not if xor xnor and-not. Ant: if-food-ahead progn2 progn3. "
-        "Regression: + - * / sin cos exp log sqrt inv neg square cube tan tanh, and the protected "
-        "pdiv plog psqrt.",
+        "Regression: + - * / sin cos exp log sqrt inv neg square cube tan tanh aq, and the "
+        "protected pdiv plog psqrt.",
         Presentation(
             Section.PROBLEM,
             "the functions were {}",
@@ -151,7 +155,14 @@ class CommonSettings(Settings):
         le=limits.GENERATIONS,
     )
     representation: str = setting(
-        "tree", "What a genome is.", Presentation(choices=REPRESENTATIONS.keys)
+        "tree",
+        f"What a genome is: {Representation.describe_choices()}.",
+        Presentation(
+            Section.MAIN,
+            "the representation was {}",
+            choices=REPRESENTATIONS.keys,
+            applies=lambda experiment: experiment.problem.definition.has_real_numbers,
+        ),
     )
     search: str = setting(
         "generational",
@@ -179,13 +190,6 @@ class CommonSettings(Settings):
     provenance: Provenance = NO_PROVENANCE
     membership: Membership | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _default_generations(cls, given: Any) -> Any:
-        """Given a budget of evaluations, default to no last generation."""
-        has_budget = isinstance(given, dict) and given.get("evaluations") is not None
-        return {"generations": None} | given if has_budget else given
-
     @field_validator("representation", "search")
     @classmethod
     def _is_known(cls, name: str, info: ValidationInfo) -> str:
@@ -197,7 +201,11 @@ class CommonSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _find_plugins(cls, given: Any, info: ValidationInfo) -> Any:
-        return with_plugins(given, info.context) if isinstance(given, dict) else given
+        return (
+            with_inferred_defaults(with_plugins(given, info.context))
+            if isinstance(given, dict)
+            else given
+        )
 
     @field_validator("provenance")
     @classmethod

@@ -47,6 +47,8 @@ def chosen_components(experiment: Any) -> list[type[Component]]:
     if not search.breeds:
         return [representation, search]
     chosen: list[type[Component]] = [representation, search, representation.variation]
+    if "selection" not in search.model_fields:  # It chooses parents in its own way.
+        return chosen
     selection = SELECTIONS.get(experiment.selection)
     if selection:
         chosen.append(selection)

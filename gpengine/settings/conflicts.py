@@ -7,7 +7,13 @@ from gpengine import limits
 from gpengine.plugins.declaration import Kind, loaded_names
 from gpengine.plugins.resolving import ROLES
 from gpengine.schema.settings import Fault
-from gpengine.settings.components import SEARCHES, SELECTIONS, chosen_components, unused_keys
+from gpengine.settings.components import (
+    REPRESENTATIONS,
+    SEARCHES,
+    SELECTIONS,
+    chosen_components,
+    unused_keys,
+)
 from gpengine.stages.conflicts import stage_conflicts
 from gpengine.stages.stage import Pick
 
@@ -26,14 +32,24 @@ def conflicts(experiment: Any) -> Iterator[Fault]:
     yield from stage_conflicts(setup.stages, setup.problem, setup.last_generation, gives_up)
     for component in chosen_components(experiment):
         yield from component.of(experiment).conflicts(setup)
+    if setup.stages and experiment.fitting:
+        yield Fault(
+            "stages",
+            "cannot go with multi-gene, scaled, standardised or tuned models, or squared error",
+        )
     if key := experiment.first_changed(*unused_keys(experiment)):
-        yield Fault(key, f"is not used by {_describe_search(experiment)}")
+        yield Fault(key, f"is not used by {_describe_method(experiment, key)}")
 
 
-def _describe_search(experiment: Any) -> str:
+def _describe_method(experiment: Any, key: str) -> str:
+    """The choice that leaves a setting unused."""
+    for name, other in REPRESENTATIONS.items():
+        is_its = key in other.model_fields or key in other.variation.model_fields
+        if is_its and name != experiment.representation:
+            return f"the {experiment.representation} representation"
     search = f"{experiment.search} search"
-    breeds = SEARCHES[experiment.search].breeds
-    return f"{search} with {experiment.selection} selection" if breeds else search
+    selects = "selection" in SEARCHES[experiment.search].model_fields
+    return f"{search} with {experiment.selection} selection" if selects else search
 
 
 def _budget_conflicts(experiment: Any) -> Iterator[Fault]:
@@ -65,6 +81,8 @@ def _plugin_conflicts(experiment: Any) -> Iterator[Fault]:
 
 def _problem_conflicts(experiment: Any) -> Iterator[Fault]:
     problem = experiment.problem
+    if not experiment.chosen_representation.suits(problem.definition):
+        yield Fault("representation", f"{experiment.representation} is not for {problem.name}")
     functions = (*problem.definition.all_functions, *experiment.plugin_functions)
     known = [function.name for function in functions]
     for name in experiment.functions or ():

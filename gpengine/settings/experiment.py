@@ -1,23 +1,27 @@
 """Defines `Experiment`: the one schema behind the form, study files and the session."""
 
 import hashlib
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import model_validator
+from pydantic import ValidationError, model_validator
 
 from gpengine.attachment import Attachment
 from gpengine.components.setup import RunSetup
 from gpengine.plugins.declaration import Kind, Plugin
+from gpengine.problems.evaluation.evaluator import Fitting
 from gpengine.problems.language import Language
 from gpengine.problems.primitives import Constants, Primitive
 from gpengine.representations.base import Representation
 from gpengine.schema.presentation import presentation_of
 from gpengine.schema.settings import SettingError
+from gpengine.settings.changed_defaults import changed_keys
 from gpengine.settings.common import CommonSettings, tidy_name
-from gpengine.settings.components import REPRESENTATIONS, ComponentSettings
+from gpengine.settings.components import REPRESENTATIONS, SEARCHES, ComponentSettings
 from gpengine.settings.conflicts import conflicts
-from gpengine.settings.membership import sweep_named_in
+from gpengine.settings.membership import Membership, sweep_named_in
 
 
 class Experiment(ComponentSettings, CommonSettings):
@@ -38,6 +42,18 @@ class Experiment(ComponentSettings, CommonSettings):
             raise SettingError(*fault)
         return self
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _leave_rows_for_stages(cls, given: Any, validate: Callable[[Any], Self]) -> Self:
+        """A table's default test set gives way to stages that need more of its rows."""
+        try:
+            return validate(given)
+        except ValidationError:
+            problem = given.get("problem") if isinstance(given, dict) else None
+            if isinstance(problem, dict) and problem.get("data") and given.get("stages"):
+                return validate(given | {"problem": {"test_share": 0} | problem})
+            raise
+
     @property
     def last_generation(self) -> int:
         """The last generation that a run can reach, within `generations` and `evaluations`."""
@@ -47,9 +63,14 @@ class Experiment(ComponentSettings, CommonSettings):
     @property
     def sweep(self) -> str | None:
         """The name of its parameter sweep, if any. A copy under another name is not a member."""
-        if self.membership and tidy_name(self.membership.name) == self.name:
-            return tidy_name(self.membership.sweep)
-        return sweep_named_in(self.name)
+        member = self.sweep_member
+        return tidy_name(member.sweep) if member else sweep_named_in(self.name)
+
+    @property
+    def sweep_member(self) -> Membership | None:
+        """Its place in a sweep, unless it has been renamed or copied since."""
+        is_current = self.membership and tidy_name(self.membership.name) == self.name
+        return self.membership if is_current else None
 
     @property
     def setup(self) -> RunSetup:
@@ -65,6 +86,16 @@ class Experiment(ComponentSettings, CommonSettings):
     @property
     def chosen_representation(self) -> Representation:
         return REPRESENTATIONS[self.representation].of(self)
+
+    @property
+    def fitting(self) -> Fitting | None:
+        """How a regression's outputs are fitted to the data, unless they are taken as they are."""
+        return self.chosen_representation.fitting()
+
+    @property
+    def keeps_front(self) -> bool:
+        """Whether a run's result includes its Pareto front of error against size."""
+        return SEARCHES[self.search].keeps_front
 
     @property
     def language(self) -> Language:
@@ -97,6 +128,8 @@ class Experiment(ComponentSettings, CommonSettings):
             return None
         if isinstance(self.constants, tuple):
             return Constants.between(*self.constants)
+        if own := REPRESENTATIONS[self.representation].own_constants:
+            return own
         return definition.constants or (Constants.between(-1, 1) if self.constants else None)
 
     def plugin_of(self, kind: Kind) -> Plugin | None:
@@ -126,17 +159,38 @@ class Experiment(ComponentSettings, CommonSettings):
             return "none"
         return f"{value:,.10g}" if isinstance(value, int | float) else str(value)
 
-    def has_default(self, key: str) -> bool:
+    def default_of(self, key: str) -> Any:
+        """The value that a setting would have if it were left out."""
         if key == "generations" and self.evaluations:
-            return self.generations is None
-        return not self.first_changed(key)
+            return None
+        return REPRESENTATIONS[self.representation].defaults.get(
+            key, type(self).model_fields[key].default
+        )
+
+    def has_default(self, key: str) -> bool:
+        return getattr(self, key) == self.default_of(key)
+
+    def first_changed(self, *keys: str) -> str | None:
+        return next((key for key in keys if not self.has_default(key)), None)
 
     def given_settings(self, **options: Any) -> dict[str, Any]:
-        """The fewest settings that give this experiment again. The options are `model_dump`'s."""
-        given = self.model_dump(exclude_defaults=True, **options)
-        if self.evaluations:  # Beside a budget, the default is to have no last generation.
-            given["generations"] = self.generations
-        return {key: value for key, value in given.items() if value is not None}
+        """The fewest settings that give this experiment again. The options are `model_dump`'s.
+
+        Those whose defaults have changed between releases are always written out.
+        """
+        whole, given = self.model_dump(**options), self.model_dump(exclude_defaults=True, **options)
+        given = {key: given.get(key, whole[key]) for key in whole if not self.has_default(key)}
+        for key in changed_keys(self):
+            _assign(given, key, attrgetter(key)(self))
+        return given
+
+    def with_settings(self, changes: Mapping[str, Any]) -> Experiment:
+        """A copy with new values at some dotted keys. Defaults that depend on them follow."""
+        given = self.model_dump(exclude_unset=True) | self.model_dump(include={"plugins"})
+        given["problem"] |= {"name": self.problem.name, "data": self.problem.data}
+        for key, value in changes.items():
+            _assign(given, key, value)
+        return Experiment.checked(given)
 
     def seed(self, study_seed: int) -> int:
         """The experiment's seed: `exact_seed`, or else a hash of the study's seed and its name.
@@ -147,6 +201,11 @@ class Experiment(ComponentSettings, CommonSettings):
             return self.exact_seed
         digest = hashlib.sha256(f"{study_seed}:{self.name}".encode()).digest()
         return int.from_bytes(digest[:8], "little") >> 1
+
+
+def _assign(settings: dict[str, Any], key: str, value: Any) -> None:
+    table, _, last = key.rpartition(".")
+    (settings[table] if table else settings)[last] = value
 
 
 @lru_cache(maxsize=256)

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from gpengine.schema.settings import Settings
 
+PROBLEM_KEYS = ("problem", "problem.name", "problem.file")
 _MEMBER_NAME = re.compile(r"(.+?)\[[\w.]+=.*\]")
 
 
@@ -26,7 +28,22 @@ class Membership(Settings):
             f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
             for key, label in self.values
         )
-        return f"{self.sweep}[{','.join(parts)}]"
+        return f"{self.sweep}[{','.join(parts)}]" if self.values else self.sweep
+
+    @property
+    def problem(self) -> str | None:
+        """The label of its problem, if the sweep is over problems."""
+        return next((label for key, label in self.values if key in PROBLEM_KEYS), None)
+
+    def without(self, keys: Collection[str]) -> Membership:
+        """A copy that leaves out these swept keys."""
+        values = tuple(value for value in self.values if value[0] not in keys)
+        return self.model_copy(update={"values": values})
+
+    @property
+    def method(self) -> str:
+        """The name that it shares with the members that differ only in their problem."""
+        return self.without(PROBLEM_KEYS).name
 
 
 def sweep_named_in(name: str) -> str | None:

@@ -4,7 +4,7 @@ from gpengine.machine.free_memory import free_memory
 from gpengine.plugins.declaration import Kind
 from gpengine.problems.evaluation.buffer_sizes import DEFAULT_SIZES, BufferSizes
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
-from gpengine.problems.evaluators import EVALUATORS
+from gpengine.problems.evaluators import evaluator_for
 from gpengine.schema.settings import SettingError
 from gpengine.settings.components import SELECTIONS
 from gpengine.settings.experiment import Experiment
@@ -21,7 +21,14 @@ def evaluator_setup(
     max_depth, max_size = experiment.chosen_representation.program_limits()
     problem, language = experiment.problem.instance, experiment.language
     return EvaluatorSetup(
-        problem, language, experiment.population, max_depth, max_size, nodes, sizes
+        problem,
+        language,
+        experiment.population,
+        max_depth,
+        max_size,
+        nodes,
+        sizes,
+        experiment.fitting,
     )
 
 
@@ -32,6 +39,8 @@ def cases_kept(experiment: Experiment) -> int:
     selection = SELECTIONS.get(experiment.selection)
     if not (is_asked or (selection and selection.reads_case_errors)):
         return 0
+    if fitting := experiment.fitting:
+        return min(fitting.sample_rows, experiment.problem.cases)
     stages, phases = experiment.stages, experiment.language.phases
     counts = [phase.problem.cases for phase in phases[:-1]]
     counts += [stage.cases or 0 for stage in stages]
@@ -47,7 +56,7 @@ def workers_that_fit(experiment: Experiment, nodes: int | None = None) -> int:
     """
     representation, language = experiment.chosen_representation, experiment.language
     nodes = nodes or representation.peak_nodes(experiment.setup, language)
-    evaluator = EVALUATORS[experiment.problem.definition.kind]
+    evaluator = evaluator_for(experiment.problem.definition.kind, experiment.fitting)
     node_bytes = representation.node_bytes(language)
     node_bytes += 8 * evaluator.words_per_node(evaluator_setup(experiment, nodes))
     needed = BASE_BYTES + nodes * node_bytes + 8 * experiment.population * cases_kept(experiment)

@@ -17,8 +17,10 @@ from gpengine.stats.equal_cost import (
     truncate_at_cost,
 )
 from gpengine.stats.interval import Interval, tail_of
+from gpengine.stats.means import TestedInterval
 from gpengine.stats.measures import Measure
 from gpengine.stats.outcomes import Outcomes
+from gpengine.stats.paired import on_shared_splits, paired_chance_of_lower, shared_splits
 from gpengine.stats.ranks import stratified_chance_of_lower
 from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
 from gpengine.stats.strata import RateRatio
@@ -30,12 +32,16 @@ class Contrast:
     """The comparison of candidates with their baselines on one measure.
 
     A success proportion or a final error is taken at the lesser of a pair's two budgets.
+    Errors on shared splits of a table are compared in pairs.
     """
 
     def __init__(self, strata: Sequence[Pair], measure: Measure, analysis: Analysis) -> None:
         self.measure, self._analysis = measure, analysis
         self.is_stratified = len(strata) > 1
-        strata = [pair for pair in strata if all(_has(side, measure) for side in pair)]
+        strata = [
+            on_shared_splits(*pair) for pair in strata if all(_has(side, measure) for side in pair)
+        ]
+        self.paired_splits = shared_splits(strata) if measure.is_error else 0
         self._budgets = list(map(lesser_budget, strata))
         self._sides = [
             (Truncated(baseline, baseline), Truncated(candidate, candidate))
@@ -85,6 +91,17 @@ class Contrast:
         high = self._interval_of(for_high, confidence).high
         return Interval(plain.estimate, min(low, plain.low), max(high, plain.high))
 
+    def chance_of_lower(self, strata: Sequence[Pair], confidence: float) -> TestedInterval:
+        """The chance that the candidate's error is the lower, in these strata."""
+        errors = [
+            (ranked_errors(baseline, self.measure), ranked_errors(candidate, self.measure))
+            for baseline, candidate in strata
+        ]
+        if self.paired_splits:
+            paired = ((pair, *sides) for pair, sides in zip(strata, errors, strict=True))
+            return paired_chance_of_lower(paired, tail_of(confidence))
+        return stratified_chance_of_lower(errors, tail_of(confidence))
+
     def overspend(self, winner: int) -> float:
         """How many times as much the baseline (0) or the candidate (1) spent as the other side."""
         if self.measure.counts_cost:
@@ -100,11 +117,7 @@ class Contrast:
     def _interval_of(self, strata: Sequence[Pair], confidence: float) -> Interval:
         measure, analysis = self.measure, self._analysis
         if measure.is_error:
-            errors = [
-                (ranked_errors(baseline, measure), ranked_errors(candidate, measure))
-                for baseline, candidate in strata
-            ]
-            return stratified_chance_of_lower(errors, tail_of(confidence))
+            return self.chance_of_lower(strata, confidence)
         if self.is_stratified or not strata:
             return RateRatio(strata, measure is Measure.EFFICIENCY).interval(tail_of(confidence))
         if measure is Measure.EFFICIENCY:

@@ -83,4 +83,5 @@ def _stopped_at(
         outcomes.population,
         cost=np.minimum(outcomes.cost, cost),
         final_error=errors,
+        splits=outcomes.splits,
     )

@@ -52,6 +52,24 @@ def mean_difference(
         (baseline_variance / variance) ** 2 / (len(baseline) - 1)
         + (candidate_variance / variance) ** 2 / (len(candidate) - 1)
     )
+    return _t_test(difference, variance, freedom, confidence)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def paired_mean_difference(
+    baseline: ArrayLike, candidate: ArrayLike, *, confidence: float = CONFIDENCE
+) -> TestedInterval:
+    """`mean_difference` by the paired t test, for values that match one to one."""
+    differences = np.subtract(baseline, candidate)
+    difference, variance = float(differences.mean()), variance_of_mean(differences)
+    if not 0 < variance < inf:
+        return TestedInterval(difference if isfinite(difference) else None, -inf, inf, None)
+    return _t_test(difference, variance, len(differences) - 1, confidence)
+
+
+def _t_test(
+    difference: float, variance: float, freedom: float, confidence: float
+) -> TestedInterval:
     limits = t_interval(difference, variance, freedom, tail_of(confidence))
     p_value = 2 * float(stdtr(freedom, -abs(difference) / sqrt(variance)))
     return TestedInterval(difference, limits.low, limits.high, p_value)
@@ -67,4 +85,4 @@ def t_interval(estimate: float, variance: float, freedom: float, tail: float) ->
 
 def variance_of_mean(values: np.ndarray) -> float:
     """The squared standard error s² / n. It is exactly 0 if all values are equal."""
-    return float(values.var(ddof=1)) / len(values) if np.ptp(values) else 0.0
+    return float(values.var(ddof=1)) / len(values) if len(values) > 1 and np.ptp(values) else 0.0

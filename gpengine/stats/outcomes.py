@@ -46,6 +46,7 @@ class Outcomes:
     `final_error` is each run's least error, and `test_error` that program's on a test set.
     `error_history` lets final errors be compared at a lower cost.
     `ends_early` says that unpromising runs were given up.
+    `splits` identifies each run's split of the data. Runs with the same one are compared in pairs.
     """
 
     def __init__(
@@ -62,6 +63,7 @@ class Outcomes:
         test_error: ArrayLike | None = None,
         error_history: ErrorHistory | None = None,
         ends_early: bool = False,
+        splits: ArrayLike | None = None,
     ) -> None:
         runs = np.size(solved)
         solved = _column("solved", solved, runs)
@@ -83,6 +85,7 @@ class Outcomes:
         self.budget = budget or self.greatest_cost
         self.error_history = error_history
         self.ends_early = ends_early
+        self.splits = _optional_column("splits", splits, runs)
 
     @property
     def runs(self) -> int:
@@ -132,6 +135,7 @@ class Outcomes:
             test_error=None if self.test_error is None else self.test_error[runs],
             error_history=_selected_history(self, runs),
             ends_early=self.ends_early,
+            splits=None if self.splits is None else self.splits[runs],
         )
 
     @classmethod
@@ -151,6 +155,7 @@ class Outcomes:
             test_error=_joined([part.test_error for part in parts]),
             error_history=_joined_history(parts),
             ends_early=any(part.ends_early for part in parts),
+            splits=_joined([part.splits for part in parts]),
         )
 
     def successes_by_generation(self, last_generation: int) -> NDArray[np.int64]:

@@ -36,7 +36,7 @@ def wilson(successes: float, runs: float, tail: float) -> Interval:
     return Interval(successes / runs, low, high)
 
 
-def exact(successes: int, runs: int, tail: float) -> Interval:
+def exact(successes: float, runs: int, tail: float) -> Interval:
     """The Clopper-Pearson interval."""
     low, high = exact_lower(successes, runs, tail), exact_upper(successes, runs, tail)
     return Interval(successes / runs if runs else None, float(low), float(high))
@@ -45,10 +45,10 @@ def exact(successes: int, runs: int, tail: float) -> Interval:
 def exact_lower(successes: ArrayLike, runs: int, tail: float) -> NDArray[Any]:
     """The Clopper-Pearson lower limit: the `tail` quantile of Beta(k, n - k + 1), or 0 at k = 0."""
     k = np.asarray(successes)
-    return np.where(k > 0, betaincinv(np.maximum(k, 1), runs - k + 1, tail), 0.0)
+    return np.where(k > 0, betaincinv(np.where(k > 0, k, 1), runs - k + 1, tail), 0.0)
 
 
 def exact_upper(successes: ArrayLike, runs: int, tail: float) -> NDArray[Any]:
     """The Clopper-Pearson upper limit: the 1 - `tail` quantile of Beta(k + 1, n - k), or 1."""
     k = np.asarray(successes)
-    return np.where(k < runs, betainccinv(k + 1, np.maximum(runs - k, 1), tail), 1.0)
+    return np.where(k < runs, betainccinv(k + 1, np.where(k < runs, runs - k, 1), tail), 1.0)

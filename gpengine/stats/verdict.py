@@ -1,7 +1,7 @@
 """Decides which of two experiments is better, while controlling the rate of false positives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import log, sqrt
 
@@ -43,6 +43,7 @@ class Verdict:
     guarded: Interval  # Widened for repeated looks and multiple comparisons. It gives the finding.
     costs: tuple[float, ...] = ()  # Where errors or successes were compared, in rising order.
     overspend: float | None = None  # The side that is ahead spent this many times as much.
+    paired_splits: int = 0  # If errors were compared in pairs, the number of shared splits.
 
     def answers(self, wanted: Measure) -> bool:
         """Whether this settles the wanted measure, so that no more runs are needed.
@@ -88,12 +89,14 @@ def judge_strata(
     rate = _alpha_for(contrast, at_planned_end, family_size, analysis)
     guarded = contrast.interval(confidence=1 - rate)
     finding = _finding(guarded, measure, analysis.margin)
-    costs = contrast.costs
+    verdict = Verdict(
+        finding, measure, interval, guarded, contrast.costs, paired_splits=contrast.paired_splits
+    )
     if finding in (Finding.BETTER, Finding.WORSE):
         overspend = contrast.overspend(winner=int(finding is Finding.BETTER))
         if overspend > MAX_OVERSPEND:
-            return Verdict(Finding.INCONCLUSIVE, measure, interval, guarded, costs, overspend)
-    return Verdict(finding, measure, interval, guarded, costs)
+            return replace(verdict, finding=Finding.INCONCLUSIVE, overspend=overspend)
+    return verdict
 
 
 def alpha_for_look(
@@ -127,7 +130,9 @@ def _alpha_for(
         ratio = RateRatio(contrast.strata, per_run=measure is Measure.EFFICIENCY)
         return max(min(ratio.sequential_alpha(alpha), alpha / 2), MIN_ALPHA)
     runs = sum(min(baseline.runs, candidate.runs) for baseline, candidate in contrast.strata)
-    return alpha_for_look(runs, at_planned_end, family_size, measure, analysis)
+    return alpha_for_look(
+        contrast.paired_splits or runs, at_planned_end, family_size, measure, analysis
+    )
 
 
 def _finding(guarded: Interval, measure: Measure, margin: float | None) -> Finding:

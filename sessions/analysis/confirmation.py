@@ -3,9 +3,11 @@
 The best of many is usually lucky, so its first result is too good.
 """
 
+import zlib
 from collections.abc import Sequence
 from math import inf
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +78,7 @@ def confirm(
     """Add fresh copies of a rival and of the best member, and return their names.
 
     The rival is the best member's baseline or, if it has none, the runner-up. A copy's seed comes
-    from the original's, so confirming twice adds nothing.
+    from the original's, so confirming twice adds nothing. On a table, both get new splits.
     """
     experiments = session.experiments
     if not all(member.finished for member in sweep_members(experiments, sweep)):
@@ -96,7 +98,10 @@ def confirm(
             "baseline": copies[0].name if copies else None,
             "runs": best.settings.runs if runs is None else runs,
         }
-        copies.append(Experiment.checked(original.settings.model_dump() | changes))
+        settings: dict[str, Any] = original.settings.model_dump() | changes
+        if original.settings.problem.has_shared_splits:  # Lucky splits favoured the best too.
+            settings["problem"]["split_seed"] = zlib.crc32(str(best.seed).encode()) + 2
+        copies.append(Experiment.checked(settings))
     for original, copy in zip(originals, copies, strict=True):
         session.add([copy], original.seed)
     return [copy.name for copy in copies]

@@ -26,7 +26,7 @@ class AnalysisScope:
     analysis: Analysis = DEFAULT_ANALYSIS
     measure: Measure = DEFAULT_MEASURE
     baseline: str | None = None
-    run: int = 1
+    run: int | None = None  # For a plot of one run, which has a default of its own.
     most_new: int | None = None  # Histories to read, where a quick answer matters more.
 
     @property

@@ -10,8 +10,9 @@ from gpengine.errors import InputError, suggestion
 from gpengine.plugins.declaration import Kind
 from gpengine.records import ENGINE_VERSION
 from gpengine.schema.settings import SettingError
-from gpengine.settings.changed_defaults import with_defaults_of
+from gpengine.settings.changed_defaults import defaults_of, is_given
 from gpengine.settings.experiment import Experiment
+from gpengine.settings.inferred_defaults import MULTI_GENE_ONLY
 from gpengine.settings.memory import workers_that_fit
 from sessions.experiments.race import Race
 from sessions.experiments.stored import Experiments, StoredExperiment
@@ -36,7 +37,9 @@ def check_additions(
         _as_stored(present[experiment.name], experiment)
         if experiment.name in present
         else experiment
-        for experiment in _follow_renames(present, additions, study_seed)
+        for experiment in _on_trees_together(
+            present, _follow_renames(present, additions, study_seed)
+        )
     ]
     names = present.keys() | {experiment.name for experiment in additions}
     if len(names) > limits.EXPERIMENTS:
@@ -62,8 +65,38 @@ def check_additions(
 
 def _as_stored(stored: StoredExperiment, experiment: Experiment) -> Experiment:
     """Return the experiment with the defaults and the provenance that it has in the session."""
-    experiment = with_defaults_of(stored.settings, experiment)
+    if changes := defaults_of(stored.settings, experiment):
+        experiment = experiment.with_settings(changes)
     return experiment.model_copy(update={"provenance": stored.settings.provenance})
+
+
+def _on_trees_together(
+    present: Mapping[str, StoredExperiment], additions: list[Experiment]
+) -> list[Experiment]:
+    """If one addition on a table has to be on trees, put the new ones there that do not say.
+
+    Otherwise a baseline would differ from its candidate in more than was asked for.
+    """
+    undeclared = [
+        experiment
+        for experiment in additions
+        if experiment.problem.definition.has_rows and not is_given(experiment, "representation")
+    ]
+    settled = (present[it.name].settings if it.name in present else it for it in undeclared)
+    if all(experiment.representation != "tree" for experiment in settled):
+        return additions
+    movable = {
+        experiment.name
+        for experiment in undeclared
+        if experiment.name not in present
+        and MULTI_GENE_ONLY.isdisjoint(experiment.model_fields_set)
+    }
+    return [
+        experiment.with_settings({"representation": "tree"})
+        if experiment.name in movable
+        else experiment
+        for experiment in additions
+    ]
 
 
 def _follow_renames(

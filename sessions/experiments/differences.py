@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gpengine import Experiment
+from gpengine.settings.components import REPRESENTATIONS
 
 # These say how an experiment is filed and sampled, not what its runs do.
 BOOKKEEPING = {"name", "baseline", "runs", "exact_seed", "provenance", "membership"}
@@ -24,8 +25,16 @@ def varying_values(experiments: Sequence[Experiment]) -> dict[str, list[Any]]:
 
     The value is None for an experiment that lacks the key. A list of numbers is one value.
     """
+    # A representation has defaults of its own, which vary only because it does.
+    following = {
+        key
+        for name in {experiment.representation for experiment in experiments}
+        for key in REPRESENTATIONS[name].defaults
+        if all(experiment.has_default(key) for experiment in experiments)
+    }
     flattened = [
-        dict(_flatten(experiment.model_dump(exclude=BOOKKEEPING))) for experiment in experiments
+        dict(_flatten(experiment.model_dump(exclude=BOOKKEEPING | following)))
+        for experiment in experiments
     ]
     keys = dict.fromkeys(key for settings in flattened for key in settings)
     columns = {key: [settings.get(key) for settings in flattened] for key in keys}

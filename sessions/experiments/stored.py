@@ -1,5 +1,6 @@
 """Holds immutable snapshots of a session's experiments and the outcomes of their runs."""
 
+import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gpengine import limits
 from gpengine.errors import InputError, suggestion
 from gpengine.machine.fingerprint import maths_fingerprint
 from gpengine.problems.problem import Problem
@@ -139,7 +141,23 @@ class StoredExperiment(Sample):
             test_error=self._test_errors() if self.has_test_set else None,
             error_history=self._error_history(Cost(cost)),
             ends_early=self._ends_early(),
+            splits=self._splits(),
         )
+
+    def _splits(self) -> Array | None:
+        """A number for each run's split of the table, which is the same in any experiment."""
+        problem = self.settings.problem
+        if not problem.test_share:
+            return None
+        source = f"{problem.data} {problem.test_share} {problem.split_seed or self.seed}"
+        return zlib.crc32(source.encode()) * float(limits.RUNS) + self.runs["run"]
+
+    @property
+    def fittest_run(self) -> int:
+        """The number of the run with the least training error."""
+        if not len(self.runs):
+            raise InputError(f"{self.name} has no finished runs yet")
+        return int(np.argmin(self.runs["best_fitness"])) + 1
 
     def _budget(self, cost: Cost) -> float | None:
         """What the runs that went the whole way spent, a plug-in's evaluations included."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, TextIO
 
-from gpengine.records import Array, is_known
+from gpengine.records import MEASURES, Array, is_known
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.csv_format import spreadsheet_text
 
 FIELDS = ["individuals", "adjusted", "goal_only", "best_fitness", "best_hits", "best_size"]
-FIELDS += ["best_test_error"]
+FIELDS += MEASURES
 
 
 def write_runs(experiments: Iterable[StoredExperiment], stream: TextIO) -> None:

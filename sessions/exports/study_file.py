@@ -10,12 +10,11 @@ from tomlkit.items import AoT, Table
 from gpengine import Experiment, InputError
 from gpengine.plugins.declaration import Kind
 from gpengine.plugins.resolving import VERSION
-from gpengine.settings.changed_defaults import values_in_force
 from gpengine.settings.common import DEFAULT_SEED
 from gpengine.settings.provenance import NO_PROVENANCE, Margin, Provenance
 from sessions.analysis.family import Families
 from sessions.experiments.stored import Experiments, StoredExperiment
-from sessions.studies.sweep import assign
+from sessions.readers.problems.problem_file import ProblemFile
 
 PINNED_SEEDS = """\
 # Each exact_seed repeats an experiment's runs. Remove those lines to get fresh runs.
@@ -85,9 +84,6 @@ def _follows_from_default_seed(setup: Experiment) -> bool:
 
 def _experiment_table(setup: Experiment) -> Table:
     table = setup.given_settings(mode="json", exclude={"membership"})
-    # These are written out, because their defaults have changed.
-    for key, value in values_in_force(setup).items():
-        assign(table, key, value)
     table["problem"] = _problem_setting(setup, table["problem"])
     for declaration, _ in setup.plugins:
         table["plugins"][declaration.name][VERSION] = declaration.version
@@ -101,8 +97,9 @@ def _problem_setting(setup: Experiment, table: dict[str, Any]) -> Any:
     data = setup.problem.data
     if data is None:
         return table["name"] if table.keys() == {"name"} else table
-    is_from_file = data.origin and not setup.plugin_of(Kind.PROBLEM)
-    source = data.origin if is_from_file else {"name": table["name"].rpartition("@")[0]}
+    source = {key: value for key, value in data.origin.items() if key in ProblemFile.model_fields}
+    if not source or setup.plugin_of(Kind.PROBLEM):
+        source = {"name": table["name"].rpartition("@")[0]}
     rest = {key: value for key, value in table.items() if key not in ("name", "data")}
     return {**source, VERSION: data.version, **rest}
 

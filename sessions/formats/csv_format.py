@@ -11,8 +11,8 @@ from sessions.formats.document import Document
 def to_csv(document: Document) -> str:
     rows = [dict(_cells(record)) for record in document.records]
     text = StringIO()
-    if rows:
-        writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    if columns := dict.fromkeys(key for row in rows for key in row):
+        writer = csv.DictWriter(text, list(columns), lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
     return text.getvalue()

@@ -48,7 +48,7 @@ def to_latex(document: Document) -> str:
     packages = "booktabs,graphicx" if SHRINK_TO_FIT in lines else "booktabs"
     needs = [rf"% Needs \usepackage{{{packages}}}"] if lines else []
     if sentences:  # There was no table to take them.
-        lines.append("\n\n".join(map(_escaped, sentences)))
+        lines.append("\n\n".join(map(escaped, sentences)))
     if any(letter > LAST_LATIN_LETTER for line in lines for letter in line):
         needs.append("% For its letters beyond Latin, use xelatex or lualatex and a font with them")
     return "\n".join(needs + lines) + "\n"
@@ -62,7 +62,7 @@ def _table_float(table: Table, rows: list[list[str]], caption: str) -> list[str]
     return [
         r"\begin{table}[htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}" if is_wide else r"\centering\small",
-        *([rf"\caption{{{_escaped(caption)}}}"] if caption else []),
+        *([rf"\caption{{{escaped(caption)}}}"] if caption else []),
         *([SHRINK_TO_FIT] if is_wide else []),
         rf"\begin{{tabular}}{{l{column * (len(table.columns) - 1)}}}",
         r"\toprule",
@@ -76,7 +76,7 @@ def _table_float(table: Table, rows: list[list[str]], caption: str) -> list[str]
 
 
 def _row(cells: list[str]) -> str:
-    return " & ".join(map(_escaped, cells)) + r" \\"
+    return " & ".join(map(escaped, cells)) + r" \\"
 
 
 def _row_on_two_lines(cells: list[str]) -> str:
@@ -92,7 +92,7 @@ def _row_on_two_lines(cells: list[str]) -> str:
     return f"{_row(upper)}\n{_row(lower)}" if any(lower) else _row(upper)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """Escape text for LaTeX. An empty group keeps a pair such as -- from becoming a ligature."""
     apart = re.sub(r"([-,'`!?])(?=[-,'`])", "\\1\0", text)
     return re.sub(r'"([^"]*)"', r"``\1''", apart.translate(_ESCAPES))

@@ -74,6 +74,14 @@ def precise(value: float) -> str:
     return amount(value) if abs(value) >= 1e5 else _significant(value, 4 if abs(value) >= 1 else 3)
 
 
+def r_squared(value: float) -> str:
+    """Format to three decimals, or more near 1. Only a perfect fit gives 1."""
+    if not -10 < value < 1:
+        return "1" if value == 1 else amount(value)
+    decimals = max(3, 1 - floor(log10(1 - value) + 1e-9) if value > 0.999 else 3)
+    return ">0.99999" if decimals > 6 else f"{value:.{decimals}f}"
+
+
 def percent(share: float) -> str:
     """Format a proportion as a percentage with no % sign. Only 0 gives 0, and only 1 gives 100."""
     if abs(share) in (0, 1):
@@ -152,6 +160,13 @@ def count(number: int, noun: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """Join items as in a sentence: a, b and c."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def short_list(names: Sequence[str]) -> str:
+    """Join a few names, or the first of many: a, b, c and 20 more."""
+    if len(names) <= 6:
+        return ", ".join(names)
+    return f"{', '.join(names[:3])} and {len(names) - 3:,} more"
 
 
 def _rounded(value: float, direction: str) -> float:

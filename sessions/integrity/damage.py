@@ -74,7 +74,7 @@ def damaged_runs(session: Session, stored: StoredExperiment) -> dict[int, str]:
 
 def _unreadable_part(run: StoredRun) -> str | None:
     """A part that fails its checksum is unreadable."""
-    for part, content in zip(PARTS, run[1:], strict=True):
+    for part, content in zip(PARTS, run.parts, strict=True):
         if content is None:
             return f"its {part} is missing or cannot be read"
     return None

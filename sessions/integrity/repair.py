@@ -36,8 +36,9 @@ class Repair:
 
     def replace_runs(self, stored: StoredExperiment, runs: Sequence[StoredRun]) -> None:
         self._keep_backup()
-        _, outcomes, histories, programs = map(list, zip(*runs, strict=True))
-        finished = FinishedRuns(np.array(outcomes, OUTCOME), histories, programs)
+        _, outcomes, histories, programs, _ = map(list, zip(*runs, strict=True))
+        fronts = {run.number: run.front or [] for run in runs if stored.settings.keeps_front}
+        finished = FinishedRuns(np.array(outcomes, OUTCOME), histories, programs, fronts)
         self._store.put_runs([(stored.key, pack_runs(stored.settings, finished))], replacing=True)
 
     def restore_primitive_set(self, stored: StoredExperiment) -> bool:

@@ -68,8 +68,9 @@ def replay_runs(stored: StoredExperiment, numbers: Iterable[int]) -> Iterator[St
         pool = cleanup.enter_context(ThreadPoolExecutor(workers))
         cleanup.callback(cancellation.cancel)  # So that an interruption does not wait for the runs.
         for batch in pool.map(run_batch, _ranges(numbers, BATCH_RUNS), buffersize=2 * workers):
-            for outcome, history, codes in zip(*batch, strict=True):
-                yield StoredRun(int(outcome["run"]), outcome, history, codes)
+            for outcome, history, codes in zip(*batch[:3], strict=True):
+                number = int(outcome["run"])
+                yield StoredRun(number, outcome, history, codes, batch.fronts.get(number, []))
 
 
 def _ranges(numbers: Iterable[int], longest: int) -> list[range]:

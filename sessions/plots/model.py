@@ -40,7 +40,7 @@ class Series:
     x: Sequence[float]
     y: Sequence[float]
     limits: tuple[Sequence[float], Sequence[float]] | None = None
-    style: Literal["line", "steps", "points", "bars"] = "line"
+    style: Literal["line", "steps", "points", "bars", "scatter"] = "line"
     on_right: bool = False
 
 
@@ -57,6 +57,7 @@ class Chart:
     level: float | None = None  # A horizontal line.
     moment: float | None = None  # A vertical line.
     remark: str = ""
+    has_diagonal: bool = False  # The line y = x, for axes with one range.
 
 
 class JudgedInterval(NamedTuple):

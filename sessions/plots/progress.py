@@ -28,9 +28,9 @@ def performance_curves(stored: StoredExperiment, analysis: Analysis) -> Chart:
 
     They go by generation, so their unit is individuals.
     """
-    summary = _require_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
+    summary = require_runs(stored).summary(analysis.model_copy(update={"cost": Cost.INDIVIDUALS}))
     outcomes, effort, last = summary.outcomes, summary.effort, stored.settings.last_generation
-    generations = sorted({*_sampled_indexes(last), effort.generation or 0})
+    generations = sorted({*sampled_indexes(last), effort.generation or 0})
     solved = outcomes.successes_by(generations)
     shares = [wilson(successes, outcomes.runs, analysis.tail) for successes in solved.tolist()]
     series = [_series_with_band("P(i)", generations, shares)]
@@ -72,9 +72,9 @@ def success_against_cost(experiments: Sequence[StoredExperiment], analysis: Anal
     """Return a chart of the proportion of each experiment's runs solved within a given cost."""
     series = []
     for stored in experiments:
-        outcomes = _require_runs(stored).summary(analysis).outcomes
+        outcomes = require_runs(stored).summary(analysis).outcomes
         curve = outcomes.success_curve
-        kept = _sampled_indexes(len(curve.cost) - 1)
+        kept = sampled_indexes(len(curve.cost) - 1)
         costs = [0, *curve.cost[kept].tolist(), float(outcomes.cost.max())]
         solved = [0, *curve.successes[kept].tolist(), outcomes.successes]
         shares = [wilson(successes, outcomes.runs, analysis.tail) for successes in solved]
@@ -82,7 +82,7 @@ def success_against_cost(experiments: Sequence[StoredExperiment], analysis: Anal
     unit = COST_NAMES[analysis.cost]
     caption = (
         f"The share of runs solved within a given cost, in {unit}, with "
-        f"{level(analysis.confidence)} Wilson bands. {_describe_runs(experiments)}"
+        f"{level(analysis.confidence)} Wilson bands. {describe_run_counts(experiments)}"
     )
     x = Scale(unit.capitalize(), 0, max(line.x[-1] for line in series))
     return Chart("Success against cost", caption, x, _proportion_scale(series, "Solved"), series)
@@ -95,7 +95,7 @@ def mean_curves(
     key, label, meaning = MEANS[kind]
     series = []
     for stored, curves in experiments:
-        generations = _sampled_indexes(_require_runs(stored).settings.last_generation)
+        generations = sampled_indexes(require_runs(stored).settings.last_generation)
         means = [curves.goal.at(generation, analysis.confidence)[key] for generation in generations]
         if kind == "fitness":
             means = [mean.scaled(stored.error_factor) for mean in means]
@@ -105,7 +105,7 @@ def mean_curves(
     sides = [stored for stored, _ in experiments]
     caption = (
         f"The mean over runs of {meaning}, with {level(analysis.confidence)} t bands. A run that "
-        f"has ended keeps its last values. {_describe_runs(sides)}"
+        f"has ended keeps its last values. {describe_run_counts(sides)}"
     )
     if any(curves.simplified for _, curves in experiments):
         caption += " Generations count from the goal's first population."
@@ -118,7 +118,7 @@ def hand_overs(stored: StoredExperiment, curves: Curves) -> Chart:
     """Return a histogram of the generations in which runs go on to their next stage."""
     if not curves.hand_overs:
         reason = "no run has left its first stage" if stored.settings.stages else "it has no stages"
-        raise InputError(f"{_require_runs(stored).name} has no hand-overs: {reason}")
+        raise InputError(f"{require_runs(stored).name} has no hand-overs: {reason}")
     series = [
         Series(f"After stage {stage + 1}", list(counts), list(counts.values()), style="bars")
         for stage, counts in sorted(curves.hand_overs.items())
@@ -136,7 +136,7 @@ def run_history(stored: StoredExperiment, run: int, history: Array) -> Chart:
     """Return a chart of one run's least error and mean size by generation."""
     if not len(history):
         raise InputError(f"{stored.name} was imported without its generations")
-    shown = history[_sampled_indexes(len(history) - 1)]
+    shown = history[sampled_indexes(len(history) - 1)]
     generations, sizes = shown["generation"].tolist(), shown["mean_size"].tolist()
     errors = (shown["best_fitness"] * stored.error_factor).tolist()
     title = f"Run {run} of {stored.name}"
@@ -161,13 +161,13 @@ def _scale_from_zero(label: str, values: Iterable[float]) -> Scale:
     return Scale(label, 0, min(1.05 * max(filter(isfinite, values), default=0), 1e300) or 1)
 
 
-def _require_runs(stored: StoredExperiment) -> StoredExperiment:
+def require_runs(stored: StoredExperiment) -> StoredExperiment:
     if not len(stored.runs):
         raise InputError(f"{stored.name} has no finished runs yet")
     return stored
 
 
-def _sampled_indexes(last: int) -> list[int]:
+def sampled_indexes(last: int) -> list[int]:
     """Return at most `MAX_POINTS` whole numbers, evenly spaced from 0 to `last`."""
     return np.linspace(0, last, min(last + 1, MAX_POINTS)).round().astype(int).tolist()
 
@@ -191,7 +191,7 @@ def _proportion_scale(series: Sequence[Series], label: str) -> Scale:
     return Scale(label, 0, min(1.05 * highest, 1), form=level)
 
 
-def _describe_runs(experiments: Sequence[StoredExperiment]) -> str:
+def describe_run_counts(experiments: Sequence[StoredExperiment]) -> str:
     runs = ", ".join(f"{len(stored.runs):,} of {stored.name}" for stored in experiments)
     return f"Runs: {runs}.{_provisional_note(experiments)}"
 

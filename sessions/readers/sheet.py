@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
-from math import isfinite, nan
+from math import nan
 
 lazy from clevercsv import Detector
 
@@ -106,15 +106,6 @@ class Sheet:
             for column in columns
         ]
 
-    def finite_numbers(self, row: Row, columns: Sequence[int]) -> list[float]:
-        """Return these cells as numbers, refusing any that is missing or infinite."""
-        values = self.numbers_or_gaps(row, columns)
-        if not all(map(isfinite, values)):
-            first_bad = list(map(isfinite, values)).index(False)
-            self.number(row, columns[first_bad])  # A missing value raises its own error here.
-            raise LineError(row[0], "has a value that is not finite")
-        return values
-
     @cached_property
     def _decimal_sign(self) -> str:
         usual = USUAL_SIGNS.get(self._delimiter)
@@ -153,6 +144,8 @@ def _delimiter_of(text: str) -> str:
     dialect = Detector().detect(sample[:SAMPLE_CHARACTERS], delimiters=[",", ";", "\t", "|"])
     if dialect and dialect.delimiter:
         return dialect.delimiter
+    if not re.search("[ ,;\t]", sample.rstrip().rpartition("\n")[2].strip()):
+        return ","  # There is one column, whose heading may have spaces.
     return max(" ,;\t", key=lambda sign: (sign != " " and sign in sample, sample.count(sign)))
 
 
@@ -180,7 +173,11 @@ def _find_header(sample: list[Row]) -> tuple[list[str], int, int]:
                 raise LineError(line, "could be a header or data; give the columns names")
             first_line = header_line + 1 if header_line else line
             return header, first_line, len(header) or width
-        if not values and len(cells) > max(len(header), 1) and not _is_all_missing(cells):
+        if (
+            not values
+            and len(cells) > max(len(header), min(width - 1, 1))
+            and not _is_all_missing(cells)
+        ):
             header_line, header = line, cells
     return header, header_line + 1, len(header) or width
 

@@ -15,8 +15,7 @@ from gpengine.stats import (
     success_effort_difference,
 )
 from gpengine.stats.beta_ratios import beta_efficiency_ratio
-from gpengine.stats.contrast import ranked_errors
-from gpengine.stats.means import TestedInterval
+from gpengine.stats.means import TestedInterval, paired_mean_difference
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost
 from sessions.analysis.comparison import Comparison, ExperimentComparison
@@ -31,6 +30,7 @@ from sessions.formats.numbers import (
     ratio,
     with_limits,
 )
+from sessions.reports.errors import errors_table, has_measure
 from sessions.reports.summary import experiment_data
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES, describe_analysis, describe_effort
 from sessions.wording.verdicts import describe_verdict, one_sided_claim, verdict_notes
@@ -50,6 +50,8 @@ def comparison_document(comparison: ExperimentComparison) -> Document:
         more_tables, more_data = section(comparison)
         tables += more_tables
         data |= more_data
+    if all(has_measure(side, "train_r2") for side in sides.values()):
+        tables.insert(0, errors_table(list(sides.values()), analysis))
     sentence, claim = describe_verdict(comparison), one_sided_claim(comparison)
     notes = [claim] if claim and claim not in sentence else []
     notes += verdict_notes(comparison)
@@ -73,6 +75,7 @@ def verdict_data(
         "guarded": interval_data(comparison.verdict.guarded),
         "at_cost": max(comparison.verdict.costs, default=None),
         "overspend": comparison.verdict.overspend,
+        "paired_splits": comparison.verdict.paired_splits,
         "provisional": comparison.provisional,
         "family_size": comparison.family_size,
         "sentence": describe_verdict(comparison),
@@ -126,6 +129,7 @@ class _PerRunMeasure(NamedTuple):
     values: Sequence[Array]
     chance: TestedInterval
     scale: float = 1  # What the field's values have been multiplied by.
+    is_paired: bool = False
 
 
 def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRunMeasure]:
@@ -139,12 +143,11 @@ def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRunMeasu
             )
 
     def error(field: str, label: str, measure: Measure, scale: float) -> Iterator[_PerRunMeasure]:
-        for pair in comparison.contrast(measure).strata:
-            ranked = (ranked_errors(side, measure) for side in pair)
-            chance = chance_of_lower(*ranked, confidence=confidence)
-            yield _PerRunMeasure(
-                field, label, [getattr(side, measure) for side in pair], chance, scale
-            )
+        contrast = comparison.contrast(measure)
+        for pair in contrast.strata:
+            chance = contrast.chance_of_lower([pair], confidence)
+            values = [getattr(side, measure) for side in pair]
+            yield _PerRunMeasure(field, label, values, chance, scale, contrast.paired_splits > 0)
 
     yield from plain("generation", "Last generation")
     fitness_scale = min(side.error_factor for side in sides)
@@ -155,10 +158,13 @@ def _measured_per_run(comparison: ExperimentComparison) -> Iterator[_PerRunMeasu
 
 def _per_run_measures(comparison: ExperimentComparison) -> Section:
     confidence = comparison.analysis.confidence
-    means, ranks, data = [], [], {}
-    for field, label, (baseline, candidate), chance, scale in _measured_per_run(comparison):
-        difference = mean_difference(baseline, candidate, confidence=confidence)
-        medians = [median(values, confidence=confidence) for values in (baseline, candidate)]
+    means, ranks, data, headings = [], [], {}, ["Welch p", "Mann-Whitney p"]
+    for field, label, sides, chance, scale, is_paired in _measured_per_run(comparison):
+        difference = mean_difference(*sides, confidence=confidence)
+        if is_paired:
+            difference = paired_mean_difference(*sides, confidence=confidence)
+            label, headings = f"{label}, paired", ["Welch or paired p", "Rank or sign p"]
+        medians = [median(values, confidence=confidence) for values in sides]
         tests = p_value(difference.p_value), p_value(chance.p_value)
         means.append([label, with_limits(difference, precise), *tests])
         ranks.append(
@@ -171,7 +177,7 @@ def _per_run_measures(comparison: ExperimentComparison) -> Section:
             candidate_median=medians[1].scaled(1 / scale),
         )
     tables = [
-        Table("Means", ["Measure", "Baseline less candidate", "Welch p", "Mann-Whitney p"], means),
+        Table("Means", ["Measure", "Baseline less candidate", *headings], means),
         Table("Medians", ["Measure", "Baseline", "Candidate", "Candidate lower (A12)"], ranks),
     ]
     return tables, data

@@ -18,6 +18,7 @@ from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, analysis_data, interval_data
 from sessions.formats.numbers import amount, precise, proportion, with_limits
 from sessions.reports.by_generation import ByGeneration
+from sessions.reports.errors import errors_table, has_measure
 from sessions.reports.summary import experiment_data
 from sessions.session import Session
 from sessions.wording.sentences import (
@@ -59,6 +60,8 @@ def measures_document(session: Session, name: str, analysis: Analysis) -> Docume
     }
     rows = [[label, text] for label, text, _ in overall.values()]
     tables = [Table("", ["Measure", "Value"], rows)]
+    if has_measure(stored, "train_r2"):
+        tables.insert(0, errors_table([stored], analysis))
     if efforts:
         rows = [[METHOD_NAMES[method], with_limits(efforts[method], amount)] for method in efforts]
         tables.append(Table("E by each interval method", ["Method", "E"], rows))

@@ -21,6 +21,7 @@ from sessions.wording.sentences import (
     METHOD_NAMES,
     setting_text,
 )
+from sessions.wording.tables import describe_test_set, remarks_on
 
 COSTS = {
     Cost.INDIVIDUALS: "the individuals processed, over all stages",
@@ -63,8 +64,10 @@ def _describe_setups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
         groups.setdefault(stored.settings.sweep or stored.name, []).append(stored)
     (name, members), *others = groups.items()
     stated = _clauses([member.settings for member in members])
-    method = members[0].settings.chosen_representation.methods_text
-    yield method.format(f"gptui {version('gptui')}")
+    for method in dict.fromkeys(
+        it.settings.chosen_representation.methods_text for it in experiments
+    ):
+        yield method.format(f"gptui {version('gptui')}")
     yield f"In {_name_with_runs(name, members)}, {listed(list(stated.values()))}."
     if others:
         yield "The others differed from it only as follows."
@@ -72,8 +75,34 @@ def _describe_setups(experiments: Sequence[StoredExperiment]) -> Iterator[str]:
         clauses = _clauses([member.settings for member in members], also=stated)
         changes = [clause for key, clause in clauses.items() if clause != stated.get(key)]
         yield f"In {_name_with_runs(name, members)}, {listed(changes) or 'nothing differed'}."
+    if any(stored.settings.keeps_front for stored in experiments):
+        yield "NSGA-II minimised error and size, and a run's result was its least error."
+    yield from _describe_tables([stored.settings for stored in experiments])
     if unfinished := sum(not stored.finished for stored in experiments):
         yield f"The planned runs of {count(unfinished, 'experiment')} were not all done."
+
+
+def _describe_tables(setups: Sequence[Experiment]) -> Iterator[str]:
+    """How users' tables were split and prepared, and what was measured on them."""
+    problems = {setup.problem for setup in setups if setup.problem.definition.has_rows}
+    if not problems:
+        return
+    if split := [problem for problem in problems if problem.test_share]:
+        seeds = {problem.split_seed for problem in split}
+        yield "Each run drew its test rows at random."
+        if len(seeds) == 1 and all(seeds):
+            yield "Run i of every experiment had the same split."
+    for problem in sorted(problems, key=str):
+        assert problem.data
+        steps = [remark.sentence for remark in remarks_on(problem.data) if remark.changes_data]
+        if "test_rows" in problem.data.facts:
+            steps.insert(0, describe_test_set(problem))
+        if steps:
+            yield f"For {problem.name}: {' '.join(steps)}"
+    yield (
+        "R² and RMSE are medians over runs, beside those of ordinary least squares on the same "
+        "rows. Size counts every operator, variable and constant, but not the standardisation."
+    )
 
 
 def _clauses(setups: Sequence[Experiment], also: Collection[str] = ()) -> dict[str, str]:
@@ -144,6 +173,8 @@ def _describe_verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[
         yield f"Comparisons used the {METHOD_NAMES[analysis.method_for_pairs]} limits for effort."
     if any(comparison.verdict.costs for comparison in comparisons):
         yield "Success proportions and final errors were compared at the lesser of the two budgets."
+    if any(comparison.verdict.paired_splits for comparison in comparisons):
+        yield "Errors on shared splits were compared in pairs, by the exact sign test."
     if any(comparison.verdict.overspend for comparison in comparisons):
         yield "Where costs could not be made equal, a side that spent over 5% more could not win."
     if not wanted.is_error:

@@ -3,13 +3,15 @@
 from itertools import islice
 from typing import Any
 
-from gpengine.records import is_known
+from gpengine.records import MEASURES, Array, is_known
 from gpengine.representations.tree.notation import Prefix, as_diagram, as_formula
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, finite
-from sessions.formats.numbers import ABSENT, Format, amount, brief, count, precise
+from sessions.formats.numbers import ABSENT, Format, amount, brief, count, precise, r_squared
+from sessions.models.model import Model, best_model
 from sessions.reports.by_generation import evenly_spaced
 from sessions.session import Session
+from sessions.storage.packing import FrontProgram
 
 MAX_TREE_LINES = 400
 HISTORY_COLUMNS = {
@@ -44,6 +46,23 @@ def describe_run(stored: StoredExperiment, run: int) -> str:
     )
 
 
+def describe_fit(stored: StoredExperiment, run: int) -> str:
+    """Give a run's R² and RMSE beside a linear fit's, or nothing if it has none."""
+    outcome, sentences = stored.outcome_of(run), []
+    for name, key in (("Training", "train"), ("Test", "test")):
+        if is_known(fit := outcome[f"{key}_r2"]):
+            linear = outcome[f"linear_{key}_r2"]
+            beside = f" (linear {r_squared(linear)})" if is_known(linear) else ""
+            rmse = figure(outcome[f"{key}_rmse"], amount)
+            sentences.append(f"{name} R² {r_squared(fit)}{beside}, RMSE {rmse}.")
+    return " ".join(sentences)
+
+
+def regression_model(session: Session, stored: StoredExperiment, run: int) -> Model | None:
+    is_regression = stored.settings.problem.definition.has_real_numbers
+    return best_model(session, stored.name, run) if is_regression else None
+
+
 def run_document(session: Session, name: str, run: int) -> Document:
     stored, details = session.experiments[name], session.details(name, run)
     fields, trees = details.history.dtype.names or (), details.program.branches
@@ -51,7 +70,32 @@ def run_document(session: Session, name: str, run: int) -> Document:
         {"generation": None} | dict(zip(fields, map(finite, entry), strict=True))
         for entry in details.history.tolist()
     ]
-    shown = details.history.copy()
+    model = regression_model(session, stored, run)
+    formulas = {branch: as_formula(tree) for branch, tree in trees.items()}
+    front = [_front_record(stored, member, model) for member in details.front]
+    tables = [
+        _front_table(front),
+        _history_table(stored, details.history),
+        Table("As an expression", ["Branch", ""], list(map(list, formulas.items())), is_text=True),
+        *(_tree_table(branch, tree) for branch, tree in trees.items()),
+    ]
+    data = {"experiment": name, "run": run, "seed": stored.seed, "program": details.program.trees}
+    if model:
+        data |= {"formula": model.formula, "latex": model.latex}
+        data |= {measure: finite(float(stored.outcome_of(run)[measure])) for measure in MEASURES}
+    origin = f"Its seed is {stored.seed}, with run number {run}."
+    lead = describe_run(stored, run), describe_fit(stored, run), model.equation if model else None
+    return Document(
+        lead=tuple(filter(None, lead)),
+        tables=[table for table in tables if table.rows],
+        notes=["It was imported." if stored.is_imported else origin],
+        data=data | {"formulas": formulas, "front": front, "history": records},
+        records=records,
+    )
+
+
+def _history_table(stored: StoredExperiment, history: Array) -> Table:
+    shown = history.copy()
     for key in ("best_fitness", "mean_fitness"):
         shown[key] *= stored.error_factor
     rows = [
@@ -59,21 +103,28 @@ def run_document(session: Session, name: str, run: int) -> Document:
         + [figure(entry[key], precise) for key in HISTORY_COLUMNS]
         for entry in evenly_spaced(list(shown))
     ]
-    formulas = {branch: as_formula(tree) for branch, tree in trees.items()}
-    tables = [
-        Table("History", ["Generation", "Stage", *HISTORY_COLUMNS.values()], rows),
-        Table("As an expression", ["Branch", ""], list(map(list, formulas.items())), is_text=True),
-        *(_tree_table(branch, tree) for branch, tree in trees.items()),
-    ]
-    origin = f"Its seed is {stored.seed}, with run number {run}."
-    return Document(
-        lead=(describe_run(stored, run),),
-        tables=[table for table in tables if table.rows],
-        notes=["It was imported." if stored.is_imported else origin],
-        data={"experiment": name, "run": run, "seed": stored.seed, "program": details.program.trees}
-        | {"formulas": formulas, "history": records},
-        records=records,
-    )
+    return Table("History", ["Generation", "Stage", *HISTORY_COLUMNS.values()], rows)
+
+
+def _front_record(
+    stored: StoredExperiment, member: FrontProgram, model: Model | None
+) -> dict[str, Any]:
+    simplified = model and model.with_program(member.program)
+    return {
+        "size": member.size,
+        "error": finite(member.fitness * stored.error_factor),
+        "test_error": finite(member.test_error),
+        "formula": simplified and simplified.formula,
+        "text": (simplified and simplified.equation) or str(member.program),
+    }
+
+
+def _front_table(front: list[dict[str, Any]]) -> Table:
+    title, rows = "Pareto front, with the training and any test error", []
+    for member in front:
+        errors = [member[key] for key in ("error", "test_error") if member[key] is not None]
+        rows.append([f"{member['size']:,}: {', '.join(map(amount, errors))}", member["text"]])
+    return Table(title, ["Size: errors", "Program"], rows, is_text=True)
 
 
 def _tree_table(branch: str, tree: Prefix) -> Table:

@@ -7,29 +7,35 @@ from gpengine.problems.ant.definition import AntProblem
 from gpengine.problems.boolean.definition import BooleanProblem
 from gpengine.problems.regression.definition import TableProblem
 from sessions.formats.document import Document, Table
-from sessions.formats.numbers import count
+from sessions.formats.numbers import ABSENT, count, short_list
+from sessions.wording.tables import describe_test_set, remarks_on
 
 ROWS, COLUMNS, TRAIL_SIDE = 8, 8, 76
 
 
-def describe_data(problem: Problem) -> str:
+def describe_data(problem: Problem, with_remarks: bool = True) -> str:
     """Describe a problem's data in a phrase, such as "a regression of y on x, in 20 rows"."""
     definition = problem.definition
     if isinstance(definition, AntProblem):
         size = f"{len(definition.trail[0]):,} by {len(definition.trail):,}"
         return f"a trail of {size} cells, with {count(definition.pellets, 'pellet')}"
-    inputs, outputs = _short_list(definition.inputs), _short_list(definition.outputs)
     if isinstance(definition, BooleanProblem):
         cares = np.bitwise_count(definition.cares(np.arange(definition.cases))).sum()
         free = definition.cases * len(definition.outputs) - int(cares)
         either = f", with {count(free, 'output value')} left free" if free else ""
-        return f"a truth table of {outputs} from {_short_list(definition.inputs[::-1])}{either}"
+        inputs = short_list(definition.inputs[::-1])
+        return f"a truth table of {short_list(definition.outputs)} from {inputs}{either}"
     rows = count(definition.cases + definition.test_cases, "row")
-    return f"a regression of {outputs} on {inputs}, in {rows}"
+    assert problem.data
+    inputs = short_list([column.heading for column in problem.data.input_columns])
+    handled = "".join(f"; {remark.brief}" for remark in remarks_on(problem.data) if with_remarks)
+    target = problem.data.headings[definition.outputs[0]]
+    return f"a regression of {target} on {inputs}, in {rows}{handled}"
 
 
 def preview_document(problem: Problem) -> Document:
-    definition, sentence = problem.definition, f"{problem.name} is {describe_data(problem)}."
+    definition, notes = problem.definition, []
+    sentence = f"{problem.name} is {describe_data(problem, with_remarks=False)}."
     if isinstance(definition, AntProblem):
         corner = "\n".join(row[:TRAIL_SIDE] for row in definition.trail[: TRAIL_SIDE // 2])
         table = Table("", ["From the start, facing east"], [[corner]], is_drawing=True)
@@ -39,10 +45,16 @@ def preview_document(problem: Problem) -> Document:
         assert isinstance(definition, TableProblem)
         shown = [*range(min(len(definition.inputs), COLUMNS - 1)), -1]
         names = (*definition.inputs, *definition.outputs)
-        rows = [[f"{value:.12g}" for value in row] for row in definition.columns[shown, :ROWS].T]
+        rows = [list(map(_cell, row)) for row in definition.columns[shown, :ROWS].T]
         table = Table("The first rows", [names[column] for column in shown], rows)
+        assert problem.data
+        notes = [describe_test_set(problem), *(it.sentence for it in remarks_on(problem.data))]
     data = {"problem": problem.name, "description": sentence, "cases": problem.cases}
-    return Document([table], [], data, [data], lead=(sentence,))
+    return Document([table], notes, data | {"notes": notes}, [data], lead=(sentence,))
+
+
+def _cell(value: float) -> str:
+    return ABSENT if np.isnan(value) else f"{value:.12g}"
 
 
 def _first_cases(problem: BooleanProblem) -> list[list[str]]:
@@ -53,9 +65,3 @@ def _first_cases(problem: BooleanProblem) -> list[list[str]]:
         outputs = "".join(str(target >> bit & 1) if cares >> bit & 1 else "-" for bit in bits)
         rows.append([f"{case:0{len(problem.inputs)}b}", outputs])
     return rows
-
-
-def _short_list(names: tuple[str, ...]) -> str:
-    if len(names) <= 6:
-        return ", ".join(names)
-    return f"{', '.join(names[:3])} and {len(names) - 3:,} more"

@@ -9,6 +9,7 @@ from gpengine.stats.effort import FEW_SUCCESSES
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, analysis_data, interval_data
 from sessions.formats.numbers import ABSENT, amount, proportion, with_limits
+from sessions.reports.errors import error_data, errors_table, has_measure, leads_with_errors
 from sessions.wording.sentences import LIMITED_BY_RUNS, describe_analysis
 
 MEASURES = ["P", "E", "j", "By j", "Success effort"]
@@ -27,8 +28,13 @@ def report_document(
         *(f"P({generation})" for generation in generations),
         *MEASURES,
     ]
+    tables = [Table("", columns, [_row(stored, analysis, generations) for stored in samples])]
+    if leads_with_errors(samples):
+        tables.insert(0, errors_table(samples, analysis))
+    elif any(has_measure(stored, "train_r2") for stored in samples):
+        tables.append(errors_table(samples, analysis))
     return Document(
-        tables=[Table("", columns, [_row(stored, analysis, generations) for stored in samples])],
+        tables=tables,
         notes=_notes(samples, analysis),
         data={**analysis_data(analysis), "experiments": records},
         records=records,
@@ -68,6 +74,7 @@ def experiment_data(stored: StoredExperiment, analysis: Analysis) -> dict[str, A
         "success_proportion": interval_data(summary.proportion),
         "effort": interval_data(effort),
         "success_effort": interval_data(summary.success_effort),
+        **error_data(stored, analysis),
     }
 
 

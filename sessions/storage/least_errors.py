@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpengine.records import Array
+from gpengine.settings.experiment import Experiment
 from sessions.experiments.stored import StoredExperiment
 
 RUNS_AT_ONCE = 200
@@ -34,24 +35,23 @@ class LeastErrors:
         firsts = np.flatnonzero(np.diff(improvements["run"], prepend=0))
         # Costs with a fraction are rounded, since they have been through floating-point sums.
         is_counted = improvements["end"] <= round(cost, 6), improvements["start"] < round(cost, 6)
-        errors = np.where(is_counted, improvements["error"], np.inf)
-        return np.minimum.reduceat(errors, firsts, axis=1)[:, runs]
+        counts = np.add.reduceat(is_counted, firsts, axis=1, dtype=np.int64)
+        return np.where(counts, improvements["error"][firsts + counts - 1], np.inf)[:, runs]
 
     def _up_to_date(self, stored: StoredExperiment) -> Array:
         parts = [self._cache.get(stored.key, np.zeros(0, IMPROVEMENT))]
         unread = range(parts[0]["run"].max(initial=0) + 1, len(stored.runs) + 1)
         for start in range(0, len(unread), RUNS_AT_ONCE):
             numbers = unread[start : start + RUNS_AT_ONCE]
-            first_stage = len(stored.settings.language.phases) - 1
             histories = zip(numbers, self._read(stored, numbers), strict=True)
             rows: list[tuple[float, ...]] = []
             for run, history in histories:
-                rows += _improvements_in(history, run, first_stage)
+                rows += _improvements_in(history, run, stored.settings)
             parts.append(np.array(rows, IMPROVEMENT))
         return np.concatenate(parts) if unread else parts[0]
 
 
-def _improvements_in(history: Array, run: int, first_stage: int) -> Iterator[tuple[float, ...]]:
+def _improvements_in(history: Array, run: int, settings: Experiment) -> Iterator[tuple[float, ...]]:
     """Yield the `IMPROVEMENT` rows of one run.
 
     The stages before the last fresh population have no program for the goal.
@@ -59,10 +59,13 @@ def _improvements_in(history: Array, run: int, first_stage: int) -> Iterator[tup
     if not len(history):
         yield run, 0, 0, np.nan
         return
-    errors = np.where(history["stage"] >= first_stage, history["best_fitness"], np.inf)
-    least = np.minimum.accumulate(errors)
+    is_on_goal = history["stage"] >= len(settings.language.phases) - 1
+    least = np.where(is_on_goal, history["best_fitness"], np.inf)
+    # A run that selects on another loss records the error of its best so far, which can rise.
+    if not (settings.fitting and settings.fitting.is_squared):
+        least = np.minimum.accumulate(least)
     yield run, 0, history["individuals"][0], least[0]
-    for row in np.flatnonzero(least[1:] < least[:-1]).tolist():
+    for row in np.flatnonzero(least[1:] != least[:-1]).tolist():
         *_, earlier_generation, earlier_cost = history[row].item()
         *_, generation, cost = history[row + 1].item()
         generation_cost = (cost - earlier_cost) / (generation - earlier_generation)

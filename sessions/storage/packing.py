@@ -22,6 +22,7 @@ from gpengine.records import (
     POSITION,
     Array,
     FinishedRuns,
+    FrontMember,
     interpolated_costs,
 )
 from gpengine.representations.tree.program import Program
@@ -41,6 +42,16 @@ class PackedRuns(NamedTuple):
     histories: list[bytes]
     programs: list[bytes]
     positions: list[bytes | None]  # None where the outcome and the population imply them.
+    fronts: list[bytes | None]
+
+
+class FrontProgram(NamedTuple):
+    """A program on a run's Pareto front. Its errors are on the scale of an outcome's."""
+
+    size: int
+    fitness: float
+    test_error: float
+    program: Program
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,7 @@ class RunDetails:
 
     history: Array
     program: Program
+    front: list[FrontProgram]  # From the smallest up, if the search keeps a Pareto front.
 
 
 class StoredRun(NamedTuple):
@@ -58,6 +70,14 @@ class StoredRun(NamedTuple):
     outcome: Any
     history: Array | None
     codes: Array | None
+    front: list[FrontMember] | None
+
+    @property
+    def parts(self) -> tuple[Any, Array | None, str | None]:
+        """The outcome, the history, and the programs as text, in which one NaN equals another."""
+        if self.codes is None or self.front is None:
+            return self.outcome, self.history, None
+        return self.outcome, self.history, repr((self.codes.tobytes(), self.front))
 
 
 class StoredLanguage(BaseModel):
@@ -68,7 +88,7 @@ class StoredLanguage(BaseModel):
 
     @classmethod
     def of(cls, language: Language) -> StoredLanguage:
-        branches = [branch.name for branch in language.branches]
+        branches = language.program_branches
         return cls(branches=branches, primitives=list(language.primitives))
 
     @property
@@ -89,6 +109,7 @@ def pack_runs(experiment: Experiment, runs: FinishedRuns) -> PackedRuns:
         [_compress(measures_of(history)) for history in runs.histories],
         [_compress(codes.tobytes()) if len(codes) else b"" for codes in runs.programs],
         [_pack_positions(history, experiment.population, total) for history, total in totals],
+        [_pack_front(runs.fronts.get(run)) for run in runs.outcomes["run"].tolist()],
     )
 
 
@@ -117,9 +138,21 @@ def unpack_program(packed: object) -> Array | None:
     return np.zeros(0, CODE) if packed == b"" else _decompress(packed, CODE)
 
 
+def unpack_front(packed: object, is_kept: bool) -> list[FrontMember] | None:
+    """Return a Pareto front, or None if it is damaged. It is empty if the search keeps none."""
+    if not is_kept:
+        return []
+    text = _decompress(packed, np.dtype(np.uint8))
+    return None if text is None else [FrontMember(*member) for member in json.loads(text.tobytes())]
+
+
 def measures_of(history: Array) -> bytes:
     """Return the bytes of a history, without its positions."""
     return history.view(_PARTS)["measures"].tobytes()
+
+
+def _pack_front(front: list[FrontMember] | None) -> bytes | None:
+    return None if front is None else _compress(json.dumps(front).encode())
 
 
 def _pack_positions(history: Array, population: int, total: int) -> bytes | None:

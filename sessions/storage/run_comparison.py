@@ -1,28 +1,39 @@
 """Checks whether two copies of a run agree, for replaying, merging and importing."""
 
+import operator
 from collections.abc import Callable
+from math import isnan
 from typing import Any
 
-import numpy as np
-
-from gpengine.records import OUTCOME, Array
+from gpengine.records import MEASURES, OUTCOME, Array
 from sessions.storage.packing import StoredRun, measures_of
 
 PARTS = ("outcome", "history", "best program")
-# A run's number depends on where it was imported, and its CPU time on the machine.
-_RESULTS = [field for field in OUTCOME.names or () if field not in ("run", "cpu_seconds")]
+# A run's number depends on where it was imported, and its CPU time on the machine. A linear fit is
+# no result of the run, and its last digits depend on the linear algebra library.
+_RESULTS = [
+    field
+    for field in OUTCOME.names or ()
+    if field not in ("run", "cpu_seconds") and not field.startswith("linear_")
+]
+_ADDED_LATER = MEASURES[1:]  # Runs that were saved in format 1 lack these.
 
 
 def same_outcome(first: Any, second: Any) -> bool:
-    """Whether two outcomes agree in everything but their run numbers and CPU times."""
+    """Whether two outcomes agree in every result that both have."""
+    fields = [
+        field
+        for field in _RESULTS
+        if field not in _ADDED_LATER or not (isnan(first[field]) or isnan(second[field]))
+    ]
     # As text, so that one NaN equals another.
-    return repr(first[_RESULTS].item()) == repr(second[_RESULTS].item())
+    return repr(first[fields].item()) == repr(second[fields].item())
 
 
 def compare_parts(first: StoredRun, second: StoredRun) -> dict[str, bool]:
     """For each part that can be read in both, whether it is the same."""
-    comparisons: list[Callable[[Any, Any], bool]] = [same_outcome, _same_history, np.array_equal]
-    parts = zip(PARTS, comparisons, first[1:], second[1:], strict=True)
+    comparisons: list[Callable[[Any, Any], bool]] = [same_outcome, _same_history, operator.eq]
+    parts = zip(PARTS, comparisons, first.parts, second.parts, strict=True)
     return {
         part: are_same(in_first, in_second)
         for part, are_same, in_first, in_second in parts

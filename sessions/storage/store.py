@@ -7,6 +7,7 @@ from itertools import batched
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import ValidationError
 
 from gpengine.attachment import Attachment
@@ -17,11 +18,13 @@ from sessions.experiments.stored import StoredExperiment
 from sessions.storage.checksums import checksum
 from sessions.storage.database import DamagedError, Database
 from sessions.storage.packing import (
+    FrontProgram,
     PackedRuns,
     RunDetails,
     StoredLanguage,
     StoredRun,
     pack_language,
+    unpack_front,
     unpack_history,
     unpack_program,
 )
@@ -106,7 +109,8 @@ class Store:
             for number, packed in zip(batch, details, strict=True):
                 outcome = by_number.get(number)
                 history = _history_of(stored, outcome, packed)
-                yield StoredRun(number, outcome, history, unpack_program(packed.program))
+                front = unpack_front(packed.front, stored.settings.keeps_front)
+                yield StoredRun(number, outcome, history, unpack_program(packed.program), front)
 
     def packed(self, stored: StoredExperiment, outcomes: Array) -> PackedRuns:
         """Return the runs that have these outcomes, packed as they are stored."""
@@ -118,13 +122,17 @@ class Store:
         """Return a run's history and best program, or None if the run has not been saved."""
         if not 1 <= run <= stored.settings.runs:
             return None
-        [(_, outcome, history, codes)] = self.runs(stored, [run])
+        [(_, outcome, history, codes, front)] = self.runs(stored, [run])
         if outcome is None:
             return None
         language = self.language(stored)
-        if language and codes is not None and history is not None:
+        if language and codes is not None and history is not None and front is not None:
             with suppress(ValueError):
-                return RunDetails(history, language.decode(codes))
+                programs = [
+                    FrontProgram(size, fitness, test_error, language.decode(np.array(member)))
+                    for size, fitness, test_error, member in front
+                ]
+                return RunDetails(history, language.decode(codes), programs)
         raise self.damaged(_damaged_runs(stored))
 
     def histories(self, stored: StoredExperiment, numbers: range) -> list[Array]:

@@ -80,7 +80,10 @@ def _choices(experiment: Experiment, adfs: str, also: Collection[str] = ()) -> I
     for key in _LABELLED:
         if (key in also and not experiment.problem.imported) or not experiment.has_default(key):
             label, text = key.replace("_", " "), setting_text(experiment, key)
-            yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
+            if key == "representation":
+                yield text
+            else:
+                yield f"{text} {label}" if key in ("search", "selection") else f"{label} {text}"
 
 
 def setting_text(experiment: Experiment, key: str) -> str:

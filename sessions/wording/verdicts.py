@@ -108,6 +108,8 @@ def verdict_notes(comparison: Comparison[Sample]) -> list[str]:
     if verdict.finding is Finding.NONE:
         return []
     notes = [_describe_corrections(comparison)]
+    if verdict.paired_splits:
+        notes.append(f"Runs are paired on {count(verdict.paired_splits, 'split')}.")
     race = comparison.race
     if race and verdict.finding is Finding.INCONCLUSIVE:
         if not race.is_over:
@@ -235,9 +237,10 @@ def _describe_error_verdict(comparison: Comparison[Sample]) -> str:
         Finding.WORSE: f"{candidate} ends with more {error} than",
         Finding.INCONCLUSIVE: f"Inconclusive on the {name} of {candidate} against",
     }[verdict.finding]
+    paired = " on the same split" if verdict.paired_splits else ""
     sentence = (
-        f"{lead} {comparison.baseline.name}{_at_cost(comparison)}: its chance of the lower error "
-        f"is {percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
+        f"{lead} {comparison.baseline.name}{_at_cost(comparison)}: its chance of the lower error"
+        f"{paired} is {percentage(chance.estimate or 0)} ({level(comparison.analysis.confidence)}: "
         f"{percentage(chance.low)} to {percentage(chance.high)})."
     )
     if any(side.successes for side in comparison.outcomes()):

@@ -38,6 +38,7 @@ FUNCTIONS = {
     "-": lambda a, b: a - b,
     "*": lambda a, b: a * b,
     "/": divide,
+    "aq": lambda a, b: divide(a, math.sqrt(1 + b * b)),
     "pdiv": lambda a, b: a / b if b else 1.0,
     "sin": as_ieee(math.sin),
     "cos": as_ieee(math.cos),

@@ -6,7 +6,7 @@ from tests.gpengine.interpreter import parse_program
 
 def best_program(experiment, codes):
     language = experiment.language
-    branches = [branch.name for branch in language.branches]
+    branches = language.program_branches
     return parse_program(Program.decode(codes, language.primitives, branches))
 
 

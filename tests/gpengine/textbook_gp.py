@@ -240,12 +240,14 @@ class TextbookRun:
             [each.hits for each in self.population],
         )
         finite = [error for error in errors if error < math.inf]
+        # Added in order, as the engine does: at 1e170, the square of a last digit overflows.
+        centre = reduce(add, finite) / len(finite) if finite else math.inf
         with np.errstate(all="ignore"):
             self.history.append(
                 {
                     "best_fitness": min(errors),
-                    "mean_fitness": np.mean(finite) if finite else math.inf,
-                    "fitness_variance": np.var(finite) if finite else math.inf,
+                    "mean_fitness": centre,
+                    "fitness_variance": np.var(finite, mean=centre) if finite else math.inf,
                     "best_hits": max(hits),
                     "mean_hits": np.mean(hits),
                     "mean_size": np.mean([each.size for each in self.population]),

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from gpengine import InputError
+from gpengine.records import OUTCOME
 from sessions import Race, Session, editing, run
 from sessions.integrity.damage import every_experiment
 from sessions.storage.database import PAGE_BYTES
@@ -36,6 +37,7 @@ RUN_DAMAGE = [
         "DELETE FROM outcome",
     )
 ]
+RESULTS = [field for field in OUTCOME.names if field != "cpu_seconds"]
 
 
 def session_of_every_kind(path, runs):
@@ -114,6 +116,6 @@ def _runs(session, stored):
     outcomes = session.saved_runs(stored)
     details = (session.store.details(stored, number) for number in outcomes["run"].tolist())
     return (
-        repr([each[:-1] for each in outcomes.tolist()]),  # As text, so that one NaN equals another.
+        repr(outcomes[RESULTS].tolist()),  # As text, so that one NaN equals another.
         [each and (each.history.tobytes(), each.program) for each in details],
     )

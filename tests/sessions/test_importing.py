@@ -150,6 +150,8 @@ def test_our_own_exports_come_back(what):
     gptui("import", "t", "e.csv", "--population", "100")
     ours, theirs = (json.loads(gptui("report", it, "--format", "json")) for it in "st")
     ours["experiments"][0]["cpu_seconds"] = 0
+    if what == "--generations":  # They do not have the size of the best program.
+        del ours["experiments"][0]["size"]
     assert ours == theirs
     assert gptui("export", "t", what) == gptui("export", "s", what)
 

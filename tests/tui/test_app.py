@@ -267,7 +267,6 @@ async def test_a_copy_goes_through_the_form_unchanged(settings):
             "file",
             "provenance",
             "error_scale",
-            "representation",
             "membership",
         } | {"seed"}
         await user.press("enter")

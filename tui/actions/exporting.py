@@ -1,4 +1,4 @@
-"""The export action, and its menu of tables, figures and data files."""
+"""The actions that write files: the export menu, and predictions for new rows."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,15 +6,25 @@ from pathlib import Path
 from typing import TextIO
 
 from gpengine import InputError
+from sessions.experiments.stored import StoredExperiment
 from sessions.exports.files import save_folder, save_text
 from sessions.exports.generations import write_generations
 from sessions.exports.ioh_log import ioh_files
+from sessions.exports.model_files import formula_text, latex_paragraph
 from sessions.exports.runs import write_runs
+from sessions.exports.splits import write_splits
 from sessions.exports.study_file import study_text
 from sessions.formats.document import Document
+from sessions.formats.numbers import count
+from sessions.models.model import Model, best_model
+from sessions.models.prediction import count_missing, read_inputs, write_predictions
+from sessions.readers.text import prefix_errors
 from sessions.reports.methods import methods_document
 from tui.actions.context import Action, ActionContext
 from tui.dialogs.export import Export, export_one_of
+from tui.dialogs.questions import Prompt
+from tui.framework.background import in_background
+from tui.system.paths import parse_path
 from tui.views import VIEWS
 
 
@@ -48,6 +58,56 @@ def _exports(context: ActionContext) -> Iterator[Export]:
     yield _text_file("p", "A row for each generation of each run", "generations.csv", generations)
     yield _text_file("s", "A study file, to repeat these experiments", "study.toml", write_study)
     yield Export("i", "A folder for IOHanalyzer or iohinspector", "ioh-log", (), save_ioh_log)
+    if any(stored.settings.problem.test_share for stored in shown):
+        yield _text_file(
+            "x", "The test rows of each run", "splits.csv", partial(write_splits, shown)
+        )
+    yield from _model_exports(context)
+
+
+def _model_exports(context: ActionContext) -> Iterator[Export]:
+    stored = context.dashboard.state().selected
+    definition = stored.settings.problem.definition
+    if stored.is_imported or not len(stored.runs) or not definition.has_values:
+        return
+    run = _run_in_use(context, stored)
+
+    def model_file(key: str, what: str, name: str, text: Callable[[Model], str]) -> Export:
+        def write(stream: TextIO) -> None:
+            stream.write(text(best_model(context.session, stored.name, run)))
+
+        return _text_file(key, f"Run {run}'s {what}", name, write)
+
+    yield model_file("y", "program, as a Python module", "program.py", lambda model: model.python)
+    if definition.has_real_numbers:
+        yield model_file("o", "formula, for SymPy", "formula.txt", formula_text)
+        yield model_file("l", "formula, as LaTeX", "formula.tex", latex_paragraph)
+
+
+def _run_in_use(context: ActionContext, stored: StoredExperiment) -> int:
+    """The selected run or, outside the Runs view, that with the least training error."""
+    return context.dashboard.row.run if context.dashboard.view == "Runs" else stored.fittest_run
+
+
+def _has_regression(context: ActionContext) -> bool:
+    stored = context.session.experiments.values()
+    return any(each.settings.problem.definition.has_real_numbers for each in stored)
+
+
+async def _predict(context: ActionContext) -> None:
+    stored = context.selected
+    model = best_model(context.session, stored.name, _run_in_use(context, stored))
+    hint = f"A table of new rows, for run {model.run} of {stored.name} to predict {model.target}."
+    files = sorted(map(str, Path().glob("*.[ct]sv")))
+    if path := await context.ask(Prompt("Predict", hint, "", parse_path, files)):
+        inputs = await in_background(lambda: read_inputs(model, path))
+        with prefix_errors(path):
+            predictions = await in_background(lambda: model.predict(inputs))
+        label = f"Save {count(len(predictions), 'prediction')}"
+        if missing := count_missing(inputs):
+            label += f", with medians for {count(missing, 'gap')}"
+        export = _text_file("", label, "predictions.csv", partial(write_predictions, predictions))
+        await export_one_of(context.app, "Predict", [export])
 
 
 def _text_file(key: str, label: str, name: str, write: Callable[[TextIO], None]) -> Export:
@@ -61,5 +121,13 @@ async def _export(context: ActionContext) -> None:
 
 
 ACTIONS = [
-    Action("e", "Export", "Save a table, a figure, the data or a study", _export, in_footer=VIEWS)
+    Action("e", "Export", "Save a table, a figure, the data or a study", _export, in_footer=VIEWS),
+    Action(
+        "F",
+        "Predict",
+        "Predict the rows of a file, with the chosen or the fittest run",
+        _predict,
+        in_footer=("Runs",),
+        when=_has_regression,
+    ),
 ]

@@ -47,7 +47,9 @@ async def _sort(context: ActionContext, orders: Iterable[str], option: str) -> N
 
 
 def _toggle_pooling(context: ActionContext) -> None:
-    context.dashboard.set_options(pool_sweeps=not context.dashboard.options.pool_sweeps)
+    context.dashboard.set_options(
+        pool_sweeps=not context.dashboard.options.pool_sweeps, shows_errors=None
+    )
 
 
 def _toggle_kept(context: ActionContext) -> None:
@@ -82,6 +84,10 @@ def _next_measure(context: ActionContext) -> None:
     following = measures[measures.index(context.dashboard.options.measure) + 1 :]
     usable = (measure for measure in following if has_test_set or measure is not Measure.TEST_ERROR)
     context.dashboard.set_options(measure=next(usable, measures[0]))
+
+
+def _toggle_errors(context: ActionContext) -> None:
+    context.dashboard.set_options(shows_errors=not live.shows_errors(context.dashboard.state()))
 
 
 def _next_cost(context: ActionContext) -> None:
@@ -137,6 +143,7 @@ ACTIONS = [
     Action(
         "m", "Measure", "Compare on the next measure", _next_measure, COMPARE, in_footer=COMPARE
     ),
+    Action("m", "Measure", "Show success, or errors and size", _toggle_errors, LIVE),
     Action(
         "c",
         "Cost",

@@ -30,6 +30,9 @@ Names = Annotated[list[str] | None, typer.Argument(help="Experiments or sweeps. 
 BaselineOption = Annotated[str | None, typer.Option(help="One baseline, in place of their own.")]
 FormatOption = Annotated[Format, typer.Option(help="How to write it.")]
 MeasureOption = Annotated[Measure, typer.Option(help="What the verdict rests on.")]
+RunOption = Annotated[
+    int | None, typer.Option(help="The run. [default: that with the least training error]")
+]
 WorkersOption = Annotated[
     int | None,
     typer.Option(min=1, max=limits.WORKERS, metavar="N", help="Threads. [default: one a core]"),

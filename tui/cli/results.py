@@ -150,15 +150,19 @@ def diff(
 def show_run(
     session: SessionPath,
     experiment: str,
-    run: Annotated[int, typer.Argument(help="Its number, from 1.")],
+    run: Annotated[
+        int | None, typer.Argument(help="Its number. [default: that with the least error]")
+    ] = None,
     replay: Annotated[bool, typer.Option("--replay", help="Do it again, and compare.")] = False,
     plugins: PluginOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show one run's history and best program."""
     with reporting_bad_input(), Session.read(session) as opened:
+        if replay or plugins:
+            load_plugins(plugins)
+        run = opened.experiments[experiment].fittest_run if run is None else run
         print_document(run_document(opened, experiment, run), format)
         if replay:
-            load_plugins(plugins)
             agrees, sentence = replay_run(opened, experiment, run)
             fail(sentence, status=0 if agrees else 1)

@@ -1,5 +1,6 @@
-"""The commands `preview` and `import`, which read users' own problem and result files."""
+"""The commands `preview`, `predict` and `import`, which read users' own files."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,23 +9,31 @@ import typer
 from sessions.formats import Format
 from tui.cli.options import (
     FormatOption,
+    PluginOption,
+    RunOption,
     SessionPath,
     fail,
     given_options,
+    load_plugins,
     options_for,
     print_document,
     reporting_bad_input,
+    standard_output,
 )
 lazy from gpengine import Problem
 lazy from gpengine.schema.settings import SettingError
 lazy from sessions import Session, read_problem
+lazy from sessions.formats.numbers import count
 lazy from sessions.importing import (
     describe_gains,
     plan_import,
     read_results,
     save_results,
 )
+lazy from sessions.models.model import best_model
+lazy from sessions.models.prediction import count_missing, read_inputs, write_predictions
 lazy from sessions.readers.results.options import ImportOptions
+lazy from sessions.readers.text import prefix_errors
 lazy from sessions.reports.preview import preview_document
 
 commands = typer.Typer()
@@ -35,18 +44,42 @@ def preview(
     file: Annotated[Path, typer.Argument(help="A truth table, a regression table or a trail.")],
     target: Annotated[list[str] | None, typer.Option(help="The target column, or each.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column to leave out.")] = None,
+    categorical: Annotated[list[str] | None, typer.Option(help="A column of categories.")] = None,
+    test_file: Annotated[str | None, typer.Option(help="A table to test on.")] = None,
     kind: Annotated[Literal["boolean", "regression"] | None, typer.Option()] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show what is read from a problem's file."""
+    options = given_options(
+        target=target, ignore=ignore, categorical=categorical, test_file=test_file, kind=kind
+    )
     try:
-        problem = Problem.checked(
-            read_problem(file, **given_options(target=target, ignore=ignore, kind=kind))
-        )
+        problem = Problem.checked(read_problem(file, **options))
     except SettingError as error:
         key, message = error.fault
         fail(f"{message} (--target)" if key.endswith("target") else message)
     print_document(preview_document(problem), format)
+
+
+@commands.command()
+def predict(
+    session: SessionPath,
+    experiment: str,
+    file: Annotated[Path, typer.Argument(help="A table with the columns that it was trained on.")],
+    run: RunOption = None,
+    plugins: PluginOption = None,
+) -> None:
+    """Write a CSV file with a prediction for each row of a table."""
+    with reporting_bad_input(), Session.read(session) as opened:
+        load_plugins(plugins)
+        model = best_model(opened, experiment, run)
+        inputs = read_inputs(model, file)
+        with prefix_errors(file):
+            predictions = model.predict(inputs)
+    if missing := count_missing(inputs):
+        print(f"gptui: training medians stand in for {count(missing, 'gap')}", file=sys.stderr)
+    with standard_output() as output:
+        write_predictions(predictions, output)
 
 
 @commands.command("import")

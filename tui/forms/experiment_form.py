@@ -6,6 +6,7 @@ from pathlib import Path
 from gpengine import Experiment
 from gpengine.plugins.declaration import Kind, loaded_names
 from gpengine.problems.built_in import PROBLEMS
+from gpengine.problems.problem import Problem
 from gpengine.stages.phrases import describe_stages
 from sessions.analysis.pooling import find_sweeps
 from sessions.experiments.stored import Experiments
@@ -16,6 +17,7 @@ from sessions.wording.sentences import describe_setup
 from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, unused_fields
 from tui.forms.form import Form, Texts, field_text
 from tui.forms.parse_experiment import (
+    COLUMN_KEYS,
     FILE_KEYS,
     Submission,
     is_file_name,
@@ -51,7 +53,8 @@ def experiment_form(
     placeholders = {}
     if template and (data := template.problem.data):
         # The session's copy of the data was read with these.
-        placeholders = {key: ", ".join(data.origin.get(key, ())) for key in ("target", "ignore")}
+        placeholders = {key: ", ".join(data.origin.get(key, ())) for key in COLUMN_KEYS}
+        placeholders["test_file"] = data.origin.get("test_file", "")
     fields = []
     for field in experiment_fields():
         field = field._replace(
@@ -74,7 +77,16 @@ def experiment_form(
         ),
         locate_fault=locate_fault,
         fields_to_hide=lambda submission: unused_fields(submission.experiments),
+        placeholders=lambda submission: _defaults_in_force(submission.experiments[0]),
     )
+
+
+def _defaults_in_force(experiment: Experiment) -> Texts:
+    """The placeholders that depend on the problem or the representation."""
+    defaults = {key: experiment.default_of(key) for key in ("population", "generations")}
+    defaults["representation"] = experiment.representation
+    defaults |= {key: getattr(experiment.problem, key) for key in ("test_share", "split_seed")}
+    return {key: field_text(value) or "none" for key, value in defaults.items()}
 
 
 def _preview(submission: Submission, seconds: float | None = None) -> str:
@@ -98,6 +110,10 @@ def _starting_texts(existing: Experiments, template: Experiment | None) -> Texts
     experiment = template or Experiment.checked(FIRST_EXPERIMENT)
     values = experiment.given_settings(exclude={"plugins"})
     problem = values.pop("problem")
+    if data := experiment.problem.data:
+        usual = Problem.checked({"name": experiment.problem.name, "data": data})
+        changed = (key for key in problem if key == "name" or problem[key] != getattr(usual, key))
+        problem = {key: problem[key] for key in changed if key != "data"}
     for key, field in SETTING_FIELDS.items():
         if len(field.path) > 1:  # It is one of the problem's settings.
             values[key] = problem.get(field.path[1])

@@ -61,7 +61,7 @@ class Form[Answer](Screen[Answer | None]):
     `read` turns the texts into the answer, and raises for bad settings. `locate_fault` gives a
     fault the key of the field to show it beside. `preview` describes a valid answer, and
     `slow_preview` replaces that text once typing pauses. `fields_to_hide` gives the keys of the
-    fields that do not apply to an answer.
+    fields that do not apply to an answer, and `placeholders` the defaults that depend on it.
     """
 
     AUTO_FOCUS = "Input"
@@ -82,11 +82,13 @@ class Form[Answer](Screen[Answer | None]):
         locate_fault: Callable[[Fault], Fault] = _top_level_fault,
         slow_preview: Callable[[Answer], str] | None = None,
         fields_to_hide: Callable[[Answer], Collection[str]] = lambda _: (),
+        placeholders: Callable[[Answer], Texts] = lambda _: {},
     ) -> None:
         super().__init__()
         self._heading, self._fields, self._starting_texts = title, fields, texts
         self._read, self._preview, self._locate_fault = read, preview, locate_fault
         self._slow_preview, self._fields_to_hide = slow_preview, fields_to_hide
+        self._placeholders = placeholders
         self._hidden: Collection[str] = ()
 
     def compose(self) -> ComposeResult:
@@ -147,6 +149,8 @@ class Form[Answer](Screen[Answer | None]):
         self._show_slow_preview(answer)
         if answer is not None:  # Otherwise the fields would jump about during typing.
             self._hidden = self._fields_to_hide(answer)
+            for key, text in self._placeholders(answer).items():
+                self.query_one(f"#{key}", Input).placeholder = text
         self._show_fields(texts, errors)
         return answer, errors
 

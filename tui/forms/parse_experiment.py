@@ -21,7 +21,8 @@ from tui.forms.parse_text import list_items
 from tui.forms.plugin_fields import KEY_SEPARATOR, plugin_fields
 
 FILE_KEYS = ProblemFile.model_fields.keys() - {"file"}  # How to read a problem's file.
-CASE_SENSITIVE_KEYS = ("problem", "target", "ignore")  # They may name a file or its columns.
+COLUMN_KEYS = ("target", "ignore", "categorical")
+CASE_SENSITIVE_KEYS = ("problem", "test_file", *COLUMN_KEYS)
 
 
 class Submission(NamedTuple):
@@ -141,7 +142,7 @@ def _with_matching_baseline(experiment: Experiment, baselines: list[Experiment])
 
 
 def _parse_value(key: str, presentation: Presentation, text: str) -> Any:
-    if key in ("target", "ignore"):
+    if key in COLUMN_KEYS:
         return [column.strip() for column in text.split(",")]
     if not presentation.is_list:
         return None if text == presentation.when_empty else text

@@ -29,6 +29,8 @@ TERMS = {
     "Equal cost": "is the lesser of two budgets. Success and final error are compared there.",
     "Error": "is the wrong output bits, the food left, or the mean absolute error: 0 is perfect. "
     "Hits are the cases that are right, and size counts nodes.",
+    "R²": "is the share of the target's variance that a model explains, and RMSE the root of its "
+    "mean squared error. Test rows are those that evolution never saw.",
     "The band": "is the confidence interval of the chosen experiment's curve.",
     "A hand-over": "is the generation in which a run moves on to its next stage.",
 }
@@ -48,8 +50,9 @@ PANES = {
     "Experiments": ("Each set-up and its progress. Every run shown is saved.", ()),
     "Live": (
         "Intervals stand under their estimates, and under j are the successes by j. * marks under "
-        "10 of them, and ‡ a lower limit of E that is set by the number of runs.",
-        ("P(i)", "E", "Success effort", "Adjusted cost"),
+        "10 of them, and ‡ a lower limit of E that is set by the number of runs. m changes "
+        "between success and the medians of errors.",
+        ("P(i)", "E", "Success effort", "Adjusted cost", "R²"),
     ),
     "Forest": (
         "● is the estimate, and an arrow marks an interval that runs off the scale.",
@@ -67,7 +70,7 @@ PANES = {
     ),
     "Runs": (
         "Enter shows a run's history, and its best program as a tree.",
-        ("Error", "Adjusted cost"),
+        ("Error", "R²", "Adjusted cost"),
     ),
     "Performance": (
         "Koza's curves, for N runs with population M.",
@@ -82,6 +85,9 @@ PANES = {
         ("Error", "The band"),
     ),
     "Size": (f"The mean size of the population. {KEPT_CURVES_NOTE}", ("Error", "The band")),
+    "Predicted": ("The model of the run with the least training error, on its own split.", ("R²",)),
+    "Trade-off": (f"A point for each run's best program. {KEPT_CURVES_NOTE}", ("Error",)),
+    "Front": ("What NSGA-II kept in its fittest run. Runs has each front's formulas.", ("Error",)),
     "Hand-overs": ("How many runs leave each stage in each generation.", ("A hand-over",)),
 }
 NAVIGATION = {

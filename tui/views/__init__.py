@@ -10,7 +10,7 @@ from tui.views.compare import forest_page
 from tui.views.experiments import experiments_page
 from tui.views.grids import pairs_page, problems_page
 from tui.views.live import live_page
-from tui.views.page import Page, ViewOptions, ViewState
+from tui.views.page import MARGINS, Page, ViewOptions, ViewState
 from tui.views.plots import plot_page, sweep_page
 from tui.views.runs import runs_page
 
@@ -32,6 +32,10 @@ class Pane(NamedTuple):
         return self.make(state)
 
 
+PLOT_PANES = (
+    *("performance", "success", "fitness", "size", "hand-overs"),
+    *("predicted", "trade-off", "front"),
+)
 VIEWS = {
     "Experiments": [Pane("Experiments", experiments_page)],
     "Live": [Pane("Live", live_page)],
@@ -43,10 +47,7 @@ VIEWS = {
         Pane("Problems", problems_page),
     ],
     "Runs": [Pane("Runs", runs_page)],
-    "Plots": [
-        Pane(kind.capitalize(), partial(plot_page, kind))
-        for kind in ("performance", "success", "fitness", "size", "hand-overs")
-    ],
+    "Plots": [Pane(kind.capitalize(), partial(plot_page, kind)) for kind in PLOT_PANES],
 }
 
 
@@ -64,4 +65,9 @@ def tab_lines(view: str, pane: Pane, options: ViewOptions) -> list[Text]:
         (f"[{other.name}]", "bold") if other is pane else (f" {other.name} ", "dim")
         for other in VIEWS[view]
     ]
+    # Where they do not all fit, the first ones make way for the one that is shown.
+    index = VIEWS[view].index(pane)
+    while sum(len(label) for label, _ in pane_tabs) > options.width - len(" ←  →") + MARGINS:
+        is_near_start = index < len(pane_tabs) // 2
+        pane_tabs, index = (pane_tabs[:-1], index) if is_near_start else (pane_tabs[1:], index - 1)
     return [tabs, Text.assemble((" ← ", "dim"), *pane_tabs, (" →", "dim"))]

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from gpengine.settings.components import unused_keys
 from sessions.experiments.differences import differing_keys
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import count, duration
@@ -65,7 +66,8 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
     settings, failure = stored.settings, progress.failures.get(stored.name)
     individuals, seconds = stored.runs["individuals"].sum(), stored.runs["cpu_seconds"].sum()
     cpu_time = "" if stored.is_imported else f", in {duration(seconds)} of CPU time"
-    against = ""
+    has_depth = "max_depth" not in unused_keys(settings)
+    depth, against = f"depth {setting_text(settings, 'max_depth')}, " if has_depth else "", ""
     if settings.baseline:
         baseline = progress.experiments[settings.baseline].settings
         changes = (
@@ -79,8 +81,7 @@ def _detail(stored: StoredExperiment, progress: Progress) -> Text:
         Text.assemble((fitted(stored.name, 60), "bold"), f": {describe_setup(settings)}"),
         Text(stored.note, "italic"),
         f"Population {settings.population:,}, generations 0 to {settings.last_generation:,}, "
-        f"depth {setting_text(settings, 'max_depth')}, "
-        f"functions {setting_text(settings, 'functions')}",
+        f"{depth}functions {setting_text(settings, 'functions')}",
         f"The data is {describe_data(settings.problem)}" if settings.problem.data else "",
         against,
         f"{individuals:,} individuals processed{cpu_time}",

@@ -26,8 +26,10 @@ from sessions.formats.numbers import (
     with_limits,
 )
 from sessions.formats.text_fitting import on_two_lines
+from sessions.reports.errors import leads_with_errors
 from sessions.reports.summary import effort_marks, report_document
 from sessions.wording.sentences import COST_NAMES, describe_effort, unusual_choices
+from tui.views.live_errors import errors_page
 from tui.views.page import Column, Page, Row, ViewOptions, ViewState, lines, name_width, stacked
 
 NAME_WIDTH = 17
@@ -62,7 +64,19 @@ class _Layout(NamedTuple):
     omitted: int  # How many more were wanted, but do not fit.
 
 
+def shows_errors(state: ViewState) -> bool:
+    """Whether the view has its table of errors, and not that of success."""
+    options = state.options
+    if options.shows_errors is not None:
+        return options.shows_errors
+    return not (options.pool_sweeps or options.generations) and leads_with_errors(
+        state.shown.values()
+    )
+
+
 def live_page(state: ViewState) -> Page:
+    if shows_errors(state):
+        return errors_page(state)
     options, analysis, experiments = state.options, state.options.analysis, state.shown.values()
     order, sort_key = list(ORDERS.items())[options.live_order]
     entries: list[Entry] = folded(experiments) if options.pool_sweeps else list(experiments)

@@ -33,6 +33,7 @@ class ViewOptions:
     filter: str = ""
     live_order: int = 0  # An index into `live.ORDERS`.
     run_order: int = 0  # An index into `runs.ORDERS`.
+    shows_errors: bool | None = None  # In the live table, in place of success. None is as suits.
     pool_sweeps: bool = False  # Whether each sweep is one row of the live table.
     generations: tuple[int, ...] = ()  # For the live table. Empty spreads them over the run.
     analysis: Analysis = DEFAULT_ANALYSIS
@@ -66,7 +67,7 @@ class ViewState:
     def scope(self, names: Sequence[str]) -> AnalysisScope:
         """The named experiments with the current analysis options, for a plot or a report."""
         analysis, measure, baseline = self.options.analysis, self.options.measure, self.baseline
-        return AnalysisScope(self.session, names, analysis, measure, baseline, self.options.run)
+        return AnalysisScope(self.session, names, analysis, measure, baseline)
 
     @property
     def baseline(self) -> str | None:

@@ -16,7 +16,7 @@ from sessions.plots.text.render import as_text
 from tui.views.compare import describe_scale
 from tui.views.page import Column, Page, Row, ViewState, lines, name_width
 
-MULTI_CURVE_PLOTS = ("success", "fitness", "size")
+MULTI_CURVE_PLOTS = ("success", "fitness", "size", "trade-off")
 HISTORY_PLOTS = ("fitness", "size", "hand-overs")
 # Run histories are read a batch for each redraw, so that keys are answered meanwhile.
 FIRST_BATCH, LATER_BATCH = 50, 1000

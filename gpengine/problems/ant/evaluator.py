@@ -95,8 +95,10 @@ class AntEvaluator(NamedTuple):
         pass  # The ant has no stages.
 
     @kernel
-    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
-        return np.nan
+    def measure(
+        self, programs: Programs, population: Population, cases: CaseSet, outcome: Any
+    ) -> None:
+        pass
 
     @kernel
     def add_errors(

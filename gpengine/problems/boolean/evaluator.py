@@ -5,7 +5,7 @@ table. Most changes to an ADF leave that table as it was, and so leave its calle
 A simplified problem's inputs are arguments too, so its solution is frozen as a truth table.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -101,8 +101,10 @@ class BooleanEvaluator(NamedTuple):
         score_columns(self, programs, population, cases, cohort, _words(population))
 
     @kernel
-    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
-        return np.nan
+    def measure(
+        self, programs: Programs, population: Population, cases: CaseSet, outcome: Any
+    ) -> None:
+        pass
 
     @kernel
     def freeze(self, programs: Programs, population: Population, cases: CaseSet) -> None:

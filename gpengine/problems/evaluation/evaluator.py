@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
+from gpengine import limits
 from gpengine.kernels.span import Span
 from gpengine.population import Population
 from gpengine.problems.definition import ProblemInstance
@@ -12,6 +13,17 @@ from gpengine.problems.evaluation.case_set import CaseSet
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.problems.language import Language
 from gpengine.problems.primitives import Primitive
+
+
+class Fitting(NamedTuple):
+    """How a regression program's outputs become predictions, and how those are judged."""
+
+    fits_weights: bool = False  # By least squares, with an intercept.
+    standardises: bool = False  # The inputs and the target, by the training rows.
+    is_squared: bool = False  # Whether selection sees squared errors, and not absolute ones.
+    size_penalty: float = 0.0  # For each node, in units of rows x log(squared error).
+    weight_penalty: float = 0.0  # The share that each unit of squared weight adds to the loss.
+    sample_rows: int = limits.DATA_ROWS  # The most training rows that evolution sees.
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class EvaluatorSetup:
     max_size: int
     nodes: int  # The most that the graph can hold.
     sizes: BufferSizes
+    fitting: Fitting | None = None
     plugin_functions: Mapping[Primitive, Any] = frozendict()  # The record of each.
 
 
@@ -64,5 +77,7 @@ class Evaluator(Protocol):
     def freeze(self, programs: Programs, population: Population, cases: CaseSet) -> None:
         """Define the primitives that stand for the first individual in later phases."""
 
-    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
-        """The first individual's mean error on the test set, or NaN if there is none."""
+    def measure(
+        self, programs: Programs, population: Population, cases: CaseSet, outcome: Any
+    ) -> None:
+        """Fill in those of an outcome's named measures that apply to the first individual."""

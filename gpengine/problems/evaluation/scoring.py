@@ -31,6 +31,7 @@ class Scoring(NamedTuple):
     goal_cases: int
     threshold: float  # The problem's, or NO_THRESHOLD.
     cost: Array  # One record: what the run has spent so far.
+    has_own_loss: bool  # Whether `Population.error` is not the problem's own error.
 
     @classmethod
     def allocate(cls, evaluator: Evaluator, setup: EvaluatorSetup) -> Scoring:
@@ -38,7 +39,12 @@ class Scoring(NamedTuple):
         most_cases = max(phase.problem.cases for phase in setup.language.phases)
         threshold = NO_THRESHOLD if problem.threshold is None else float(problem.threshold)
         return cls(
-            evaluator, CaseSet.allocate(most_cases), problem.cases, threshold, np.zeros(1, COST)
+            evaluator,
+            CaseSet.allocate(most_cases),
+            problem.cases,
+            threshold,
+            np.zeros(1, COST),
+            bool(setup.fitting and setup.fitting.is_squared),
         )
 
     @kernel
@@ -59,7 +65,8 @@ class Scoring(NamedTuple):
         self.evaluator.add_errors(programs, population, self.cases, cohort)
         if self.threshold != NO_THRESHOLD:
             for individual in range(cohort.start, cohort.stop):
-                error = population.error[individual]
+                errors = population.goal_error if self.has_own_loss else population.error
+                error = errors[individual]
                 if population.keeps_squared_errors():
                     error = population.squared_errors[individual].on_stage
                 population.passed[individual] = error / cases <= self.threshold
@@ -76,9 +83,9 @@ class Scoring(NamedTuple):
         return error / self.goal_cases <= self.threshold
 
     @kernel
-    def can_afford_a_trial(self) -> bool:
-        """Whether the budget lets an operator score an individual besides the generation's own."""
-        return self.cost[0].individuals < self.cost[0].trial_limit
+    def can_afford_trials(self, count: int) -> bool:
+        """Whether the budget lets an operator score so many besides the generation's own."""
+        return self.cost[0].individuals + count <= self.cost[0].trial_limit
 
     @kernel
     def charge(self, individuals: int, cases: int) -> None:

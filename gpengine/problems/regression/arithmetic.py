@@ -6,14 +6,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpengine.compiler.kernel import kernel, record
-from gpengine.kernels.elementary import LARGEST_ANGLE, exponential, logarithm, sine
+from gpengine.kernels.elementary import (
+    LARGEST_ANGLE,
+    exponential,
+    hyperbolic_tangent,
+    logarithm,
+    sine,
+)
 from gpengine.problems.evaluation.evaluator import EvaluatorSetup
+from gpengine.problems.primitives import Primitive
 from gpengine.problems.regression.definition import OPERATIONS, Operation
 from gpengine.problems.regression.plugin_functions import (
     FIRST_PLUGIN_OPERATION,
     link_plugin_functions,
 )
 from gpengine.records import Array
+
+# Plain trees keep the C library's tanh, so that their seeds keep their runs.
+QUICK_TANH = -2
 
 
 @record
@@ -30,6 +40,8 @@ class Arithmetic(NamedTuple):
             for number, primitive in enumerate(setup.plugin_functions, FIRST_PLUGIN_OPERATION)
         }
         known = {**OPERATIONS, **added}
+        if setup.fitting:
+            known[Primitive("tanh", 1)] = QUICK_TANH
         operations = [known.get(primitive, -1) for primitive in setup.language.primitives]
         return cls(np.array(operations, np.int64), link_plugin_functions(setup))
 
@@ -69,6 +81,12 @@ def _apply_operation(operation: int, a: Array, b: Array, result: Array) -> None:
             result[i] = a[i] / b[i]
     elif operation == Operation.SIN or operation == Operation.COS:
         _apply_sine(a, int(operation == Operation.COS), result)
+    elif operation == Operation.AQ:
+        for i in cases:
+            result[i] = a[i] / sqrt(1 + b[i] * b[i])
+    elif operation == QUICK_TANH:
+        for i in cases:
+            result[i] = hyperbolic_tangent(a[i])
     elif operation == Operation.EXP:
         for i in cases:
             result[i] = exponential(a[i])

@@ -22,10 +22,11 @@ Reals = NDArray[Any]
 
 
 class Operation(IntEnum):
-    """The built-in functions. The first five take two arguments. A leading P means protected."""
+    """The built-in functions. The first five and AQ are binary. A leading P means protected."""
 
     ADD, SUBTRACT, MULTIPLY, PDIV, DIVIDE = range(5)
     SIN, COS, EXP, PLOG, LOG, PSQRT, SQRT, INV, NEG, SQUARE, CUBE, TAN, TANH = range(5, 18)
+    AQ = 18  # The analytic quotient, a / sqrt(1 + b²).
 
 
 _SIGNS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
@@ -33,7 +34,7 @@ _SIGNS = {"ADD": "+", "SUBTRACT": "-", "MULTIPLY": "*", "DIVIDE": "/"}
 
 def _primitive_for(operation: Operation) -> Primitive:
     name = _SIGNS.get(operation.name, operation.name.lower())
-    return Primitive(name, 2 if operation < Operation.SIN else 1)
+    return Primitive(name, 1 if Operation.SIN <= operation < Operation.AQ else 2)
 
 
 OPERATIONS = {_primitive_for(operation): operation for operation in Operation}
@@ -131,12 +132,14 @@ class FormulaProblem(RegressionProblem):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TableProblem(RegressionProblem):
-    """A user's table of points. Each run draws its own test set; other rows keep their order."""
+    """A user's table of points. A missing input is NaN in `columns`, and is filled in for a run."""
 
     has_rows = True
 
     columns: Reals
     held_out: int
+    has_fixed_test: bool = False  # Whether the last rows are the test set of every run.
+    split_seed: int = 0  # With 0, the splits come from the experiment's seed.
 
     @property
     def cases(self) -> int:
@@ -146,9 +149,23 @@ class TableProblem(RegressionProblem):
     def test_cases(self) -> int:
         return self.held_out
 
-    def table(self, seed: int, run: int) -> Reals:
-        if not self.held_out:
-            return self.columns
-        draws = np.random.SFC64([seed, run]).random_raw(self.columns.shape[1])
+    def row_order(self, seed: int, run: int) -> NDArray[np.intp]:
+        """A run's training rows and then its test rows, each in the table's order."""
+        if self.has_fixed_test or not self.held_out:
+            return np.arange(self.columns.shape[1])
+        draws = np.random.SFC64([self.split_seed or seed, run]).random_raw(self.columns.shape[1])
         is_test = draws >= np.partition(draws, self.cases)[self.cases]
-        return self.columns[:, np.argsort(is_test, kind="stable")]
+        return np.argsort(is_test, kind="stable")
+
+    def table(self, seed: int, run: int) -> Reals:
+        table = self.columns[:, self.row_order(seed, run)]
+        for column in table:
+            if (is_missing := np.isnan(column)).any():
+                column[is_missing] = fill_value(column[: self.cases])
+        return table
+
+
+def fill_value(training: Reals) -> float:
+    """What stands in for a missing input: the median of the training rows that have one."""
+    known = training[~np.isnan(training)]
+    return float(np.median(known)) if len(known) else 0.0

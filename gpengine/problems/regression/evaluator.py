@@ -1,7 +1,7 @@
 """Evaluates symbolic-regression programs. The error is the sum of absolute errors."""
 
-from math import ceil
-from typing import NamedTuple
+from math import ceil, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from gpengine.records import Array
 
 LANES = 8  # The most floats that a processor's vector instructions work on at once.
 
+# The sum of squared errors, in units of the training targets' variance, while it is wanted.
+MEASURING = np.dtype([("is_on", "?"), ("squares", "f8")], align=True)
+
 
 @record
 class RegressionEvaluator(NamedTuple):
@@ -35,13 +38,14 @@ class RegressionEvaluator(NamedTuple):
     arithmetic: Arithmetic
     calls: AdfCalls
     tables: Array  # The points of the next few runs, indexed by run number modulo the length.
-    spreads: Array  # Of each table's training targets, if success is judged by R².
+    spreads: Array  # By table: those of its training targets and of its test targets.
+    measuring: Array
     current_table: Array
     test_columns: Span
 
     @classmethod
     def allocate(cls, setup: EvaluatorSetup) -> RegressionEvaluator:
-        problem = _definition_of(setup.problem)
+        problem = definition_of(setup.problem)
         rows, columns = len(problem.inputs) + 1, problem.cases + problem.test_cases
         values = NodeValues.allocate(setup, RegressionEvaluator.words_per_node(setup), np.float64)
         tables = max(1, setup.sizes.sample_bytes // (8 * rows * columns))
@@ -50,7 +54,8 @@ class RegressionEvaluator(NamedTuple):
             arithmetic=Arithmetic.allocate(setup),
             calls=AdfCalls.allocate(setup, values.rows.shape[1]),
             tables=np.empty((tables, rows, columns)),
-            spreads=np.empty(tables),
+            spreads=np.ones((tables, 2)),
+            measuring=np.zeros(1, MEASURING),
             current_table=np.zeros(1, np.int64),
             test_columns=Span(problem.cases, columns),
         )
@@ -69,12 +74,14 @@ class RegressionEvaluator(NamedTuple):
         )
 
     def prepare_runs(self, problem: ProblemInstance, seed: int, runs: range) -> int:
-        definition, runs = _definition_of(problem), runs[: len(self.tables)]
+        definition, runs = definition_of(problem), runs[: len(self.tables)]
         for run in runs:
             place = run % len(self.tables)
             self.tables[place] = definition.table(seed, run)
-            if problem.uses_squares:
-                self.spreads[place] = target_spread(self.tables[place, -1, : problem.cases])
+            targets = self.tables[place, -1]
+            self.spreads[place, 0] = target_spread(targets[: problem.cases])
+            if definition.test_cases:
+                self.spreads[place, 1] = target_spread(targets[definition.cases :])
         return len(runs)
 
     @kernel
@@ -96,12 +103,38 @@ class RegressionEvaluator(NamedTuple):
         pass  # No regression stage freezes anything.
 
     @kernel
-    def test_error(self, programs: Programs, population: Population, cases: CaseSet) -> float:
-        best, columns = Span(0, 1), self.test_columns
-        population.clear_scores(best)
-        self.forget_values()
-        score_columns(self, programs, population, cases, best, columns)
-        return population.goal_error[best.start] / (columns.stop - columns.start)  # 0/0 is NaN.
+    def measure(
+        self, programs: Programs, population: Population, cases: CaseSet, outcome: Any
+    ) -> None:
+        best, measuring = Span(0, 1), self.measuring[0]
+        measuring.is_on = True
+        for is_test in range(1 + (self.test_columns.stop > self.test_columns.start)):
+            columns = self.test_columns if is_test else Span(0, population.phase[0].cases)
+            population.clear_scores(best)
+            self.forget_values()
+            measuring.squares = 0.0
+            score_columns(self, programs, population, cases, best, columns)
+            self.write_measures(
+                outcome, is_test, population.goal_error[0], measuring.squares, columns
+            )
+        measuring.is_on = False
+
+    @kernel
+    def write_measures(
+        self, outcome: Any, is_test: int, error: float, squares: float, columns: Span
+    ) -> None:
+        """`error` is a sum over the columns, and so is `squares`, over the training variance."""
+        count, spreads = columns.stop - columns.start, self.spreads[self.current_table[0]]
+        rmse = spreads[0] * sqrt(or_worst(squares) / count)
+        r_squared = 1 - (rmse / spreads[is_test]) ** 2
+        if is_test:
+            outcome.best_test_error, outcome.test_rmse, outcome.test_r2 = (
+                error / count,
+                rmse,
+                r_squared,
+            )
+        else:
+            outcome.train_rmse, outcome.train_r2 = rmse, r_squared
 
     @kernel
     def load_terminals(self, block: Span) -> None:
@@ -148,14 +181,18 @@ class RegressionEvaluator(NamedTuple):
             goal_error += abs(output[i] - target[i])
         for i in range(len(target)):
             misses += not abs(output[i] - target[i]) <= TOLERANCE
-        population.goal_error[individual] = stage_error = _or_worst(goal_error)
+        population.goal_error[individual] = stage_error = or_worst(goal_error)
         population.goal_hits[individual] -= misses
+        if self.measuring[0].is_on:
+            spread = self.spreads[self.current_table[0], 0]
+            for i in range(len(target)):
+                self.measuring[0].squares += ((output[i] - target[i]) / spread) ** 2
         is_training = block.start < phase.cases
         if is_training and (cases.size[0] < phase.cases or population.keeps_case_errors()):
             stage_error, misses = population.error[individual], 0
             for i in range(len(target)):
                 if cases.has_case(block.start + i):
-                    error = _or_worst(abs(output[i] - target[i]))
+                    error = or_worst(abs(output[i] - target[i]))
                     stage_error += error
                     misses += error > TOLERANCE
                     if population.keeps_case_errors():
@@ -175,7 +212,7 @@ class RegressionEvaluator(NamedTuple):
         """
         phase, table = population.phase[0], self.current_table[0]
         output = self.values.rows[roots[phase.adfs]]
-        target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table]
+        target, spread = self.tables[table, -1, block.start : block.stop], self.spreads[table, 0]
         sums = population.squared_errors[individual]
         for i in range(len(target)):
             # Most programs are soon past what all the goal's cases allow, and so fail both tests.
@@ -189,11 +226,11 @@ class RegressionEvaluator(NamedTuple):
 
 
 @kernel
-def _or_worst(error: float) -> float:
+def or_worst(error: float) -> float:
     return error if error < np.inf else np.inf  # NaN is the worst too.
 
 
-def _definition_of(problem: ProblemInstance) -> RegressionProblem:
+def definition_of(problem: ProblemInstance) -> RegressionProblem:
     definition = problem.definition
     assert isinstance(definition, RegressionProblem)
     return definition

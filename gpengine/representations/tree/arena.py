@@ -48,12 +48,14 @@ class Arena(NamedTuple):
         )
         return cls(graph, np.empty(capacity, np.uint32))
 
-    def copy_from(self, smaller: Arena) -> None:
-        graph = self.graph
-        used = graph.used[0] = smaller.graph.used[0]
-        graph.nodes[:used] = smaller.graph.nodes[:used]
-        graph.children[:used] = smaller.graph.children[:used]
-        graph.constants[:used] = smaller.graph.constants[:used]
+    def enlarged(self, language: Language, capacity: int) -> Arena:
+        """A copy with more room."""
+        larger, used = Arena.allocate(language, capacity), self.graph.used[0]
+        larger.graph.used[0] = used
+        larger.graph.nodes[:used] = self.graph.nodes[:used]
+        larger.graph.children[:used] = self.graph.children[:used]
+        larger.graph.constants[:used] = self.graph.constants[:used]
+        return larger
 
     @kernel
     def clear_nodes(self) -> None:

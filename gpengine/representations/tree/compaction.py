@@ -8,6 +8,14 @@ DEAD, LIVE = 0, 1
 
 
 @kernel
+def make_room(arena: Arena, roots: tuple[Array, ...], needed: int) -> bool:
+    """Compact the arena, and return whether it now has enough room."""
+    compact(arena, roots)
+    # An arena that stays over half full would spend its time being compacted.
+    return arena.free_nodes() >= arena.graph.used[0] + needed
+
+
+@kernel
 def compact(arena: Arena, roots: tuple[Array, ...]) -> None:
     """Slide the live nodes together, in order, and renumber them and the arrays of roots."""
     graph = arena.graph

@@ -11,10 +11,11 @@ from gpengine.problems.language import Language
 from gpengine.records import CODES_IN_A_NUMBER, Array
 from gpengine.representations.base import Parents
 from gpengine.representations.tree.arena import Arena
-from gpengine.representations.tree.compaction import compact
+from gpengine.representations.tree.compaction import make_room
 from gpengine.representations.tree.encoding import write_tree
 from gpengine.representations.tree.initialisation import HalfAndHalf
 from gpengine.representations.tree.variation.breeding import Breeding
+from gpengine.representations.tree.variation.tuning import ConstantTuner, NoTuner
 
 
 @record
@@ -24,6 +25,7 @@ class TreeGenomes(NamedTuple):
     arena: Arena
     initialiser: HalfAndHalf
     breeding: Breeding
+    tuner: ConstantTuner | NoTuner
     nodes_per_event: int  # The most that creating an individual, or breeding once, can add.
     best: Array  # One row: the best individual of each phase so far, end to end.
     stack: Array  # Working space for writing a tree out.
@@ -33,9 +35,7 @@ class TreeGenomes(NamedTuple):
         return len(self.arena.graph.nodes)
 
     def with_capacity(self, language: Language, nodes: int) -> TreeGenomes:
-        arena = Arena.allocate(language, nodes)
-        arena.copy_from(self.arena)
-        return self._replace(arena=arena)
+        return self._replace(arena=self.arena.enlarged(language, nodes))
 
     @kernel
     def begin_run(self) -> None:
@@ -52,9 +52,8 @@ class TreeGenomes(NamedTuple):
 
     @kernel
     def free_room(self, population: Population, offspring: Population) -> bool:
-        compact(self.arena, (population.genomes, offspring.genomes, self.best))
-        # An arena that stays over half full would spend its time being compacted.
-        return self.arena.free_nodes() >= self.arena.graph.used[0] + self.nodes_per_event
+        roots = population.genomes, offspring.genomes, self.best
+        return make_room(self.arena, roots, self.nodes_per_event)
 
     @kernel
     def create(self, population: Population, place: int, random: Random) -> None:
@@ -62,7 +61,10 @@ class TreeGenomes(NamedTuple):
 
     @kernel
     def breed(self, parents: Parents, offspring: Array, places: Span) -> int:
-        return self.breeding.breed(self.arena, parents, offspring, places)
+        children = self.breeding.breed(self.arena, parents, offspring, places)
+        for place in range(places.start, places.start + children):
+            self.tuner.tune(self.arena, parents, offspring, place)
+        return children
 
     @kernel
     def programs_of(self, population: Population) -> Programs:

@@ -53,11 +53,6 @@ class Grammar(NamedTuple):
         )
 
     @kernel
-    def draw_constant(self, random: Random) -> float:
-        deviate = random.draw_normal() if self.constants.normal else 2 * random.draw_share() - 1
-        return self.constants.centre + self.constants.spread * deviate
-
-    @kernel
     def draft_tree(
         self, arena: Arena, branch: int, start: int, depth: int, full: bool, random: Random
     ) -> int:
@@ -74,7 +69,7 @@ class Grammar(NamedTuple):
             code = self.choices[branch, first + random.below(stop - first)]
             self.draft[end] = code
             if code == arena.graph.constant_code:
-                self.draft_constants[end] = self.draw_constant(random)
+                self.draft_constants[end] = draw_constant(self.constants, random)
             end += 1
             for _ in range(arena.graph.primitives[code].arity):
                 levels_left[top] = levels - 1
@@ -117,3 +112,9 @@ class Grammar(NamedTuple):
                 substitutes[count] = code
                 count += 1
         return substitutes[random.below(count)] if count else old
+
+
+@kernel
+def draw_constant(constants: Constants, random: Random) -> float:
+    deviate = random.draw_normal() if constants.normal else 2 * random.draw_share() - 1
+    return constants.centre + constants.spread * deviate

@@ -1,11 +1,12 @@
 """Decodes a stored program into its trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from gpengine.problems.primitives import CONSTANT, Primitive
+from gpengine.problems.primitives import CONSTANT, Primitive, number
 from gpengine.records import CODE, CODES_IN_A_NUMBER, Array
 from gpengine.representations.tree.notation import Prefix, as_s_expression
 
@@ -30,6 +31,16 @@ class Program:
         nodes = ProgramParser(primitives, len(branches)).find_nodes(codes)
         prefix = (_read_primitive(codes, position, primitives) for position in nodes.tolist())
         return cls({branch: tuple(_take_tree(prefix)) for branch in branches})
+
+    def encode(self, codes: Mapping[Primitive, int]) -> Array:
+        """The inverse of `decode`."""
+        words: list[int] = []
+        for node in chain.from_iterable(self.branches.values()):
+            if node in codes:
+                words.append(codes[node])
+            else:
+                words += [codes[CONSTANT], *np.array([node.name], "<f8").view(CODE).tolist()]
+        return np.array(words, CODE)
 
     def __str__(self) -> str:
         return "\n".join(f"{branch} = {tree}" for branch, tree in self.trees.items())
@@ -71,7 +82,7 @@ def _read_primitive(codes: Array, position: int, primitives: Sequence[Primitive]
     if primitive != CONSTANT:
         return primitive
     value = codes[position + 1 : position + 1 + CODES_IN_A_NUMBER].view("<f8").item()
-    return Primitive(repr(value), 0)
+    return number(value)
 
 
 def _take_tree(prefix: Iterator[Primitive]) -> Iterator[Primitive]:

@@ -37,6 +37,8 @@ def draw_chart(chart: Chart, figure: Figure) -> None:
         axes.axhline(chart.level, color="grey", linewidth=0.8)
     if chart.moment is not None:
         axes.axvline(chart.moment, color="grey", linewidth=0.8, linestyle=":")
+    if chart.has_diagonal:
+        axes.axline((chart.x.low, chart.x.low), slope=1, color="grey", linewidth=0.8)
     styles = zip(chart.series, cycle(COLOURS), cycle(DASHES), cycle(MARKERS))
     handles = [
         _draw_series(right if series.on_right else axes, chart, index, series, *style)
@@ -59,6 +61,8 @@ def _draw_series(axes: Axes, chart: Chart, index: int, series: Series, *style: s
     if series.style == "bars":
         x = np.add(series.x, offset * 0.8 / count)
         return axes.bar(x, series.y, 0.8 / count, color=colour)
+    if series.style == "scatter":
+        return axes.plot(series.x, series.y, marker, color=colour, markersize=3, alpha=0.7)[0]
     if series.style == "points" and series.limits:
         x = np.add(series.x, offset * (chart.x.high - chart.x.low) / 100)
         low, high = np.clip(series.limits, chart.y.low, chart.y.high)

@@ -72,6 +72,8 @@ def _draw_guides(chart: Chart, canvas: Canvas) -> None:
     if chart.level is not None:
         for column in range(canvas.width):
             canvas.put(column, canvas.row(chart.y.place(chart.level)), "─", "dim")
+    if chart.has_diagonal:
+        canvas.draw_line([(0, 0), (1, 1)], "dim")
     if chart.moment is not None:
         canvas.fill(canvas.column(chart.x.place(chart.moment)), 0, 1, "┊", "dim")
 

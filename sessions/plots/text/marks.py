@@ -50,7 +50,11 @@ class Marks(NamedTuple):
         return steps + points[-1:]
 
     def draw(self, canvas: Canvas) -> None:
-        by_style = {"bars": self._draw_bars, "points": self._draw_points}
+        by_style = {
+            "bars": self._draw_bars,
+            "points": self._draw_points,
+            "scatter": self._draw_scatter,
+        }
         by_style.get(self.series.style, self._draw_curve)(canvas)
 
     def draw_band(self, canvas: Canvas) -> None:
@@ -90,6 +94,11 @@ class Marks(NamedTuple):
             ):
                 if is_drawn:
                     canvas.put(column, canvas.row(at), sign, self.colour)
+
+    def _draw_scatter(self, canvas: Canvas) -> None:
+        for x, y in self.canvas_points(self.series.y):
+            if 0 <= x <= 1 and 0 <= y <= 1:
+                canvas.put(canvas.column(x), canvas.row(y), self.symbol, self.colour)
 
     def _draw_bars(self, canvas: Canvas) -> None:
         count, slot = len(self.chart.series), canvas.width / (self.chart.x.high - self.chart.x.low)

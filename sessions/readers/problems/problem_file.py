@@ -14,14 +14,25 @@ from gpengine.schema.presentation import Presentation, Section, setting
 from gpengine.schema.settings import SettingError, Settings
 from gpengine.settings.experiment import Experiment
 from sessions.readers.problems.pla import looks_like_pla, read_pla, read_plu
-from sessions.readers.problems.tables import holds_truths, read_points, read_truths
+from sessions.readers.problems.points import read_points
+from sessions.readers.problems.tables import (
+    holds_truths,
+    read_truths,
+    regression_target,
+)
 from sessions.readers.problems.trail import looks_like_trail, read_trail
 from sessions.readers.sheet import Sheet
-from sessions.readers.text import fault_in, read_text, stem_of, suffix_of
+from sessions.readers.text import fault_in, prefix_errors, read_text, stem_of, suffix_of
+
+REGRESSION_KEYS = ("categorical", "test_file")
 
 
 def _has_data(experiment: Experiment) -> bool:
     return experiment.problem.data is not None
+
+
+def _has_rows(experiment: Experiment) -> bool:
+    return experiment.problem.definition.has_rows
 
 
 class ProblemFile(Settings):
@@ -39,6 +50,17 @@ class ProblemFile(Settings):
         "Columns of a table to leave out.",
         Presentation(Section.TABLE, when_empty="none", is_list=True, applies=_has_data),
     )
+    categorical: tuple[str, ...] = setting(
+        (),
+        "Columns of a regression table whose values are categories, such as numbered sites. "
+        "Columns of words are taken as categorical anyway.",
+        Presentation(Section.TABLE, when_empty="those of words", is_list=True, applies=_has_rows),
+    )
+    test_file: str | None = setting(
+        None,
+        "A regression table with the same columns, as the test set of every run.",
+        Presentation(Section.TABLE, applies=_has_rows),
+    )
     kind: Literal["boolean", "regression"] | None = setting(
         None,
         "boolean or regression. A table of only 0 and 1 is taken to be boolean.",
@@ -50,14 +72,14 @@ class ProblemFile(Settings):
         ),
     )
 
-    @field_validator("target", "ignore", mode="before")
+    @field_validator("target", "ignore", "categorical", mode="before")
     @classmethod
     def _one_or_several(cls, names: Any) -> Any:
         return [names] if isinstance(names, str) else names
 
 
 # A sweep over many files would outrun the cache of `_read`, and give each member its own copy.
-_IN_USE = WeakValueDictionary[tuple[Path, ProblemFile, object], Dataset]()
+_IN_USE = WeakValueDictionary[object, Dataset]()
 
 
 def with_data(problem: Any, folder: Path = Path()) -> Any:
@@ -72,13 +94,14 @@ def with_data(problem: Any, folder: Path = Path()) -> Any:
     try:
         options = ProblemFile.checked(file_settings)
         # `Path.expanduser` would raise an error for an unknown user.
-        path = folder / expanduser(options.file)  # noqa: PTH111
-        data = _read(path, options, _state_of(path))
+        names = [options.file, *filter(None, [options.test_file])]
+        paths = tuple(folder / expanduser(name) for name in names)  # noqa: PTH111
+        data = _read(paths, options, tuple(map(_state_of, paths)))
     except InputError as error:
         key, message = fault_in(file_settings["file"], error)
         raise SettingError(f"problem.{key}".rstrip("."), message) from None
     return {key: problem[key] for key in problem if key not in file_settings} | data.as_problem(
-        stem_of(path)
+        stem_of(paths[0])
     )
 
 
@@ -96,17 +119,18 @@ def _state_of(path: Path) -> object:
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path, options: ProblemFile, state: object) -> Dataset:
-    """The file's state is part of the cache's key, so that a sweep reads it once."""
-    data = _IN_USE.get((path, options, state))
+def _read(paths: tuple[Path, ...], options: ProblemFile, states: object) -> Dataset:
+    """Read the file and any test file. Their states are part of the cache's key."""
+    data = _IN_USE.get((paths, options, states))
     if data is None:
-        origin = options.model_dump(mode="json", exclude_defaults=True) | {"file": path.name}
-        data = _parse(read_text(path), suffix_of(path), options).read_from(origin)
-        _IN_USE[path, options, state] = data
+        origin = options.model_dump(mode="json", exclude_defaults=True)
+        origin |= zip(("file", "test_file"), (path.name for path in paths), strict=False)
+        data = _IN_USE[paths, options, states] = _parse(options, *paths).read_from(origin)
     return data
 
 
-def _parse(text: str, suffix: str, options: ProblemFile) -> Dataset:
+def _parse(options: ProblemFile, path: Path, test_path: Path | None = None) -> Dataset:
+    text, suffix = read_text(path), suffix_of(path)
     if suffix == ".plu":
         read = read_plu
     elif suffix == ".pla" or looks_like_pla(text):
@@ -114,17 +138,29 @@ def _parse(text: str, suffix: str, options: ProblemFile) -> Dataset:
     elif suffix in (".trl", ".trail") or looks_like_trail(text):
         read = read_trail
     else:
-        return _read_sheet(Sheet(text, most_rows=2**limits.BOOLEAN_INPUTS), options)
-    if key := options.first_changed("target", "ignore", "kind"):
+        return _read_sheet(Sheet(text, most_rows=2**limits.BOOLEAN_INPUTS), options, test_path)
+    if key := options.first_changed("target", "ignore", "kind", *REGRESSION_KEYS):
         raise InputError(f"is not a CSV or TSV table, so {key} does not apply")
     return read(text)
 
 
-def _read_sheet(sheet: Sheet, options: ProblemFile) -> Dataset:
+def _read_sheet(sheet: Sheet, options: ProblemFile, test_path: Path | None) -> Dataset:
     ignored = set(map(sheet.find, options.ignore))
     columns = [column for column in range(len(sheet.columns)) if column not in ignored]
     targets = list(dict.fromkeys(map(sheet.find, options.target)))
     if len(columns) < 2 or ignored.intersection(targets):
         raise InputError("needs a column for the target, and at least one more")
-    is_boolean = options.kind == "boolean" if options.kind else holds_truths(sheet, columns)
-    return (read_truths if is_boolean else read_points)(sheet, columns, targets)
+    regression_key = options.first_changed(*REGRESSION_KEYS)
+    if options.kind == "boolean" and regression_key:
+        raise SettingError(regression_key, "is only for regression")
+    may_be_boolean = not (options.kind or regression_key)
+    if options.kind == "boolean" or (may_be_boolean and holds_truths(sheet, columns)):
+        return read_truths(sheet, columns, targets)
+    target, tests = regression_target(sheet, columns, targets), None
+    categorical = set(map(sheet.find, options.categorical))
+    if target in categorical:
+        raise SettingError("categorical", "the target of a regression must be a number")
+    if test_path:
+        with prefix_errors(f"its test file {options.test_file}"):
+            tests = f"its test file {options.test_file}", Sheet(read_text(test_path))
+    return read_points(sheet, columns, target, categorical, tests)

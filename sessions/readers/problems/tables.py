@@ -1,9 +1,6 @@
-"""Reads a CSV or TSV table as a truth table, or as points for regression."""
+"""Finds the target of a CSV or TSV table, and reads one that is a truth table."""
 
-from array import array
 from collections.abc import Sequence
-
-import numpy as np
 
 from gpengine import InputError, limits
 from gpengine.problems.dataset import Dataset
@@ -25,8 +22,8 @@ def holds_truths(sheet: Sheet, columns: Sequence[int]) -> bool:
     return all(_sign(cell) or read_number(cell.replace(",", "."), ".") is None for cell in cells)
 
 
-def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:
-    """Read the columns as regression data. With no target given, a heading must show it."""
+def regression_target(sheet: Sheet, columns: list[int], targets: list[int]) -> int:
+    """The target's column. If none is given, a heading must show it."""
     if len(targets) > 1:
         raise InputError("a regression has one target")
     named = _columns_called_target(sheet, columns)
@@ -36,15 +33,7 @@ def read_points(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset
         raise SettingError(
             "target", f'say which column is the target, such as "{sheet.columns[columns[-1]]}"'
         )
-    target = (targets or named)[0]
-    order = [*(column for column in columns if column != target), target]
-    limits.check(len(order) - 1, limits.DATA_COLUMNS, "inputs")
-    sheet.check_cells(len(order))
-    values = array("d")
-    for row in sheet.rows():
-        values.extend(sheet.finite_numbers(row, order))
-    *inputs, output = (sheet.columns[column] for column in order)
-    return Dataset.points(inputs, output, np.frombuffer(values).reshape(-1, len(order)))
+    return (targets or named)[0]
 
 
 def read_truths(sheet: Sheet, columns: list[int], targets: list[int]) -> Dataset:

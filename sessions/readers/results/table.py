@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gpengine import InputError, limits
-from gpengine.records import Array
+from gpengine.records import MEASURES, Array
 from gpengine.settings.common import tidy_name
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.sheet import Sheet, key_of
@@ -33,7 +33,7 @@ HEADINGS = {
     "best_size": "size",
     "mean_size": "",
     "best_test_error": "test_error",
-}
+} | dict.fromkeys(MEASURES[1:], "")
 
 
 def read_table(text: str) -> Log:

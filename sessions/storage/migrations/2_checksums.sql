@@ -1,10 +1,17 @@
 -- The functions that are not SQLite's own are in checksums.py.
 
--- The default rule for success on a user's table has changed, so the old one is written out.
-UPDATE experiment SET settings = json_insert(settings, '$.problem.solved', 'hits')
+-- The defaults for a user's table have changed, so the old ones are written out.
+UPDATE experiment SET settings = json_insert(
+    iif(
+        json_extract(settings, '$.problem.threshold') IS NULL,
+        json_insert(settings, '$.problem.solved', 'hits'),
+        settings
+    ),
+    '$.problem.split_seed', 0,
+    '$.representation', 'tree'
+)
 WHERE CASE WHEN json_valid(settings) THEN
-    json_extract(settings, '$.problem.threshold') IS NULL
-    AND json_extract(settings, '$.problem.data') IN (
+    json_extract(settings, '$.problem.data') IN (
         SELECT digest FROM attachment
         WHERE iif(json_valid(facts), json_extract(facts, '$.kind'), '') = 'regression table'
     )
@@ -61,6 +68,8 @@ DROP TABLE old_outcome;
 -- The generation and the cost so far of each row of the history. NULL means that every generation
 -- has a row, and that the cost is spread evenly. Each blob of this table has zlib's checksum.
 ALTER TABLE detail ADD COLUMN positions BLOB;
+-- JSON of the run's Pareto front, or NULL if its search keeps none.
+ALTER TABLE detail ADD COLUMN front BLOB;
 
 -- An attachment's digest already covers its facts and its body.
 ALTER TABLE attachment ADD COLUMN checksum INTEGER;

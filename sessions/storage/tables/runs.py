@@ -76,13 +76,14 @@ class PackedDetails(NamedTuple):
     history: Any = None
     program: Any = None
     positions: Any = None
+    front: Any = None
 
 
 def read_details(
     connection: Connection, stored: StoredExperiment, numbers: Sequence[int]
 ) -> list[PackedDetails]:
     """Return the details of each of these runs. Those of a missing run are empty."""
-    query = "SELECT run, history, program, positions FROM detail WHERE experiment = ?"
+    query = "SELECT run, history, program, positions, front FROM detail WHERE experiment = ?"
     query += f" AND {among(numbers)}"
     found = {run: PackedDetails(*rest) for run, *rest in connection.execute(query, [stored.key])}
     return [found.get(run, PackedDetails()) for run in numbers]
@@ -95,7 +96,7 @@ def among(numbers: Sequence[int]) -> str:
 
 def write_runs(connection: Connection, key: int, batch: PackedRuns, replacing: bool) -> None:
     verb = "REPLACE" if replacing else "INSERT"
-    outcomes = batch.outcomes
+    _, outcomes, *details = batch
     measures = starmap(pack_measures, outcomes[list(MEASURES)].tolist())
     rows = [
         (key, *plain, packed)
@@ -106,10 +107,8 @@ def write_runs(connection: Connection, key: int, batch: PackedRuns, replacing: b
         [(*row, outcome_checksum(*row)) for row in rows],
     )
     connection.executemany(
-        f"{verb} INTO detail VALUES (?, ?, ?, ?, ?)",
-        zip(
-            repeat(key), outcomes["run"].tolist(), batch.histories, batch.programs, batch.positions
-        ),
+        f"{verb} INTO detail VALUES (?, ?, ?, ?, ?, ?)",
+        zip(repeat(key), outcomes["run"].tolist(), *details),
     )
 
 

@@ -13,7 +13,7 @@ SCALES = [1, 1e-6, 1e-170, 1e-310, 1e170, 1e305]
 
 def table(outputs, targets, **settings):
     rows = np.column_stack([outputs, targets])
-    return Dataset.points(["x"], "y", rows).as_problem("t") | settings
+    return Dataset.points(["x"], "y", rows).as_problem("t") | {"test_share": 0} | settings
 
 
 def solved(problem, runs=1, **settings):

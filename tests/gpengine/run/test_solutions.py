@@ -79,7 +79,7 @@ def errors_of(experiment, program, run):
 
 
 def confirmed_run(experiment, run):
-    [outcome], _, [codes] = Batch(experiment, SEED, range(run, run + 1)).run()
+    [outcome], _, [codes], _ = Batch(experiment, SEED, range(run, run + 1)).run()
     program = best_program(experiment, codes)
     errors, test_errors = errors_of(experiment, program, run)
     assert outcome["best_fitness"] == pytest.approx(sum(errors))

@@ -62,7 +62,7 @@ def test_elementary_functions_are_within_two_units_of_the_last_place(name):
 @patch.dict(FUNCTIONS, ELEMENTARY)
 def assert_same_as_textbook(experiment, seed, sizes):
     runs = Batch(experiment, seed, range(1, 3), sizes=sizes).run()
-    for number, (outcome, history, codes) in enumerate(zip(*runs, strict=True), start=1):
+    for number, (outcome, history, codes) in enumerate(zip(*runs[:3], strict=True), start=1):
         expected = TextbookRun(experiment, seed, number)
         for field in ("solved", "generation", "individuals", "goal_only", "best_fitness"):
             assert outcome[field] == getattr(expected, field), field

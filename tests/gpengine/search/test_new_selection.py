@@ -12,12 +12,12 @@ from gpengine import Experiment
 from sessions import Session, run
 from sessions.reports.methods import methods_document
 from sessions.analysis.scope import AnalysisScope
-from tui.forms.experiment_fields import SETTING_FIELDS, needless_fields
+from tui.forms.experiment_fields import SETTING_FIELDS, unused_fields
 
 duel = Experiment(name="a", problem="even-3-parity", selection="duel", upset=0.1, runs=5)
 assert "upset" in Experiment.model_fields
 assert "duel" in SETTING_FIELDS["selection"].presentation.choices()
-assert {"upset", "tournament"} & needless_fields([duel]) == {"tournament"}
+assert {"upset", "tournament"} & unused_fields([duel]) == {"tournament"}
 with Session.in_memory() as session:
     session.add([duel])
     run(session)

@@ -143,8 +143,8 @@ def test_both_layouts_of_a_trail(rows):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (POINTS.replace("1234.5", ""), 'line 3: column "größe" has a missing value'),
-        (POINTS.replace("1.5,2,3", "NA,NA,3"), 'line 2: column "width" has a missing value'),
+        ("x,y\n1,NA\n2,\n", "has no value of the target"),
+        ("name,y\nann,1\nbob,2\ncy,3\n", "has no input"),
         (POINTS.replace(",3\n", "\n"), "line 2: has 2 values, not 3"),
         (POINTS.replace(",0\n", ",0,1\n"), "line 3: has 4 values, not 3"),
         (POINTS.replace("7.125", "inf"), "line 4: has a value that is not finite"),
@@ -192,7 +192,9 @@ def test_a_split_and_a_threshold():
     first, second = (problem.definition.table(1, number) for number in (1, 2))
     assert (problem.cases, sorted(first[0])) == (30, list(range(40)))
     assert set(first[0, 30:]) != set(second[0, 30:])
-    experiment = small(problem=problem, functions=["+"], constants=False, runs=5)
+    experiment = small(
+        problem=problem, functions=["+"], constants=False, representation="tree", runs=5
+    )
     with Session.read(finished_session("s", experiment)) as session:
         runs = session.experiments["small"].runs
         assert runs["solved"].all()

@@ -31,6 +31,11 @@ def write_out_old_rule(experiments):
             settings["problem"]["solved"] = "hits"
 
 
+def outcomes_of(stored):
+    """The fields that format 1 had."""
+    return [outcome[:11] for outcome in stored.runs.tolist()]
+
+
 def histories_of(session, stored):
     return [each[list(GENERATION_MEASURES.names)].tolist() for each in session.histories(stored)]
 
@@ -41,7 +46,7 @@ def contents(session):
             "name": stored.name,
             "state": [stored.seed, stored.note, stored.cancelled, stored.extended, stored.failure],
             "settings": json.loads(stored.settings.model_dump_json(exclude_defaults=True)),
-            "runs": repr(stored.runs.tolist()),
+            "runs": repr(outcomes_of(stored)),
             "histories": repr(histories_of(session, stored)),
             "labels": session.labels(stored),
         }
@@ -72,7 +77,7 @@ def digests(session):
     def of(stored):
         numbers = [] if stored.deleted else stored.runs["run"]
         programs = [str(session.details(stored.name, it).program) for it in numbers]
-        runs = repr([stored.runs.tolist(), histories_of(session, stored), programs])
+        runs = repr([outcomes_of(stored), histories_of(session, stored), programs])
         state = stored.seed, stored.note, stored.cancelled, stored.extended, stored.deleted
         return {
             "state": [*state, stored.saved],

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from gpengine import Experiment, InputError
+from gpengine.records import OUTCOME
 from sessions import Session, compare, editing, load_study, merge, read_problem, run
 from sessions.exports.study_file import study_text
 from sessions.integrity.replay import replay
@@ -31,9 +32,14 @@ def old():
         yield session
 
 
-def scripted(name, runs=6, **rule):
+def scripted(name, runs=6, representation=None, **rule):
     problem = read_problem("tiny-target.csv", test_share=0.2, **rule)
-    return Experiment(name=name, problem=problem, population=20, generations=5, runs=runs)
+    given = {"representation": representation} if representation else {}
+    return Experiment(name=name, problem=problem, population=20, generations=5, runs=runs, **given)
+
+
+def in_format_1(session):
+    return everything_in(session, fields=OUTCOME.names[:10])
 
 
 def test_its_runs_replay(old):
@@ -44,9 +50,9 @@ def test_its_unchanged_study_and_script_resume_and_extend_it(old):
     old.add(load_study("study.toml").experiments)
     old.add([scripted("plain", runs=12)])
     run(old)
-    as_before = finished_session("hits", scripted("plain", runs=12, solved="hits"))
+    as_before = finished_session("hits", scripted("plain", 12, "tree", solved="hits", split_seed=0))
     with Session.read(as_before) as expected, Session.read("old") as reopened:
-        assert everything_in(reopened)["plain"] == everything_in(expected)["plain"]
+        assert in_format_1(reopened)["plain"] == in_format_1(expected)["plain"]
         assert reopened.experiments["plain"].goal.endswith(OLD_GOAL)
 
 
@@ -59,7 +65,7 @@ def test_its_study_finds_it_renamed_or_deleted(old):
 
 
 def test_a_new_experiment_beside_it_has_another_goal(old):
-    old.add([scripted("new")])
+    old.add([scripted("new", representation="tree")])
     run(old)
     assert old.experiments["new"].goal.endswith(NEW_GOAL)
     assert not compare(old, "plain", "new").same_goal
@@ -75,7 +81,7 @@ def test_asking_for_the_new_rule_is_a_change(old):
 def test_its_exported_study_repeats_it(old):
     Path("again.toml").write_text(study_text(old.experiments, old.experiments))
     with Session.read(finished_session("again", *load_study("again.toml").experiments)) as again:
-        assert everything_in(again) == everything_in(old)
+        assert in_format_1(again) == in_format_1(old)
         assert merge(old, again) == 0
 
 
@@ -92,3 +98,18 @@ def test_the_form_starts_a_variant_on_the_same_goal(old):
     texts = empty | _starting_texts(old.experiments, plain)
     [variant] = read_submission(texts, old.experiments).experiments
     assert (texts["solved"], variant.problem) == ("hits", plain.problem)
+
+
+def test_a_new_experiment_gets_the_new_defaults(old):
+    old.add([scripted("new")])
+    kept, new = (old.experiments[name].settings for name in ("plain", "new"))
+    assert (kept.representation, kept.problem.split_seed) == ("tree", 0)
+    assert (new.representation, new.problem.split_seed) == ("multi-gene", 1)
+
+
+def test_a_stage_may_still_have_most_of_a_tables_rows(old):
+    problem = read_problem("tiny-target.csv")
+    stages = [{"cases": problem["data"].rows - 1, "generations": 3}]
+    assert Experiment(name="a", problem=problem, stages=stages).problem.test_share == 0
+    stages = [{"cases": 2, "generations": 3}]
+    assert Experiment(name="a", problem=problem, stages=stages).problem.test_share == 0.25

@@ -200,7 +200,7 @@ async def test_the_form_refuses_a_name_whose_seed_is_in_use():
     async with using(session) as user:
         await user.sees("P(10)")
         await user.press("n", "a")
-        await user.sees('gave "b" its seed')
+        await user.sees('was the name of "b"')
 
 
 async def test_export_asks_before_replacing_and_a_saved_study_opens():

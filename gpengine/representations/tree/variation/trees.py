@@ -14,7 +14,7 @@ from gpengine.population import copy_genome
 from gpengine.problems.evaluation.graph import Programs
 from gpengine.representations.base import Parents
 from gpengine.representations.tree.arena import Arena
-from gpengine.representations.tree.grammar import MAX_DEPTH, Grammar
+from gpengine.representations.tree.grammar import MAX_DEPTH, Grammar, draw_constant
 from gpengine.representations.tree.variation.points import Grafter, Point
 
 EVENT_NODES = 20_000  # The most that one breeding event may add.
@@ -95,7 +95,7 @@ class Trees(NamedTuple):
         old = arena.graph.nodes[self.known(tree)].code
         code = self.grammar.draw_substitute(arena, old, self.branch_index(), random)
         if code == arena.graph.constant_code:
-            return signed(arena.add_constant(self.grammar.draw_constant(random)))
+            return signed(arena.add_constant(draw_constant(self.grammar.constants, random)))
         arena.copy_children(tree)
         return signed(arena.add_node(code) if arena.graph.primitives[code].arity else code)
 
@@ -111,7 +111,7 @@ class Trees(NamedTuple):
     def error_of(self, tree: int) -> float:
         """The parent's error with this tree in place of its own. It counts as one evaluation."""
         scoring, trial = self.parents.scoring, self.plugin.trial
-        if not (self.is_allowed(tree) and scoring.can_afford_a_trial()):
+        if not (self.is_allowed(tree) and scoring.can_afford_trials(1)):
             return np.inf
         charge_turns(SCORING_TURNS + scoring.cases.size[0])
         copy_genome(self.parents.population.genomes, self.parent, trial.genomes, 0)

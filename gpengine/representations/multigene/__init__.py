@@ -1,0 +1,1 @@
+"""Multi-gene GP: a model is a weighted sum of small trees."""
