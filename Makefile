@@ -23,6 +23,7 @@ benchmark: .venv/has-benchmarks $(OPERON)/has-operon
 	$(BIN)/python -m benchmarks.accuracy $(OPERON)/bin/python $(TABLES)
 	$(BIN)/python -m benchmarks.variety
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.ranking
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.memory
 	$(BIN)/python -m benchmarks.survival
@@ -34,6 +35,7 @@ error-rates: .venv/has-app
 	$(BIN)/python -m benchmarks.verdicts
 	$(BIN)/python -m benchmarks.pools
 	$(BIN)/python -m benchmarks.paired
+	$(BIN)/python -m benchmarks.studies
 
 replication: .venv/has-dev
 	$(BIN)/python -m benchmarks.replication replication

@@ -3,8 +3,10 @@
 lazy from sessions.analysis.comparison import compare
 lazy from sessions.analysis.confirmation import confirm
 lazy from sessions.analysis.plan import Aims, plan
+lazy from sessions.analysis.ranking import rank
 lazy from sessions.analysis.sweep_analysis import analyse_sweep
 lazy from sessions.experiments.race import Race
+lazy from sessions.experiments.tuning import Tuning
 lazy from sessions.importing import import_results
 lazy from sessions.integrity.verification import verify
 lazy from sessions.merging.merge import merge
@@ -13,6 +15,7 @@ lazy from sessions.models.prediction import predict
 lazy from sessions.plugins import load_plugin
 lazy from sessions.readers.problems.problem_file import read_problem
 lazy from sessions.running.runner import run
+lazy from sessions.running.tuning import survivors, tune
 lazy from sessions.session import Session
 lazy from sessions.studies.study_file import load_study
 
@@ -20,6 +23,7 @@ __all__ = [
     "Aims",
     "Race",
     "Session",
+    "Tuning",
     "analyse_sweep",
     "best_model",
     "compare",
@@ -30,7 +34,10 @@ __all__ = [
     "merge",
     "plan",
     "predict",
+    "rank",
     "read_problem",
     "run",
+    "survivors",
+    "tune",
     "verify",
 ]

@@ -16,9 +16,11 @@ from sessions.formats.numbers import count
 from sessions.readers.results.deap import looks_like_deap, read_deap
 from sessions.readers.results.ecj import looks_like_ecj, read_ecj
 from sessions.readers.results.log import UNNUMBERED
+from sessions.readers.results.long_form import long_form_runs
 from sessions.readers.results.options import ImportOptions
 from sessions.readers.results.runs import Run, runs_in
 from sessions.readers.results.table import read_table
+from sessions.readers.sheet import key_of
 from sessions.readers.text import fault_in, read_text, stem_of
 from sessions.session import Session
 from sessions.storage.packing import pack_runs
@@ -27,6 +29,7 @@ from sessions.storage.session_file import IncomingRuns
 
 FORMATS = [(looks_like_deap, read_deap), (looks_like_ecj, read_ecj)]
 NO_ENGINE = 0
+MAX_LINES = 20
 
 Results = dict[str, list[Run]]  # By experiment.
 
@@ -47,20 +50,27 @@ def read_results(files: Sequence[Path], options: ImportOptions) -> Results:
     results: Results = {}
     for path in files:
         try:
-            text = read_text(path)
-            read = next((read for looks_like, read in FORMATS if looks_like(text)), read_table)
-            runs = list(runs_in(read(text), options))
+            runs = _runs_of_file(path, options)
         except InputError as error:
             raise SettingError(*fault_in(path, error)) from None
-        if options.name and len({run.experiment for run in runs}) > 1:
-            raise SettingError("name", f"{path}: it holds several experiments, with their names")
         if len(runs) == 1 < len(files) and not (options.name or runs[0].experiment):
             raise SettingError("name", f"{path}: it holds one run, so name the experiment")
         for run in runs:
-            name = tidy_name(options.name or run.experiment or stem_of(path))
+            name = tidy_name(run.experiment or stem_of(path))
             source = f" of {path.name}" if run.label.startswith(UNNUMBERED) else ""
             results.setdefault(name, []).append(run._replace(label=run.label + source))
     return results
+
+
+def _runs_of_file(path: Path, options: ImportOptions) -> list[Run]:
+    text = read_text(path)
+    if options.result_column:
+        return list(long_form_runs(text, options, stem_of(path)))
+    read = next((read for looks_like, read in FORMATS if looks_like(text)), read_table)
+    runs = list(runs_in(read(text), options))
+    if options.name and len({run.experiment for run in runs}) > 1:
+        raise SettingError("name", "it holds several experiments, with their names")
+    return [run._replace(experiment=options.name) for run in runs] if options.name else runs
 
 
 def save_results(session: Session, results: Results, options: ImportOptions) -> dict[str, int]:
@@ -79,6 +89,8 @@ def save_results(session: Session, results: Results, options: ImportOptions) -> 
 def describe_gains(session: Session, gains: Mapping[str, int]) -> str:
     """Return a line for each experiment, with its number of new runs."""
     lines = [f"{name}: {count(runs, 'new run')}" for name, runs in gains.items()]
+    if len(lines) > MAX_LINES:
+        lines = [f"{count(len(gains), 'experiment')}: {count(sum(gains.values()), 'new run')}"]
     if any(session.experiments[name].has_unknown_error_scale for name in gains):
         lines.append("To compare errors with gptui's, import again with the error scale.")
     return "\n".join(lines)
@@ -89,18 +101,46 @@ def plan_import(session: Session, results: Results, options: ImportOptions) -> l
     names = session.experiments.keys() | results
     if len(names) > limits.EXPERIMENTS:
         raise SettingError("name", f"a session holds {limits.EXPERIMENTS:,} experiments at most")
-    if options.baseline and tidy_name(options.baseline) not in names:
+    settings = [_settings(name, runs, options) for name, runs in results.items()]
+    if options.result_column:
+        settings = _with_baseline_method(session, settings, options.baseline)
+    elif options.baseline and tidy_name(options.baseline) not in names:
         raise SettingError("baseline", f'there is no experiment "{options.baseline}"')
-    return [_incoming_runs(session, name, runs, options) for name, runs in results.items()]
+    by_seed = {stored.seed: stored for stored in reversed(session.experiments.values())}
+    incoming = []
+    for setup in settings:
+        # One that has been renamed is known by its seed.
+        stored = session.experiments.get(setup.name) or by_seed.get(setup.seed(DEFAULT_SEED))
+        incoming.append(_incoming_runs(session, stored, setup, results[setup.name], options))
+    return incoming
+
+
+def _with_baseline_method(
+    session: Session, settings: list[Experiment], method: str | None
+) -> list[Experiment]:
+    """Give each the baseline method's experiment on its problem. By default that is the first."""
+    earlier = (stored.settings for stored in session.experiments.values() if stored.is_imported)
+    baselines: dict[str, str] = {}
+    for setup in (*earlier, *settings):
+        if setup.sweep and (not method or setup.sweep == tidy_name(method)):
+            baselines.setdefault(setup.problem.name, setup.name)
+    if method and not baselines:
+        raise SettingError("baseline", f'there is no method "{method}"')
+    names = (baselines.get(setup.problem.name) for setup in settings)
+    return [
+        setup.model_copy(update={"baseline": None if name == setup.name else name})
+        for setup, name in zip(settings, names, strict=True)
+    ]
 
 
 def _incoming_runs(
-    session: Session, name: str, runs: list[Run], options: ImportOptions
+    session: Session,
+    stored: StoredExperiment | None,
+    settings: Experiment,
+    runs: list[Run],
+    options: ImportOptions,
 ) -> IncomingRuns:
-    settings = _settings(name, runs, options)
-    seed = settings.seed(DEFAULT_SEED)
-    renamed = (other for other in session.experiments.values() if other.seed == seed)
-    stored = session.experiments.get(name) or next(renamed, None)
+    name, seed = settings.name, settings.seed(DEFAULT_SEED)
     if stored:
         _check_compatible(stored, settings, options)
     else:
@@ -135,6 +175,12 @@ def _settings(name: str, runs: list[Run], options: ImportOptions) -> Experiment:
     if len({run.population for run in runs}) > 1:
         raise SettingError("population", f'the runs of "{name}" differ in it')
     problem = " ".join((options.problem or "").lower().split()) or f"the problem of {name}"
+    scale: str = options.error_scale or "unknown"
+    membership = runs[0].membership
+    if membership:  # What was measured is part of the goal, so only like is compared with like.
+        measured = f"{'minus ' if options.score else ''}{key_of(options.result_column or '')}"
+        problem = f"{membership.values[0][1].lower()} ({measured})"
+        scale = "score" if options.score else scale
     last = max(int(run.outcome["generation"]) for run in runs)
     return Experiment.checked(
         {
@@ -142,8 +188,9 @@ def _settings(name: str, runs: list[Run], options: ImportOptions) -> Experiment:
             "problem": {
                 "name": problem,
                 "imported": options.rule,
-                "error_scale": options.error_scale or "unknown",
+                "error_scale": scale,
             },
+            "membership": membership,
             "population": runs[0].population,
             "generations": last if options.generations is None else options.generations,
             "baseline": None if tidy_name(options.baseline or "") == name else options.baseline,
@@ -160,7 +207,8 @@ def _check_compatible(
         raise SettingError("population", f'"{stored.name}" has {stored.settings.population:,}')
     if (rule := stored.settings.problem.imported) != options.rule:
         raise SettingError("solved", f'"{stored.name}" is {rule}; choose another name')
-    if options.problem and stored.settings.problem.name != settings.problem.name:
+    is_named = options.problem or options.result_column
+    if is_named and stored.settings.problem.name != settings.problem.name:
         raise SettingError("problem", f'"{stored.name}" has {stored.settings.problem.name}')
 
 

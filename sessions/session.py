@@ -16,6 +16,7 @@ from sessions.experiments.additions import check_additions, check_engine, delete
 from sessions.experiments.curves import Curves
 from sessions.experiments.race import Race
 from sessions.experiments.stored import StoredExperiment
+from sessions.experiments.tuning import TuningState
 from sessions.storage.database import Database
 from sessions.storage.packing import PackedRuns, RunDetails
 from sessions.storage.session_file import SessionFile
@@ -142,6 +143,13 @@ class Session(SessionFile):
             for stored in pair:
                 check_engine(stored)
             self._save_race(*pair, race)
+
+    def save_tuning(self, sweep: str, state: TuningState) -> None:
+        """Record how far the tuning of a sweep has come."""
+        with self._writing():
+            self._store.put_tuning(sweep, state)
+            self._tunings[sweep] = state
+            self._publish([])
 
     def _save_race(
         self, baseline: StoredExperiment, candidate: StoredExperiment, race: Race

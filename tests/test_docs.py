@@ -27,8 +27,9 @@ def shared_folder(tmp_path_factory):
     """Examples that name the same session find its runs done."""
     folder = tmp_path_factory.mktemp("examples")
     save_tables(folder)
-    [study] = [text for text in examples("toml") if "wind.csv" in text]
-    (folder / "wind.toml").write_text(study)
+    for name, mark in {"wind": "wind.csv", "methods": '"circuits"', "tuning": '"mux"'}.items():
+        [study] = [text for text in examples("toml") if mark in text]
+        (folder / f"{name}.toml").write_text(study)
     return folder
 
 

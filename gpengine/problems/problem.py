@@ -41,7 +41,7 @@ class Problem(Settings):
 
     name: str = setting(
         ...,
-        f"A file, or one of: {', '.join(PROBLEMS)}.",
+        f"A file, a folder of them, a suite such as nguyen, or: {', '.join(PROBLEMS)}.",
         Presentation(Section.MAIN, label="Problem"),
     )
     first_cases: Count | None = setting(

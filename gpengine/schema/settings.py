@@ -18,9 +18,10 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
+        known = cls.model_fields
         for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                raise InputError(f'unknown key "{key}"{suggestion(key, cls.model_fields)}')
+            if key not in known:
+                raise InputError(f'unknown key "{key}"{suggestion(key, known)}')
         return given
 
     @model_validator(mode="wrap")

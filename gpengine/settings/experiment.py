@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import ValidationError, ValidationInfo, model_validator
 
 from gpengine.attachment import Attachment
 from gpengine.components.setup import RunSetup
@@ -24,6 +24,10 @@ from gpengine.settings.conflicts import conflicts
 from gpengine.settings.membership import Membership, sweep_named_in
 
 
+class AlreadyChecked(dict[str, Attachment]):
+    """The attachments of stored settings whose checksum shows that they once passed every check."""
+
+
 class Experiment(ComponentSettings, CommonSettings):
     """The settings that a group of independent runs share.
 
@@ -37,8 +41,8 @@ class Experiment(ComponentSettings, CommonSettings):
             """The components' settings are gathered when the program runs."""
 
     @model_validator(mode="after")
-    def _check_conflicts(self) -> Self:
-        if fault := next(conflicts(self), None):
+    def _check_conflicts(self, info: ValidationInfo) -> Self:
+        if not isinstance(info.context, AlreadyChecked) and (fault := next(conflicts(self), None)):
             raise SettingError(*fault)
         return self
 

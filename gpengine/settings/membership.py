@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 
+from gpengine import limits
 from gpengine.schema.settings import Settings
 
-PROBLEM_KEYS = ("problem", "problem.name", "problem.file")
 _MEMBER_NAME = re.compile(r"(.+?)\[[\w.]+=.*\]")
 
 
@@ -23,27 +24,33 @@ class Membership(Settings):
     @property
     def name(self) -> str:
         """The member's name. A key is cut to its last part, unless two would then look the same."""
-        endings = Counter(key_ending(key) for key, _ in self.values)
-        parts = (
-            f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
-            for key, label in self.values
-        )
-        return f"{self.sweep}[{','.join(parts)}]" if self.values else self.sweep
+        return _name_of(self.sweep, self.values)
 
     @property
-    def problem(self) -> str | None:
-        """The label of its problem, if the sweep is over problems."""
-        return next((label for key, label in self.values if key in PROBLEM_KEYS), None)
+    def problem_keys(self) -> list[str]:
+        """The swept keys that choose the problem."""
+        keys = (key for key, _ in self.values if key != "problem.split_seed")
+        return [key for key in keys if key.partition(".")[0] == "problem"]
+
+    @property
+    def method(self) -> str:
+        """The name that it shares with the members that differ only in their problem."""
+        return self.without(self.problem_keys).name
 
     def without(self, keys: Collection[str]) -> Membership:
         """A copy that leaves out these swept keys."""
         values = tuple(value for value in self.values if value[0] not in keys)
         return self.model_copy(update={"values": values})
 
-    @property
-    def method(self) -> str:
-        """The name that it shares with the members that differ only in their problem."""
-        return self.without(PROBLEM_KEYS).name
+
+@lru_cache(maxsize=2 * limits.EXPERIMENTS)
+def _name_of(sweep: str, values: tuple[tuple[str, str], ...]) -> str:
+    endings = Counter(key_ending(key) for key, _ in values)
+    parts = (
+        f"{key_ending(key) if endings[key_ending(key)] == 1 else key}={label}"
+        for key, label in values
+    )
+    return f"{sweep}[{','.join(parts)}]" if values else sweep
 
 
 def sweep_named_in(name: str) -> str | None:

@@ -21,7 +21,7 @@ from gpengine.stats.means import TestedInterval
 from gpengine.stats.measures import Measure
 from gpengine.stats.outcomes import Outcomes
 from gpengine.stats.paired import on_shared_splits, paired_chance_of_lower, shared_splits
-from gpengine.stats.ranks import stratified_chance_of_lower
+from gpengine.stats.ranks import RankSums
 from gpengine.stats.ratios import efficiency_ratio, effort_ratio, success_effort_ratio
 from gpengine.stats.strata import RateRatio
 
@@ -39,9 +39,12 @@ class Contrast:
         self.measure, self._analysis = measure, analysis
         self.is_stratified = len(strata) > 1
         strata = [
-            on_shared_splits(*pair) for pair in strata if all(_has(side, measure) for side in pair)
+            on_shared_splits(*pair)
+            for pair in strata
+            if all(has_data_for(side, measure) for side in pair)
         ]
         self.paired_splits = shared_splits(strata) if measure.is_error else 0
+        self._rank_sums: dict[tuple[Pair, ...], RankSums] = {}  # For a second confidence level.
         self._budgets = list(map(lesser_budget, strata))
         self._sides = [
             (Truncated(baseline, baseline), Truncated(candidate, candidate))
@@ -66,7 +69,8 @@ class Contrast:
     @property
     def costs(self) -> tuple[float, ...]:
         """The distinct costs of comparison, or none if a side could not be cut back."""
-        if self.measure not in AT_EQUAL_COST:
+        # Imported runs whose costs are not known count as 1 each.
+        if self.measure not in AT_EQUAL_COST or set(self._budgets) == {1}:
             return ()
         pairs = zip(self.strata, self._budgets, strict=True)
         is_equal = all(
@@ -93,14 +97,15 @@ class Contrast:
 
     def chance_of_lower(self, strata: Sequence[Pair], confidence: float) -> TestedInterval:
         """The chance that the candidate's error is the lower, in these strata."""
-        errors = [
-            (ranked_errors(baseline, self.measure), ranked_errors(candidate, self.measure))
-            for baseline, candidate in strata
-        ]
         if self.paired_splits:
-            paired = ((pair, *sides) for pair, sides in zip(strata, errors, strict=True))
+            paired = ((pair, *self._errors_of(pair)) for pair in strata)
             return paired_chance_of_lower(paired, tail_of(confidence))
-        return stratified_chance_of_lower(errors, tail_of(confidence))
+        if (key := tuple(strata)) not in self._rank_sums:
+            self._rank_sums[key] = RankSums(map(self._errors_of, strata))
+        return self._rank_sums[key].chance_of_lower(tail_of(confidence))
+
+    def _errors_of(self, pair: Pair) -> tuple[NDArray[Any], NDArray[Any]]:
+        return ranked_errors(pair[0], self.measure), ranked_errors(pair[1], self.measure)
 
     def overspend(self, winner: int) -> float:
         """How many times as much the baseline (0) or the candidate (1) spent as the other side."""
@@ -139,7 +144,7 @@ def ranked_errors(outcomes: Outcomes, measure: Measure) -> NDArray[Any]:
     return np.where(outcomes.solved, -np.inf, errors) if measure is Measure.FINAL_ERROR else errors
 
 
-def usable_measure(wanted: Measure, strata: Sequence[Pair]) -> Measure:
+def usable_measure(wanted: Measure, strata: Sequence[Sequence[Outcomes]]) -> Measure:
     """The wanted measure, or the one that stands in when these runs cannot support it."""
     sides = [side for pair in strata for side in pair]
     if not (wanted.is_error or any(side.successes for side in sides)):
@@ -150,5 +155,5 @@ def usable_measure(wanted: Measure, strata: Sequence[Pair]) -> Measure:
     return Measure.SUCCESS_EFFORT if wanted is Measure.EFFORT and lacks_effort else wanted
 
 
-def _has(outcomes: Outcomes, measure: Measure) -> bool:
+def has_data_for(outcomes: Outcomes, measure: Measure) -> bool:
     return outcomes.runs > 0 and (not measure.is_error or getattr(outcomes, measure) is not None)

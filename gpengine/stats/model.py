@@ -39,7 +39,7 @@ class RunModel:
 
     @property
     def success_proportion(self) -> float:
-        return float(self.chances[self.endings.solved].sum())
+        return min(float(self.chances[self.endings.solved].sum()), 1.0)  # Rounding can pass 1.
 
     @property
     def success_effort(self) -> float:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, ndtr
 
 from gpengine.stats.interval import CONFIDENCE, Interval, tail_of
-from gpengine.stats.means import TestedInterval, variance_of_mean
+from gpengine.stats.means import TestedInterval
 from gpengine.stats.proportion import wilson
 
 # With fewer values on a side, the normal approximation gives p-values that cannot occur.
@@ -25,34 +25,39 @@ def chance_of_lower(
     number is capped, so that it excludes 1/2 only when the Mann-Whitney test does too. The
     p-value is that test's, by the normal approximation with ties allowed for.
     """
-    return stratified_chance_of_lower([(baseline, candidate)], tail_of(confidence))
+    return RankSums([(baseline, candidate)]).chance_of_lower(tail_of(confidence))
 
 
-def stratified_chance_of_lower(
-    strata: Iterable[tuple[ArrayLike, ArrayLike]], tail: float
-) -> TestedInterval:
+class RankSums:
     """A12 within each (baseline, candidate) stratum, averaged with van Elteren's weights."""
-    pairs = [(np.sort(baseline), np.sort(candidate)) for baseline, candidate in strata]
-    pairs = [pair for pair in pairs if all(map(len, pair))]
-    if not pairs:
-        return TestedInterval(None, 0.0, 1.0, None)
-    sizes = np.array([[len(side) for side in pair] for pair in pairs])
-    weights = sizes.prod(axis=1) / (sizes.sum(axis=1) + 1)
-    weights /= weights.sum()
-    chances, variances, variances_if_equal = np.transpose([_rank_sum(*pair) for pair in pairs])
-    chance = min(float(weights @ chances), 1.0)
-    variance = float(weights**2 @ variances)
-    variance_if_equal = float(weights**2 @ variances_if_equal)
 
-    smaller_sides = sizes.min(axis=1)
-    trials = 1 / float((weights**2 / smaller_sides).sum())  # The worst case, for any distributions.
-    if smaller_sides.min() > 1 and variance > 0:
-        trials = min(chance * (1 - chance) / variance, 0.25 / variance_if_equal)
-    limits = wilson(chance * trials, trials, tail)
-    p_value = None
-    if variance_if_equal and smaller_sides.sum() >= MIN_FOR_P_VALUE:
-        p_value = 2 * float(ndtr(-abs(chance - 0.5) / sqrt(variance_if_equal)))
-    return TestedInterval(chance, limits.low, limits.high, p_value)
+    def __init__(self, strata: Iterable[tuple[ArrayLike, ArrayLike]]) -> None:
+        pairs = [(np.sort(baseline), np.sort(candidate)) for baseline, candidate in strata]
+        pairs = [pair for pair in pairs if all(map(len, pair))]
+        weights = [len(a) * len(b) / (len(a) + len(b) + 1) for a, b in pairs]
+        self._smaller_sides = [min(map(len, pair)) for pair in pairs]
+        total, self._chance = sum(weights), 0.0
+        self._variance = self._variance_if_equal = self._worst_variance = 0.0
+        for pair, weight, smaller in zip(pairs, weights, self._smaller_sides, strict=True):
+            chance, variance, variance_if_equal = _rank_sum(*pair)
+            share = weight / total
+            self._chance = min(self._chance + share * chance, 1.0)
+            self._variance += share**2 * variance
+            self._variance_if_equal += share**2 * variance_if_equal
+            self._worst_variance += share**2 / smaller
+
+    def chance_of_lower(self, tail: float) -> TestedInterval:
+        if not self._smaller_sides:
+            return TestedInterval(None, 0.0, 1.0, None)
+        chance, if_equal = self._chance, self._variance_if_equal
+        trials = 1 / self._worst_variance  # For any distributions.
+        if min(self._smaller_sides) > 1 and self._variance > 0:
+            trials = min(chance * (1 - chance) / self._variance, 0.25 / if_equal)
+        limits = wilson(chance * trials, trials, tail)
+        p_value = None
+        if if_equal and sum(self._smaller_sides) >= MIN_FOR_P_VALUE:
+            p_value = 2 * float(ndtr(-abs(chance - 0.5) / sqrt(if_equal)))
+        return TestedInterval(chance, limits.low, limits.high, p_value)
 
 
 def median(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
@@ -68,15 +73,19 @@ def median(values: ArrayLike, *, confidence: float = CONFIDENCE) -> Interval:
 
 def _rank_sum(baseline: NDArray[Any], candidate: NDArray[Any]) -> tuple[float, float, float]:
     """A12 of two sorted samples, its variance, and its variance if they had one distribution."""
-    losses, wins = _share_below(baseline, candidate), 1 - _share_below(candidate, baseline)
     pooled = np.sort(np.concatenate([baseline, candidate]))
-    rank_variance = float(_share_below(pooled, pooled).var(ddof=1))
-    if_equal = rank_variance * (1 / len(baseline) + 1 / len(candidate))
-    return float(losses.mean()), variance_of_mean(losses) + variance_of_mean(wins), if_equal
+    chance, losses_variance = _share_below(baseline, candidate)
+    _, wins_variance = _share_below(candidate, baseline)
+    _, rank_variance = _share_below(pooled, pooled)
+    variance = losses_variance / len(baseline) + wins_variance / len(candidate)
+    return chance, variance, rank_variance * (1 / len(baseline) + 1 / len(candidate))
 
 
-def _share_below(values: NDArray[Any], sorted_others: NDArray[Any]) -> NDArray[np.float64]:
-    """For each value, the proportion of the others that are below it, with ties counted half."""
-    below = np.searchsorted(sorted_others, values, "left")
-    not_above = np.searchsorted(sorted_others, values, "right")
-    return (below + not_above) / (2 * len(sorted_others))
+def _share_below(values: NDArray[Any], sorted_others: NDArray[Any]) -> tuple[float, float]:
+    """The mean and the variance of the share of the others below a value, with a tie as half."""
+    halves = sorted_others.searchsorted(values, "left") + sorted_others.searchsorted(
+        values, "right"
+    )
+    mean, whole = int(halves.sum()) / len(values), 2 * len(sorted_others)
+    offsets = halves - mean
+    return mean / whole, float(offsets @ offsets) / max(len(values) - 1, 1) / whole**2

@@ -135,13 +135,17 @@ def compare(
 
 
 def compare_pairs(
-    experiments: Experiments, pairs: Iterable[tuple[str, str]], measure: Measure, analysis: Analysis
+    experiments: Experiments,
+    pairs: Iterable[tuple[str, str]],
+    measure: Measure,
+    analysis: Analysis,
+    least_family: int = 1,
 ) -> list[ExperimentComparison]:
     """Compare (baseline, candidate) pairs. A pair's family does not depend on the other pairs."""
     families, comparisons = Families(experiments), []
     for names in pairs:
         baseline, candidate = experiments.pair(*names)
-        family_size = families.size(baseline, candidate)
+        family_size = max(families.size(baseline, candidate), least_family)
         race = experiments.races.get((baseline.name, candidate.name))
         pair_analysis = analysis
         if race and not analysis.margin:

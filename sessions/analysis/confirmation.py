@@ -3,6 +3,7 @@
 The best of many is usually lucky, so its first result is too good.
 """
 
+import itertools
 import zlib
 from collections.abc import Sequence
 from math import inf
@@ -88,23 +89,34 @@ def confirm(
     best, *others = ranked
     if not (best.settings.baseline or others):
         raise InputError(f'"{best.name}" has no baseline and no other member to be put against')
-    # The rival is run again too: its own luck is part of what made the best look good.
-    originals = [experiments[best.settings.baseline] if best.settings.baseline else others[0], best]
-    copies: list[Experiment] = []
-    for original in originals:
-        changes = {
-            "name": f"{original.name} (fresh)",
-            "exact_seed": None,
-            "baseline": copies[0].name if copies else None,
-            "runs": best.settings.runs if runs is None else runs,
-        }
-        settings: dict[str, Any] = original.settings.model_dump() | changes
+    rival = experiments[best.settings.baseline] if best.settings.baseline else others[0]
+    return add_fresh_pair(session, rival, best, best.settings.runs if runs is None else runs)
+
+
+def add_fresh_pair(
+    session: Session, rival: StoredExperiment, best: StoredExperiment, runs: int
+) -> list[str]:
+    """Add a copy of each with a new seed, unless the session has the pair, and return their names.
+
+    The rival is run again too: its own luck is part of what made the best look good.
+    """
+    for number in itertools.count(1):
+        suffix = f" (fresh {number})" if number > 1 else " (fresh)"
+        names = [rival.name + suffix, best.name + suffix]
+        baselines = [it.settings.baseline for it in map(session.experiments.get, names) if it]
+        # Otherwise a name belongs to the confirmation of another pair.
+        if baselines in ([], [None, names[0]]):
+            break
+    copies = []
+    for original, name, baseline in zip((rival, best), names, (None, names[0]), strict=True):
+        settings: dict[str, Any] = original.settings.model_dump()
+        settings |= {"name": name, "exact_seed": None, "baseline": baseline, "runs": runs}
         if original.settings.problem.has_shared_splits:  # Lucky splits favoured the best too.
-            settings["problem"]["split_seed"] = zlib.crc32(str(best.seed).encode()) + 2
-        copies.append(Experiment.checked(settings))
-    for original, copy in zip(originals, copies, strict=True):
-        session.add([copy], original.seed)
-    return [copy.name for copy in copies]
+            settings["problem"]["split_seed"] = zlib.crc32(f"{best.seed}{suffix}".encode()) + 2
+        copy = Experiment.checked(settings)
+        copies.append(copy.model_copy(update={"exact_seed": copy.seed(original.seed)}))
+    session.add(copies)
+    return names
 
 
 @np.errstate(over="ignore")

@@ -9,6 +9,7 @@ from gpengine.stats.analysis import DEFAULT_ANALYSIS
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
 from sessions.analysis.pooling import find_sweeps
+from sessions.analysis.ranking import Ranking, ranking_of
 from sessions.experiments.curves import Curves
 from sessions.experiments.stored import StoredExperiment
 from sessions.session import Session
@@ -47,6 +48,10 @@ class AnalysisScope:
         if not pairs and not may_be_none:
             raise InputError("there is nothing to put against a baseline")
         return compare_pairs(experiments, pairs, self.measure, self.analysis)
+
+    def ranking(self) -> Ranking:
+        options = self.baseline, self.measure, self.analysis
+        return ranking_of(self.session.experiments, self.names, *options)
 
     def sweep(self) -> tuple[str, list[ExperimentComparison]]:
         """Return the name of the one sweep in scope, and its members' comparisons."""

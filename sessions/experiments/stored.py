@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from gpengine.stats.options import Cost
 from gpengine.stats.outcomes import ErrorHistory
 from sessions.experiments.race import Race
 from sessions.experiments.sample import Sample
+from sessions.experiments.tuning import TuningState
 
 # A test error this small, beside the size of the targets, is rounding error.
 ROUNDING_SHARE = 1e-12
@@ -59,7 +60,7 @@ class StoredExperiment(Sample):
     def name(self) -> str:
         return self.settings.name
 
-    @property
+    @cached_property
     def goal(self) -> str:
         """The problem and its rule for success, in words. Equal goals have comparable errors."""
         if self.has_unknown_error_scale:
@@ -127,19 +128,28 @@ class StoredExperiment(Sample):
         return 1 / problem.cases if is_regression and is_sum else 1.0
 
     def outcomes(self, cost: Cost | str = Cost.INDIVIDUALS) -> Outcomes:
+        if cost not in self._outcomes:
+            self._outcomes[cost] = self._outcomes_in(Cost(cost))
+        return self._outcomes[cost]
+
+    @cached_property
+    def _outcomes(self) -> dict[str, Outcomes]:
+        return {}
+
+    def _outcomes_in(self, cost: Cost) -> Outcomes:
         least, greatest = self.cost_range(cost)
         knows_error = self.knows("best_fitness")
         return Outcomes(
             self.runs["solved"],
             self.runs["generation"],
             self.settings.population,
-            cost=self.runs[Cost(cost)],
+            cost=self.runs[cost],
             greatest_cost=greatest,
             least_cost=least,
-            budget=self._budget(Cost(cost)),
+            budget=self._budget(cost),
             final_error=self.runs["best_fitness"] * self.error_factor if knows_error else None,
             test_error=self._test_errors() if self.has_test_set else None,
-            error_history=self._error_history(Cost(cost)),
+            error_history=self._error_history(cost),
             ends_early=self._ends_early(),
             splits=self._splits(),
         )
@@ -180,7 +190,10 @@ class StoredExperiment(Sample):
         least_errors = self.least_errors
         if least_errors is None or (self.settings.stages and cost is not Cost.INDIVIDUALS):
             return None
-        return lambda runs, limit: least_errors(self, runs, limit) * self.error_factor
+        snapshot = replace(
+            self
+        )  # Its cached outcomes must not refer back to it, or it would linger.
+        return lambda runs, limit: least_errors(snapshot, runs, limit) * snapshot.error_factor
 
     def _test_errors(self) -> Array:
         errors = self.runs["best_test_error"]
@@ -233,12 +246,14 @@ class Experiments(dict[str, StoredExperiment]):
 
     # The pairs that are run until decided, by baseline and candidate.
     races: Mapping[tuple[str, str], Race] = frozendict()
+    tunings: Mapping[str, TuningState] = frozendict()  # By sweep.
     deleted: tuple[StoredExperiment, ...] = ()
     comparisons: dict[tuple[int, int], Any]  # The latest of each pair, by their keys.
+    rankings: dict[object, Any]  # Those that have been made of this snapshot.
 
     def __init__(self, experiments: Mapping[str, StoredExperiment] = frozendict()) -> None:
         super().__init__(experiments)
-        self.comparisons = {}
+        self.comparisons, self.rankings = {}, {}
 
     @classmethod
     def of(

@@ -84,6 +84,8 @@ def _follows_from_default_seed(setup: Experiment) -> bool:
 
 def _experiment_table(setup: Experiment) -> Table:
     table = setup.given_settings(mode="json", exclude={"membership"})
+    if setup.sweep_member and setup.sweep_member.problem_keys:  # So that it ranks as it did.
+        table["membership"] = setup.sweep_member.model_dump(mode="json")
     table["problem"] = _problem_setting(setup, table["problem"])
     for declaration, _ in setup.plugins:
         table["plugins"][declaration.name][VERSION] = declaration.version

@@ -3,7 +3,7 @@
 import re
 
 from sessions.formats.document import Document, Table
-from sessions.formats.numbers import IntervalText
+from sessions.formats.numbers import BestText, IntervalText
 
 _ESCAPES = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
@@ -76,7 +76,11 @@ def _table_float(table: Table, rows: list[list[str]], caption: str) -> list[str]
 
 
 def _row(cells: list[str]) -> str:
-    return " & ".join(map(escaped, cells)) + r" \\"
+    return " & ".join(map(_cell, cells)) + r" \\"
+
+
+def _cell(text: str) -> str:
+    return rf"\textbf{{{escaped(text.plain)}}}" if isinstance(text, BestText) else escaped(text)
 
 
 def _row_on_two_lines(cells: list[str]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from sessions.formats.document import Document, Table
+from sessions.formats.numbers import BestText
 
 
 def to_markdown(document: Document) -> str:
@@ -18,7 +19,11 @@ def _table(table: Table) -> str:
 
 
 def _row(cells: list[str]) -> str:
-    return f"| {' | '.join(map(_escape, cells))} |"
+    return f"| {' | '.join(map(_cell, cells))} |"
+
+
+def _cell(text: str) -> str:
+    return f"**{_escape(text.plain)}**" if isinstance(text, BestText) else _escape(text)
 
 
 def _paragraph(text: str) -> str:

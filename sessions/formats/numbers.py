@@ -38,6 +38,17 @@ class IntervalText(str):
         return type(self), (self.estimate_text, self.limits_text, self.has_limits)
 
 
+class BestText(str):
+    """A cell that is the best in its row. It starts with *, unless a format can make it bold."""
+
+    def __new__(cls, text: str) -> Self:
+        return super().__new__(cls, f"*{text.removeprefix('*')}")
+
+    @property
+    def plain(self) -> str:
+        return self[1:]
+
+
 def with_mark(text: str, mark: str) -> str:
     """Add a footnote mark to a cell, keeping the parts of an `IntervalText`."""
     if isinstance(text, IntervalText):

@@ -1,10 +1,13 @@
 """Writes a document as plain-text tables, with Rich."""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from io import StringIO
 from shutil import get_terminal_size
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, Group, JustifyMethod, RenderableType
 from rich.table import Column
 from rich.table import Table as RichTable
@@ -14,6 +17,7 @@ from sessions.formats.document import Document, Table
 from sessions.formats.numbers import IntervalText
 
 UNLIMITED_WIDTH = 10_000
+GAP = 2  # Between columns.
 
 
 def to_table(document: Document) -> str:
@@ -31,13 +35,51 @@ def laid_out(document: Document, width: int) -> Group:
     if parts:
         parts.append("")
     for table in document.tables:
-        grid = _grid(table, limits_below=False)
-        if not table.is_text and measurer.measure(grid).maximum > width:
-            grid = _grid(table, limits_below=True)
+        grids = [_grid(table, limits_below=False)]
+        if not table.is_text and measurer.measure(grids[0]).maximum > width:
+            grids = list(_narrow_grids(table, width))
         if table.title:
             parts.append(Text(table.title, "bold underline"))
-        parts += [grid, ""]
+        for grid in grids:
+            parts += [grid, ""]
     return Group(*parts, *map(Text, document.notes))
+
+
+def _narrow_grids(table: Table, width: int) -> Iterator[RichTable]:
+    """Split the columns among as many tables as it takes for no number to be broken."""
+    columns = [
+        [heading, *(row[index] for row in table.rows)]
+        for index, heading in enumerate(table.columns)
+    ]
+    names, *widths = map(_least_width, columns)
+    names, parts, room = min(names, width // 3), list[list[int]](), 0
+    for index, each in enumerate(widths, start=1):
+        if each + GAP > room:
+            parts.append([0])
+            room = width - names
+        parts[-1].append(index)
+        room -= each + GAP
+    for part in parts or [[0]]:
+        headings, *rows = map(list, zip(*(columns[index] for index in part), strict=True))
+        grid = _grid(replace(table, columns=headings, rows=rows), limits_below=True)
+        for index, column in zip(part[1:], grid.columns[1:], strict=True):
+            column.min_width = widths[index - 1]
+        grid.columns[0].max_width = width - sum(widths[index - 1] + GAP for index in part[1:])
+        yield grid
+
+
+def _least_width(cells: list[str]) -> int:
+    """That of the longest word, where a pair of limits is one word."""
+    words = (
+        word
+        for cell in cells
+        for word in (
+            (cell.estimate_text, cell.limits_text)
+            if isinstance(cell, IntervalText)
+            else cell.split()
+        )
+    )
+    return max(map(cell_len, words), default=0)
 
 
 def _grid(table: Table, limits_below: bool) -> RichTable:

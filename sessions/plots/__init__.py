@@ -1,12 +1,14 @@
 """Lists the plots by name. Each is a function from an `AnalysisScope` to a `Plot`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 lazy from sessions.analysis.scope import AnalysisScope
 lazy from sessions.models.model import best_model
 lazy from sessions.plots.comparisons import forest, heat_map, sweep_chart
-lazy from sessions.plots.model import Plot
+lazy from sessions.plots.errors import error_against_evaluations, error_boxes
+lazy from sessions.plots.model import BoxPlot, Chart, Plot
 lazy from sessions.plots.models import error_against_size, front_chart, predicted_against_actual
 lazy from sessions.plots.progress import (
     hand_overs,
@@ -15,9 +17,20 @@ lazy from sessions.plots.progress import (
     run_history,
     success_against_cost,
 )
+lazy from sessions.plots.studies import by_problem, rank_diagram
 
 
-def _means(kind: str, scope: AnalysisScope) -> Plot:
+def _in_panels(
+    make: Callable[[AnalysisScope], Chart | BoxPlot], mixes: bool = False
+) -> Callable[[AnalysisScope], Plot]:
+    return lambda scope: by_problem(make, scope, mixes)
+
+
+def _success(scope: AnalysisScope) -> Chart:
+    return success_against_cost(scope.experiments, scope.analysis)
+
+
+def _means(kind: str, scope: AnalysisScope) -> Chart:
     return mean_curves(kind, scope.with_curves, scope.analysis)
 
 
@@ -37,18 +50,31 @@ def _front(scope: AnalysisScope) -> Plot:
     return front_chart(stored, run, scope.session.details(stored.name, run).front)
 
 
+def _sweep(scope: AnalysisScope) -> Plot:
+    """A sweep over problems and something else gets a panel for each problem."""
+    name, comparisons = scope.sweep()
+    members = replace(scope, names=[comparison.candidate.name for comparison in comparisons])
+    places = (stored.settings.sweep_member for stored in members.experiments)
+    if len({place.method for place in places if place and place.problem_keys}) < 2:
+        return sweep_chart(name, comparisons)
+    return by_problem(lambda part: sweep_chart(*part.sweep()), members)
+
+
 PLOTS: dict[str, Callable[[AnalysisScope], Plot]] = {
     "performance": lambda scope: performance_curves(scope.experiments[0], scope.analysis),
-    "success": lambda scope: success_against_cost(scope.experiments, scope.analysis),
-    "fitness": partial(_means, "fitness"),
-    "size": partial(_means, "size"),
+    "success": _in_panels(_success, mixes=True),
+    "fitness": _in_panels(partial(_means, "fitness")),
+    "size": _in_panels(partial(_means, "size"), mixes=True),
+    "box": _in_panels(lambda scope: error_boxes(scope.experiments)),
+    "convergence": _in_panels(lambda scope: error_against_evaluations(scope)),
     "hand-overs": lambda scope: hand_overs(*scope.with_curves[0]),
     "run": _one_run,
     "predicted": _predicted,
-    "trade-off": lambda scope: error_against_size(scope.experiments),
+    "trade-off": _in_panels(lambda scope: error_against_size(scope.experiments)),
     "front": _front,
     "forest": lambda scope: forest(scope.comparisons(scope.names)),
-    "sweep": lambda scope: sweep_chart(*scope.sweep()),
+    "sweep": _sweep,
     "heat-map": lambda scope: heat_map(*scope.sweep()),
+    "ranks": lambda scope: rank_diagram(scope.ranking()),
 }
 OF_ONE_EXPERIMENT = ("performance", "hand-overs", "run", "predicted", "front")

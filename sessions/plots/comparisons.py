@@ -1,11 +1,13 @@
 """Builds the plots of candidates against baselines: forest plots, sweep charts and heat maps."""
 
 from collections.abc import Sequence
-from math import nan
+from math import ceil, nan
 from typing import Any, NamedTuple
 
 from gpengine import InputError
+from gpengine.stats.interval import Interval
 from sessions.analysis.comparison import ExperimentComparison
+from sessions.analysis.grid import short_labels
 from sessions.experiments.differences import are_numbers, varying_values
 from sessions.formats.numbers import level
 from sessions.plots.forest_axis import Axis
@@ -17,6 +19,8 @@ from sessions.wording.verdicts import describe_comparisons, name_baselines
 Comparisons = Sequence[ExperimentComparison]
 # For a log axis of ratios: each possible outermost tick, and the tick to put between it and 1.
 TICKS = {1.25: 1.1, 2: 1.5, 4: 2, 10: 3, 100: 10, 1000: 30}
+
+MAX_TICKS = 20
 
 
 class Layout(NamedTuple):
@@ -33,7 +37,8 @@ class Layout(NamedTuple):
 
 def forest(comparisons: Comparisons) -> Forest:
     """Return a forest plot, with a confidence interval and a verdict for each candidate."""
-    rows = {comparison.candidate.name: _judged(comparison) for comparison in comparisons}
+    labels = short_labels([comparison.candidate for comparison in comparisons])
+    rows = {labels[comparison.candidate.name]: _judged(comparison) for comparison in comparisons}
     scale = _scale(comparisons)
     even = scale.form(comparisons[0].wanted_measure.null_value)
     confidence = level(comparisons[0].analysis.confidence)
@@ -48,14 +53,13 @@ def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
     if not (successes or comparisons[0].wanted_measure.is_error):
         raise InputError(f"nothing is solved in {sweep} or its baseline; compare on final error")
     levels = _levels(layout.xs)
-    positions = {x: x if are_numbers(levels) else levels.index(x) for x in levels}
+    places = levels if are_numbers(levels) else range(len(levels))
+    positions = dict(zip(levels, places, strict=True))
+    by_label: dict[str, list[tuple[float, Interval]]] = {}
+    for level_of_x, label, comparison in zip(layout.xs, layout.ys, comparisons, strict=True):
+        by_label.setdefault(label, []).append((positions[level_of_x], comparison.wanted_interval))
     series = []
-    for label in dict.fromkeys(layout.ys):
-        members = [
-            (positions[x], comparison.wanted_interval)
-            for x, y, comparison in zip(layout.xs, layout.ys, comparisons, strict=True)
-            if y == label
-        ]
+    for label, members in by_label.items():
         members.sort(key=lambda member: member[0])
         intervals = [interval for _, interval in members]
         estimates = [
@@ -66,7 +70,8 @@ def sweep_chart(sweep: str, comparisons: Comparisons) -> Chart:
         series.append(Series(name, [x for x, _ in members], estimates, limits, "points"))
     low, high = min(positions.values()), max(positions.values())
     margin = (high - low) / (2 * len(positions)) or 1
-    ticks = {position: value_label(x) for x, position in positions.items()}
+    labelled = list(positions.items())[:: ceil(len(positions) / MAX_TICKS)]
+    ticks = {position: value_label(x) for x, position in labelled}
     x = Scale(layout.x_label, low - margin, high + margin, ticks=ticks)
     caption = f"The sweep {sweep}, by {layout.x_label}. {describe_comparisons(comparisons)}"
     even, remark = (
@@ -106,6 +111,10 @@ def _layout(sweep: str, comparisons: Comparisons) -> Layout:
         raise InputError(f"{sweep} needs two members that differ, besides their baseline")
     x_key = max(values, key=lambda key: (are_numbers(values[key]), len(set(values[key]))))
     xs = values.pop(x_key)
+    # A key that is coupled to x needs no axis of its own.
+    values = {
+        key: it for key, it in values.items() if len(set(zip(xs, it, strict=True))) > len(set(xs))
+    }
     ys = [", ".join(value_label(column[n]) for column in values.values()) for n in range(len(xs))]
     return Layout(key_name(x_key), xs, ", ".join(map(key_name, values)), ys)
 

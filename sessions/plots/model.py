@@ -91,7 +91,47 @@ class Forest:
     rows: Mapping[str, JudgedInterval]
 
 
-Plot = Chart | HeatMap | Forest
+class Box(NamedTuple):
+    """Tukey's summary of some values. The whiskers reach 1.5 times the box's length at most."""
+
+    low: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    high: float
+    outliers: Sequence[float]
+
+
+@dataclass(frozen=True)
+class BoxPlot:
+    """A box for each label, along one axis."""
+
+    title: str
+    caption: str
+    scale: Scale
+    rows: Mapping[str, Box]
+
+
+@dataclass(frozen=True)
+class RankDiagram:
+    """A critical-difference diagram: methods along an axis of mean ranks."""
+
+    title: str
+    caption: str
+    ranks: Mapping[str, float]  # From the best.
+    groups: Sequence[tuple[int, int]]  # The first and last place of those that do not differ.
+
+
+@dataclass(frozen=True)
+class Panels:
+    """A small plot for each problem, by its label."""
+
+    title: str
+    caption: str
+    panels: Mapping[str, Chart | BoxPlot]
+
+
+Plot = Chart | HeatMap | Forest | BoxPlot | RankDiagram | Panels
 # A verdict in one character, for where there is no room and may be no colour.
 SIGNS = {Finding.BETTER: "+", Finding.WORSE: "-", Finding.EQUIVALENT: "="}
 SIGNS_KEY = "Verdicts: + better, - worse, = equivalent."

@@ -11,10 +11,11 @@ from gpengine.stats import Analysis, Interval, runs_needed
 from gpengine.stats.options import Cost
 from gpengine.stats.proportion import wilson
 from sessions.experiments.curves import Curves
+from sessions.experiments.descriptions import describe_setup
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import amount, count, level, percentage, ratio, with_limits
 from sessions.plots.model import Chart, Scale, Series
-from sessions.wording.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS, describe_setup
+from sessions.wording.sentences import COST_NAMES, METHOD_NAMES, WHOLE_GENERATIONS
 
 MAX_POINTS = 400
 MEANS = {

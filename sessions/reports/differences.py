@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from sessions.experiments.descriptions import setting_text
 from sessions.experiments.differences import differing_keys
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table
-from sessions.wording.sentences import setting_text
 
 
 def differences_document(experiments: Sequence[StoredExperiment]) -> Document:

@@ -14,6 +14,7 @@ from gpengine.stats import (
 )
 from gpengine.stats.effort import FEW_SUCCESSES
 from gpengine.stats.options import Method
+from sessions.experiments.descriptions import describe_setup
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, analysis_data, interval_data
 from sessions.formats.numbers import amount, precise, proportion, with_limits
@@ -27,7 +28,6 @@ from sessions.wording.sentences import (
     describe_analysis,
     describe_effort,
     describe_infinite_errors,
-    describe_setup,
 )
 
 Statistic = tuple[str, str, Interval]  # A label, the figure as text, and its interval.

@@ -8,19 +8,16 @@ from gpengine.schema.presentation import presentation_of
 from gpengine.settings.components import unused_keys
 from gpengine.stats.measures import Measure
 from gpengine.stats.options import Cost
+from gpengine.stats.racing import GROWTH_PERCENT
 from sessions.analysis.comparison import ExperimentComparison
 from sessions.analysis.scope import AnalysisScope
+from sessions.experiments.descriptions import setting_text
 from sessions.experiments.differences import are_numbers, varying_values
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document
 from sessions.formats.numbers import count, level, listed
 from sessions.studies.sweep import key_name, value_label
-from sessions.wording.sentences import (
-    FALLBACK_MEASURE_NAMES,
-    MEASURE_NAMES,
-    METHOD_NAMES,
-    setting_text,
-)
+from sessions.wording.sentences import FALLBACK_MEASURE_NAMES, MEASURE_NAMES, METHOD_NAMES
 from sessions.wording.tables import describe_test_set, remarks_on
 
 COSTS = {
@@ -53,7 +50,13 @@ def methods_document(scope: AnalysisScope) -> Document:
     return Document.of_words(
         "methods",
         " ".join([*(_describe_setups(run_here) if run_here else ()), *imports]),
-        " ".join([*_describe_measures(scope), *_describe_verdicts(comparisons)]),
+        " ".join(
+            [
+                *_describe_measures(scope),
+                *_describe_verdicts(comparisons),
+                *_describe_studies(scope),
+            ]
+        ),
     )
 
 
@@ -158,6 +161,26 @@ def _describe_measures(scope: AnalysisScope) -> Iterator[str]:
         f"gptui's t and F limits for success effort, and its {METHOD_NAMES[analysis.method]} "
         "method for computational effort."
     )
+
+
+def _describe_studies(scope: AnalysisScope) -> Iterator[str]:
+    """How sweeps were tuned, and how methods were ranked over problems."""
+    sweeps = {stored.settings.sweep for stored in scope.experiments}
+    for sweep, state in scope.session.experiments.tunings.items():
+        if sweep in sweeps:
+            yield (
+                f'The {len(state.entries):,} configurations of "{sweep}" were raced. Those the '
+                f"leader beat at a sequential boundary were dropped, and the rest got "
+                f"{GROWTH_PERCENT}% more runs, up to {state.options.cap:,}. The winner was "
+                "then run again on fresh seeds."
+            )
+    members = filter(None, (stored.settings.sweep_member for stored in scope.experiments))
+    if len({member.method for member in members if member.problem_keys}) > 1:
+        yield (
+            "Methods were ranked on each problem, by median error where no run was solved. Their "
+            "ranks were compared by Friedman's test, and then each pair by Wilcoxon's signed-rank "
+            "test with Holm's correction."
+        )
 
 
 def _describe_verdicts(comparisons: Sequence[ExperimentComparison]) -> Iterator[str]:

@@ -4,34 +4,11 @@ from collections.abc import Collection
 
 from gpengine.stats import Analysis, Interval
 from gpengine.stats.measures import Measure
-from sessions.experiments.differences import differing_keys
+from sessions.analysis.grid import goals_in, variants_by_goal
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document, Table, analysis_data, interval_data
 from sessions.formats.numbers import Format, amount, level, percentage, with_limits, with_mark
-from sessions.wording.sentences import COST_NAMES, unusual_choices, variant_parts
-
-Grid = dict[str, dict[str, StoredExperiment]]  # By variant and goal.
-
-
-def variants_by_goal(experiments: Collection[StoredExperiment]) -> Grid:
-    """Arrange experiments by variant and goal. Variants are named by what they do not all share."""
-    grid: Grid = {}
-    setups = [stored.settings for stored in experiments]
-    # The defaults of these follow from the goal.
-    varied = set(differing_keys(setups)) - {"functions", "constants", "plugins", "variation_chance"}
-    parts = [variant_parts(setup, also=varied) for setup in setups]
-    shared = set(parts[0]).intersection(*parts)
-    for stored, own_parts in zip(experiments, parts, strict=True):
-        variant = ", ".join(part for part in own_parts if part not in shared)
-        variant = variant or ", ".join(own_parts) or "standard GP"
-        if stored.goal in grid.get(variant, ()):
-            variant += f" ({stored.name})"
-        grid.setdefault(variant, {})[stored.goal] = stored
-    return grid
-
-
-def goals_in(grid: Grid) -> list[str]:
-    return list(dict.fromkeys(goal for row in grid.values() for goal in row))
+from sessions.wording.sentences import COST_NAMES, unusual_choices
 
 
 def own_figure(

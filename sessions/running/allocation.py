@@ -6,6 +6,7 @@ With no such rule, each experiment gets the fixed number of runs in its settings
 from collections.abc import Mapping
 from typing import Protocol
 
+from sessions.running.tuning import Tuner
 from sessions.running.until_decided import UntilDecided
 from sessions.session import Session
 
@@ -21,13 +22,17 @@ class Allocation(Protocol):
 
 
 def active_allocations(session: Session) -> list[Allocation]:
-    """Return a rule for each pair that is still being run until decided."""
-    races = session.experiments.races
-    return [UntilDecided(*names, race) for names, race in races.items() if not race.is_over]
+    """Return a rule for each pair being run until decided, and each sweep being tuned."""
+    races, tunings = session.experiments.races, session.experiments.tunings
+    return [
+        *(UntilDecided(*names, race) for names, race in races.items() if not race.is_over),
+        *(Tuner(sweep) for sweep, state in tunings.items() if not state.ending),
+    ]
 
 
 def allocate_runs(session: Session) -> bool:
-    """Extend the experiments that some allocation wants more runs of. Return whether any was."""
+    """Let each allocation add the runs or experiments that it wants. Return whether any did."""
+    experiments_before = len(session.experiments)
     totals: dict[str, int] = {}
     for allocation in active_allocations(session):
         for name, runs in allocation.review(session).items():
@@ -35,4 +40,4 @@ def allocate_runs(session: Session) -> bool:
                 totals[name] = runs
     if totals:
         session.extend(totals)
-    return bool(totals)
+    return bool(totals) or len(session.experiments) > experiments_before

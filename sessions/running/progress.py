@@ -25,7 +25,8 @@ class Progress:
     @property
     def is_deciding(self) -> bool:
         """Whether more runs may be added to those planned, so that the time left is unknown."""
-        return not all(race.is_over for race in self.experiments.races.values())
+        is_tuning = not all(state.ending for state in self.experiments.tunings.values())
+        return is_tuning or not all(race.is_over for race in self.experiments.races.values())
 
     @property
     def saved(self) -> int:

@@ -7,14 +7,19 @@ import json
 import sqlite3
 import struct
 import zlib
+from collections.abc import Iterable
 from math import isnan, nan
 from typing import Any
+
+import numpy as np
+
+from gpengine.records import MEASURES, Array
 
 _OUTCOME = struct.Struct("<5qdqd2qd")
 
 
 def register_functions(connection: sqlite3.Connection) -> None:
-    for function in (as_text, checksum, outcome_checksum, row_copy, pack_measures, measure_at):
+    for function in (as_text, checksum, outcome_checksum, row_copy, pack_measures):
         connection.create_function(function.__name__, -1, function, deterministic=True)
 
 
@@ -61,12 +66,8 @@ def pack_measures(*values: float | None) -> bytes | None:
     return None if all(map(isnan, numbers)) else struct.pack(f"<{len(numbers)}d", *numbers)
 
 
-def measure_at(measures: Any, index: int) -> float | None:
-    """Return one of the measures that `pack_measures` packed, by its index.
-
-    A measure that was added after the run was saved is past the end, and so NULL.
-    """
-    try:
-        return struct.unpack_from("<d", measures, 8 * index)[0]
-    except struct.error, TypeError:
-        return None
+def unpack_measures(packed: Iterable[bytes | None]) -> Array:
+    """Return a row of `MEASURES` for each run. One that was added since it was saved is NaN."""
+    unknown = np.full(len(MEASURES), nan, "<f8").tobytes()
+    rows = (each + unknown[len(each) :] if each else unknown for each in packed)
+    return np.frombuffer(b"".join(rows), "<f8").reshape(-1, len(MEASURES))

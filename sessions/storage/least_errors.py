@@ -52,21 +52,26 @@ class LeastErrors:
 
 
 def _improvements_in(history: Array, run: int, settings: Experiment) -> Iterator[tuple[float, ...]]:
-    """Yield the `IMPROVEMENT` rows of one run.
-
-    The stages before the last fresh population have no program for the goal.
-    """
+    """Yield the `IMPROVEMENT` rows of one run."""
     if not len(history):
         yield run, 0, 0, np.nan
         return
-    is_on_goal = history["stage"] >= len(settings.language.phases) - 1
-    least = np.where(is_on_goal, history["best_fitness"], np.inf)
-    # A run that selects on another loss records the error of its best so far, which can rise.
-    if not (settings.fitting and settings.fitting.is_squared):
-        least = np.minimum.accumulate(least)
+    least = best_so_far(history, settings)
     yield run, 0, history["individuals"][0], least[0]
     for row in np.flatnonzero(least[1:] != least[:-1]).tolist():
         *_, earlier_generation, earlier_cost = history[row].item()
         *_, generation, cost = history[row + 1].item()
         generation_cost = (cost - earlier_cost) / (generation - earlier_generation)
         yield run, cost - generation_cost, cost, least[row + 1]
+
+
+def best_so_far(history: Array, settings: Experiment) -> Array:
+    """The error of a run's result, had it ended at each row.
+
+    The stages before the last fresh population have no program for the goal.
+    """
+    is_on_goal = history["stage"] >= len(settings.language.phases) - 1
+    errors = np.where(is_on_goal, history["best_fitness"], np.inf)
+    # A run that selects on another loss records the error of its best so far, which can rise.
+    has_own_loss = settings.fitting and settings.fitting.is_squared
+    return errors if has_own_loss else np.minimum.accumulate(errors)

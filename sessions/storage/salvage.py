@@ -15,6 +15,7 @@ _KEYS = {
     "detail": ["rowid"],
     "label": ["experiment", "label"],
     "race": ["rowid"],
+    "tuning": ["rowid"],
 }
 
 

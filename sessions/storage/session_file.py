@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 
 from gpengine.records import Array
 from sessions.experiments.stored import Experiments, StoredExperiment, with_named_problems
+from sessions.experiments.tuning import TuningState
 from sessions.storage.database import DamagedError, Database, ReadOnlyError
 from sessions.storage.least_errors import LeastErrors
 from sessions.storage.lock import InUseError, LockError
@@ -43,6 +44,7 @@ class SessionFile:
         self._tables: dict[int, RunTable] = defaultdict(RunTable)
         self.experiments = Experiments()
         self._races: Races = {}
+        self._tunings: dict[str, TuningState] = {}
         self.damage = Damage()
         self._least_errors = LeastErrors(lambda *runs: self._store.histories(*runs))
         self._may_claim = database.is_writer
@@ -192,7 +194,7 @@ class SessionFile:
 
     def _load(self) -> None:
         try:
-            changed, outcomes, self._races, self.damage = self._store.load(
+            changed, outcomes, self._races, self._tunings, self.damage = self._store.load(
                 lambda key: len(self._tables[key].counted())
             )
         except DamagedError:
@@ -223,6 +225,7 @@ class SessionFile:
         }
         experiments = Experiments.of(self._stored.values(), self._races)
         experiments.comparisons = self.experiments.comparisons
+        experiments.tunings = dict(self._tunings)
         self.experiments = experiments
 
 

@@ -15,6 +15,7 @@ from gpengine.records import ENGINE_VERSION, Array
 from gpengine.schema.settings import faults
 from sessions.experiments.race import Race
 from sessions.experiments.stored import StoredExperiment
+from sessions.experiments.tuning import TuningState
 from sessions.storage.checksums import checksum
 from sessions.storage.database import DamagedError, Database
 from sessions.storage.packing import (
@@ -52,6 +53,7 @@ class Contents(NamedTuple):
     experiments: list[StoredExperiment]
     outcomes: dict[int, Array]
     races: Races
+    tunings: dict[str, TuningState]
     damage: Damage
 
 
@@ -69,7 +71,7 @@ class Store:
         Given an experiment's key, `counted` returns how many of its first runs are already loaded.
         """
         damage = Damage()
-        contents = Contents([], {}, {}, damage)
+        contents = Contents([], {}, {}, {}, damage)
         seen = {}
         with self.database.transaction() as connection:
             self._load_attachments(connection, damage)
@@ -89,6 +91,7 @@ class Store:
                 if not is_whole:
                     damage.outcomes.append(_damaged_runs(stored))
             contents.races.update(_read_races(connection, seen, damage))
+            contents.tunings.update(_read_tunings(connection, damage))
         self._seen = seen
         return contents
 
@@ -244,6 +247,11 @@ class Store:
         with self.database.transaction(write=True) as connection:
             connection.execute("REPLACE INTO race VALUES (?, ?, ?, ?)", (*row, checksum(*row)))
 
+    def put_tuning(self, sweep: str, state: TuningState) -> None:
+        row = sweep, state.model_dump_json()
+        with self.database.transaction(write=True) as connection:
+            connection.execute("REPLACE INTO tuning VALUES (?, ?, ?)", (*row, checksum(*row)))
+
     def _load_attachments(self, connection: Connection, damage: Damage) -> None:
         for digest in attachments.stored_digests(connection) - self._attachments.keys():
             if attachment := attachments.read_attachment(connection, digest):
@@ -264,6 +272,16 @@ def _read_races(connection: Connection, keys: Collection[int], damage: Damage) -
         except ValueError as error:
             damage.parts.append(_unreadable("a pair that is run until decided", error))
     return races
+
+
+def _read_tunings(connection: Connection, damage: Damage) -> dict[str, TuningState]:
+    tunings = {}
+    for sweep, state, expected in connection.execute("SELECT * FROM tuning"):
+        if checksum(sweep, state) == expected:
+            tunings[sweep] = TuningState.model_validate_json(state)
+        else:
+            damage.parts.append("is damaged in the record of a sweep's tuning")
+    return tunings
 
 
 def _history_of(stored: StoredExperiment, outcome: Any, packed: PackedDetails) -> Array | None:

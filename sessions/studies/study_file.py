@@ -29,6 +29,7 @@ class Study:
 
 class _StudyFile(Settings):
     seed: Seed = DEFAULT_SEED
+    problems: Any = None  # For every experiment.
     defaults: dict[str, Any] = {}  # noqa: RUF012  Pydantic copies it.
     experiment: tuple[dict[str, Any], ...] = ()
 
@@ -54,15 +55,16 @@ def _build_study(document: dict[str, Any], folder: Path) -> Study:
         raise InputError("has no [[experiment]]")
     limits.check(len(file.experiment), limits.EXPERIMENTS, "experiments")
     _check_keys(file.defaults, "[defaults]")
-    sweeps = _sweeps_in(file)
+    sweeps = _sweeps_in(file, folder)
     members = [member for sweep in sweeps.values() for member in sweep.members]
     return Study(tuple(_build_experiment(member, sweeps, folder) for member in members), file.seed)
 
 
-def _sweeps_in(file: _StudyFile) -> dict[str, Sweep]:
+def _sweeps_in(file: _StudyFile, folder: Path) -> dict[str, Sweep]:
     """Each entry by its name. Their size is checked before any member is made."""
     sweeps: dict[str, Sweep] = {}
     experiments = values = 0
+    shared = file.defaults if file.problems is None else {"problems": file.problems} | file.defaults
     for position, table in enumerate(file.experiment, start=1):
         name = (file.defaults | table).get("name")
         _check_keys(table, f'experiment "{name}"' if name else f"experiment {position}")
@@ -70,7 +72,7 @@ def _sweeps_in(file: _StudyFile) -> dict[str, Sweep]:
             raise InputError(f"experiment {position}: name: must be given, as text in quotes")
         if name in sweeps:
             raise InputError(f'experiment "{name}": name: is used twice')
-        sweep = sweeps[name] = Sweep(file.defaults | table)
+        sweep = sweeps[name] = Sweep(shared | table, folder)
         experiments, values = experiments + sweep.count, values + sweep.total_values
         limits.check_so_far(experiments, limits.EXPERIMENTS, "experiments")
         limits.check_so_far(values, limits.STUDY_VALUES, "values, with defaults and sweeps")
@@ -78,7 +80,7 @@ def _sweeps_in(file: _StudyFile) -> dict[str, Sweep]:
 
 
 def _check_keys(table: dict[str, Any], where: str) -> None:
-    known = [*(key for key in Experiment.model_fields if key != "membership"), "sweep"]
+    known = [*Experiment.model_fields, "sweep", "problems"]
     for key in table:
         if key == "seed":
             raise InputError(f'{where}: "seed" belongs at the top of the file')

@@ -1,5 +1,6 @@
 """Actions that analyse the selected experiment, pair or run."""
 
+from functools import partial
 from typing import Any
 
 from textual.app import App
@@ -7,17 +8,24 @@ from textual.app import App
 from gpengine import InputError
 from gpengine.stats import Analysis
 from sessions import Race, compare, confirm, plan
+from sessions.experiments.tuning import Tuning
 from sessions.integrity.replay import replay
+from sessions.plots.studies import rank_diagram
 from sessions.reports.comparison import comparison_document
 from sessions.reports.measures import measures_document
 from sessions.reports.plan import plan_document
 from sessions.reports.published_results import quoted_document
+from sessions.reports.ranking import tests_document
 from sessions.reports.reliability import reliability_document, resampling_document
 from sessions.reports.sweep import sweep_document
+from sessions.running.tuning import tune
 from tui.actions.context import Action, ActionContext
 from tui.dialogs.document import DocumentScreen
-from tui.forms.analysis_forms import aims_form, calculator_form, curve_form, race_form
+from tui.forms.analysis_forms import aims_form, calculator_form, curve_form, race_form, tuning_form
 from tui.framework.background import in_background
+from tui.views import VIEWS
+from tui.views.ranks import ranking_in
+from tui.views.tuning import sweep_in_view
 
 
 def _details(context: ActionContext) -> None:
@@ -32,7 +40,8 @@ def _details(context: ActionContext) -> None:
         context.show_document(title, lambda: measures_document(session, names[0], analysis))
     else:
         baseline, candidate = names
-        comparison = compare(session, baseline, candidate, dashboard.options.measure, analysis)
+        measure = dashboard.options.measure
+        comparison = page.comparison or compare(session, baseline, candidate, measure, analysis)
         title = f"{candidate} against {baseline}"
         context.show_document(title, lambda: comparison_document(comparison))
 
@@ -51,6 +60,27 @@ async def _run_until_decided(context: ActionContext) -> None:
     form = race_form(names, measure, comparison.analysis, (comparison.race or Race()).cap)
     if race := await context.ask(form):
         await context.add_work(context.session.set_race, *names, race)
+
+
+async def _tune(context: ActionContext) -> None:
+    dashboard, state = context.dashboard, context.dashboard.state()
+    if not (state.shown and (sweep := sweep_in_view(state))):
+        raise InputError("There is no sweep to tune.")
+    earlier = context.session.experiments.tunings.get(sweep)
+    starting = earlier.options if earlier else Tuning(analysis=context.analysis)
+    if options := await context.ask(tuning_form(sweep, starting, dashboard.options.measure)):
+        await context.replan(tune, context.session, sweep, options)
+        dashboard.show_view("Compare", VIEWS["Compare"][-1])
+
+
+def _is_in_tuning(context: ActionContext) -> bool:
+    return context.dashboard.pane.name == "Tuning"
+
+
+def _rank_tests(context: ActionContext) -> None:
+    ranking = ranking_in(context.dashboard.state())
+    diagram = partial(rank_diagram, ranking)
+    context.app.push_screen(DocumentScreen("Mean ranks", lambda: tests_document(ranking), diagram))
 
 
 async def _plan(context: ActionContext) -> None:
@@ -104,13 +134,17 @@ async def open_calculator(app: App[Any], analysis: Analysis) -> None:
         )
 
 
+TUNE_HELP = "Race a sweep's members, and confirm the winner"
 ACTIONS = [
     Action(
         "enter",
         "Details",
         "Everything about the chosen experiment, pair or run",
         _details,
-        in_footer=("Runs",),
+        in_footer=("Runs", "Ranks"),
+    ),
+    Action(
+        "space", "Diagram", "The mean ranks, and their tests", _rank_tests, ("Ranks",), ("Ranks",)
     ),
     Action(
         "y",
@@ -127,7 +161,10 @@ ACTIONS = [
         _run_until_decided,
         views=("Compare",),
         in_footer=("Compare",),
+        when=lambda context: not _is_in_tuning(context),
     ),
+    Action("u", "Tune", TUNE_HELP, _tune, ("Compare",), ("Compare",), when=_is_in_tuning),
+    Action("", "Tune", TUNE_HELP, _tune, when=lambda context: not _is_in_tuning(context)),
     Action("L", "Plan", "Plan: how many more runs, and how long", _plan),
     Action(
         "r", "Reliability", "Reliability of E, by resampling the chosen experiment", _reliability

@@ -73,6 +73,15 @@ class ActionContext:
             except InUseError as error:
                 raise InputError(f"{error}. Press d to take it over.") from None
 
+    async def replan(self, change: Callable[..., object], *arguments: Any) -> None:
+        """Like `add_work`, for a change to runs that the workers may already have been given."""
+
+        def pause_and_change() -> None:
+            self.runner.pause()
+            change(*arguments)
+
+        await self.add_work(pause_and_change)
+
     async def add_work(self, add: Callable[..., object], *arguments: Any) -> None:
         """Call `add` to change the session, and then start the runner unless it is paused."""
 
@@ -92,7 +101,7 @@ class Action(NamedTuple):
     One table of these gives the key bindings, the footer, the help and the command palette.
     """
 
-    key: str
+    key: str  # With none, it is only in the command palette.
     label: str
     description: str
     handler: Callable[[ActionContext], Awaitable[None] | None]

@@ -15,13 +15,9 @@ EXPERIMENTS = ("Experiments",)
 async def _edit_while_paused(context: ActionContext, change: Any, *arguments: Any) -> None:
     """Apply an edit with the workers paused, because they know experiments by name."""
 
-    def pause_and_edit() -> None:
-        # A dry run first, so that an edit which is refused does not disturb the workers.
-        change(context.session.experiments, *arguments)
-        context.runner.pause()
-        context.session.edit(change, *arguments)
-
-    await context.add_work(pause_and_edit)
+    # A dry run first, so that an edit which is refused does not disturb the workers.
+    change(context.session.experiments, *arguments)
+    await context.replan(context.session.edit, change, *arguments)
 
 
 async def _rename(context: ActionContext) -> None:

@@ -12,11 +12,16 @@ from tui.forms.analysis_forms import options_form
 from tui.forms.parse_text import list_items, parse_whole_number
 from tui.views import VIEWS, live, runs
 from tui.views.plots import MULTI_CURVE_PLOTS
+from tui.views.ranks import beside, ranking_in
 
 
 def go_sideways(context: ActionContext, step: int) -> None:
-    """Go to the next or previous pane or, in the Runs view, experiment."""
+    """Go to the next or previous pane, experiment in Runs, or method in Ranks."""
     dashboard = context.dashboard
+    if dashboard.view == "Ranks":
+        if dashboard.page.rows:
+            dashboard.set_options(selected=beside(dashboard.state(), step))
+        return
     if dashboard.view != "Runs":
         panes = VIEWS[dashboard.view]
         index = (panes.index(dashboard.pane) + step) % len(panes)
@@ -72,6 +77,14 @@ async def _choose_generations(context: ActionContext) -> None:
 
 async def _choose_baseline(context: ActionContext) -> None:
     baselines, state = [None, *context.session.experiments], context.dashboard.state()
+    if context.dashboard.view == "Ranks":  # One experiment stands for each method.
+        grid = ranking_in(state).grid
+        index = await context.ask(Choice("Baseline method", list(grid), 0))
+        if index is not None:
+            context.dashboard.set_options(
+                baseline=next(iter([*grid.values()][index].values())).name
+            )
+        return
     labels = [name or "Each experiment's own baseline" for name in baselines]
     index = await context.ask(Choice("Baseline", labels, baselines.index(state.baseline)))
     if index is not None:
@@ -101,6 +114,7 @@ async def _edit_analysis_options(context: ActionContext) -> None:
 
 
 LIVE, COMPARE, RUNS, PLOTS = ("Live",), ("Compare",), ("Runs",), ("Plots",)
+RANKS = ("Ranks",)
 ACTIONS = [
     Action("/", "Filter", "Show only some experiments", _filter, in_footer=LIVE + PLOTS),
     Action(
@@ -137,11 +151,16 @@ ACTIONS = [
         "Baseline",
         "Compare all with one experiment",
         _choose_baseline,
-        views=COMPARE + PLOTS,
-        in_footer=COMPARE,
+        views=COMPARE + PLOTS + RANKS,
+        in_footer=COMPARE + RANKS,
     ),
     Action(
-        "m", "Measure", "Compare on the next measure", _next_measure, COMPARE, in_footer=COMPARE
+        "m",
+        "Measure",
+        "Compare on the next measure",
+        _next_measure,
+        COMPARE + RANKS,
+        in_footer=COMPARE,
     ),
     Action("m", "Measure", "Show success, or errors and size", _toggle_errors, LIVE),
     Action(

@@ -32,6 +32,7 @@ lazy from sessions.reports.differences import differences_document
 lazy from sessions.reports.measures import measures_document
 lazy from sessions.reports.one_run import run_document
 lazy from sessions.reports.problems import problems_document
+lazy from sessions.reports.ranking import ranking_document
 lazy from sessions.reports.summary import report_document
 lazy from sessions.reports.sweep import sweep_document
 lazy from sessions.reports.verdicts import all_pairs_document, verdicts_document
@@ -132,6 +133,20 @@ def problems(
     """Show each variant's figure on each problem."""
     with open_scope(session, experiments, context.obj, measure) as scope:
         print_document(problems_document(scope.experiments, scope.measure, context.obj), format)
+
+
+@commands.command(cls=VerdictCommand)
+def rank(
+    context: typer.Context,
+    session: SessionPath,
+    experiments: Names = None,
+    baseline: Annotated[str | None, typer.Option(help="The method to beat.")] = None,
+    measure: MeasureOption = DEFAULT_MEASURE,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Rank methods over problems, with a verdict on each problem and tests over them all."""
+    with open_scope(session, experiments, context.obj, measure, baseline) as scope:
+        print_document(ranking_document(scope.ranking()), format)
 
 
 @commands.command(cls=AnalysisCommand)

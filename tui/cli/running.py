@@ -1,5 +1,7 @@
-"""The commands `run`, `decide` and `confirm`, which do runs, and `studies`."""
+"""The commands `run`, `decide`, `tune` and `confirm`, which do runs, and `studies`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -31,34 +33,29 @@ lazy from sessions.backends.choice import open_backend
 lazy from sessions.experiments.additions import check_additions
 lazy from sessions.reports.comparison import comparison_document
 lazy from sessions.reports.summary import report_document
+lazy from sessions.reports.tuning import tuning_document
 lazy from tui.cli.progress import run_with_progress
 
 commands = typer.Typer()
+StudyOption = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|NAME", help=f"A study file, or one of: {', '.join(BUILT_IN)}."),
+]
 
 
 @commands.command(cls=AnalysisCommand)
 def run(
     context: typer.Context,
     session: SessionPath,
-    study: Annotated[
-        str | None,
-        typer.Option(metavar="FILE|NAME", help=f"A study file, or one of: {', '.join(BUILT_IN)}."),
-    ] = None,
+    study: StudyOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugins: PluginOption = None,
 ) -> None:
     """Add a study's experiments, and do all unfinished runs."""
     load_plugins(plugins)
-    loaded = load_study(study) if study else None
-    if not session.exists():
-        if loaded is None:
-            fail(f"{session} does not exist; name a study with --study to create it")
-        check_additions({}, loaded.experiments, loaded.seed)  # A refused study leaves no file.
     backend = open_backend(workers, scheduler)
-    with Session.write(session) as opened:
-        if loaded:
-            opened.add(loaded.experiments, loaded.seed)
+    with _open_with_study(session, study) as opened:
         run_with_progress(opened, backend)
         print_document(report_document(opened.experiments, context.obj), Format.TABLE)
 
@@ -123,6 +120,45 @@ def confirm(
         run_with_progress(opened, backend)
         comparison = compare(opened, rival, best, analysis=context.obj)
         print_document(comparison_document(comparison), format)
+
+
+@commands.command(cls=VerdictCommand)
+def tune(
+    context: typer.Context,
+    session: SessionPath,
+    sweep: SweepName,
+    cap: Annotated[
+        int | None, typer.Option(help="Stop at this many runs of a member. [default: 1000]")
+    ] = None,
+    study: StudyOption = None,
+    measure: MeasureOption = DEFAULT_MEASURE,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    plugins: PluginOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Race a sweep's members, drop those that are beaten, and confirm the winner."""
+    options = options_for(sessions.Tuning, context, analysis=context.obj)
+    load_plugins(plugins)
+    backend = open_backend(workers, scheduler)
+    with _open_with_study(session, study) as opened:
+        sessions.tune(opened, sweep, options)
+        run_with_progress(opened, backend)
+        print_document(tuning_document(opened.experiments, sweep), format)
+
+
+@contextmanager
+def _open_with_study(path: Path, study: str | None) -> Iterator[Session]:
+    """Open a session to write, and add the study's experiments. With a study, it may be new."""
+    loaded = load_study(study) if study else None
+    if not path.exists():
+        if loaded is None:
+            fail(f"{path} does not exist; name a study with --study to create it")
+        check_additions({}, loaded.experiments, loaded.seed)  # A refused study leaves no file.
+    with Session.write(path) as session:
+        if loaded:
+            session.add(loaded.experiments, loaded.seed)
+        yield session
 
 
 def _open_existing(path: Path) -> Session:

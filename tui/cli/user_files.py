@@ -87,6 +87,13 @@ def import_runs(
     context: typer.Context,
     session: SessionPath,
     files: Annotated[list[Path], typer.Argument(help="CSV, ECJ statistics or DEAP logbooks.")],
+    error: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The results, in a table of methods and problems."),
+    ] = None,
+    score: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The same, where higher is better.")
+    ] = None,
     population: Annotated[int | None, typer.Option(metavar="M")] = None,
     solved: Annotated[str | None, typer.Option(help="A rule on fitness, such as '<=0.01'.")] = None,
     name: Annotated[
@@ -110,7 +117,7 @@ def import_runs(
     stopped_early: Annotated[
         bool, typer.Option("--stopped-early", help="Failed runs were cut short on purpose.")
     ] = False,
-    baseline: Annotated[str | None, typer.Option(help="The experiment to compare with.")] = None,
+    baseline: Annotated[str | None, typer.Option(help="The experiment or method to beat.")] = None,
 ) -> None:
     """Add runs from another system to a session."""
     with reporting_bad_input():
@@ -121,6 +128,6 @@ def import_runs(
                 plan_import(Session.in_memory(), results, options)
             with Session.write(session) as opened:
                 print(describe_gains(opened, save_results(opened, results, options)))
-        except SettingError as error:
-            key, message = error.fault
+        except SettingError as refusal:
+            key, message = refusal.fault
             fail(f"{message} (--{key.replace('_', '-')})" if key else message)

@@ -64,8 +64,12 @@ class DocumentScreen(Screen[None]):
     @work
     async def action_export(self) -> None:
         if document := self._document:
-            export = Export.of_document("t", "Export this page", "table", lambda: document)
-            await export_one_of(self.app, "Export", [export])
+            exports = [Export.of_document("t", "Export this page", "table", lambda: document)]
+            if self._make_plot:
+                exports.append(
+                    Export.of_plot("f", "Its plot, as a figure", "plot", self._make_plot)
+                )
+            await export_one_of(self.app, "Export", exports)
 
     @work
     async def _load_document(self) -> None:

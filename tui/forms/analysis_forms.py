@@ -8,6 +8,7 @@ from gpengine.stats.measures import Measure
 from gpengine.stats.model import GivenCurve
 from gpengine.stats.options import Cost, Method
 from sessions import Aims, Race
+from sessions.experiments.tuning import Tuning
 from sessions.reports.published_results import quoted_document
 from sessions.wording.sentences import COST_NAMES, MEASURE_NAMES
 from tui.forms.form import Form, FormField, Texts, field_text, filled_fields
@@ -34,26 +35,41 @@ def options_form(analysis: Analysis) -> Form[Analysis]:
 
 def race_form(names: Sequence[str], measure: Measure, analysis: Analysis, cap: int) -> Form[Race]:
     """The form for adding runs to a baseline and a candidate until there is a verdict."""
+    title = f"Run until decided: {names[1]} against {names[0]}"
+    starting = Race(cap=cap, analysis=analysis)
+    return _stopping_form(title, starting, measure, "Enter adds runs until one is better")
 
-    def read(texts: Texts) -> Race:
+
+def tuning_form(sweep: str, starting: Tuning, measure: Measure) -> Form[Tuning]:
+    """The form for racing the members of a sweep."""
+    return _stopping_form(f"Tune {sweep}", starting, measure, "Enter races them until one is left")
+
+
+def _stopping_form[Rule: (Race, Tuning)](
+    title: str, starting: Rule, measure: Measure, aim: str
+) -> Form[Rule]:
+    """A form for the margin and the cap at which runs stop being added."""
+    analysis = starting.analysis
+
+    def read(texts: Texts) -> Rule:
         options = analysis.model_dump(exclude={"margin"}) | filled_fields(
             {"margin": texts["margin"]}
         )
-        return Race.model_validate(
+        return starting.model_validate(
             filled_fields({"cap": texts["cap"], "measure": measure, "analysis": options})
         )
 
-    def preview(race: Race) -> str:
-        margin = f", they are within {race.analysis.margin:g}x" if race.analysis.margin else ""
+    def preview(rule: Rule) -> str:
+        margin = f", they are within {rule.analysis.margin:g}x" if rule.analysis.margin else ""
         return (
-            f"Enter adds runs until one is better{margin} or each has {race.cap:,}, by the "
-            f"{MEASURE_NAMES[measure]} in {COST_NAMES[analysis.cost]}"
+            f"{aim}{margin} or each has {rule.cap:,}, by the {MEASURE_NAMES[measure]} in "
+            f"{COST_NAMES[analysis.cost]}"
         )
 
     return Form(
-        f"Run until decided: {names[1]} against {names[0]}",
-        [FormField.of(Analysis, "margin"), FormField.of(Race, "cap")],
-        {"margin": field_text(analysis.margin), "cap": str(cap)},
+        title,
+        [FormField.of(Analysis, "margin"), FormField.of(type(starting), "cap")],
+        {"margin": field_text(analysis.margin), "cap": str(starting.cap)},
         read,
         preview,
         locate_fault=lambda fault: fault._replace(key=fault.key.rpartition(".")[2]),

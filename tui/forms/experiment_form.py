@@ -9,18 +9,20 @@ from gpengine.problems.built_in import PROBLEMS
 from gpengine.problems.problem import Problem
 from gpengine.stages.phrases import describe_stages
 from sessions.analysis.pooling import find_sweeps
+from sessions.experiments.descriptions import describe_setup
 from sessions.experiments.stored import Experiments
 from sessions.formats.numbers import count, duration
+from sessions.readers.text import suffix_of
 from sessions.reports.preview import describe_data
 from sessions.running.estimate import estimate_seconds
-from sessions.wording.sentences import describe_setup
+from sessions.studies.problem_sets import PROBLEM_SUFFIXES, SUITES, is_file_name
 from tui.forms.experiment_fields import SETTING_FIELDS, experiment_fields, unused_fields
 from tui.forms.form import Form, Texts, field_text
 from tui.forms.parse_experiment import (
     COLUMN_KEYS,
     FILE_KEYS,
+    SAME_AS,
     Submission,
-    is_file_name,
     locate_fault,
     read_submission,
     stored_datasets,
@@ -33,7 +35,6 @@ PROBLEM_NAMES = [
     *("half-adder-2", "full-adder-2", "nguyen-7"),
     *(name for name in PROBLEMS if "N" not in name),
 ]
-PROBLEM_SUFFIXES = ("pla", "plu", "csv", "tsv", "gz", "trl")
 
 
 def experiment_form(
@@ -43,6 +44,7 @@ def experiment_form(
     completions = {
         "problem": [
             *PROBLEM_NAMES,
+            *SUITES,
             *loaded_names(Kind.PROBLEM),
             *stored_datasets(existing),
             *_problem_files(),
@@ -95,6 +97,9 @@ def _preview(submission: Submission, seconds: float | None = None) -> str:
     work = count(sum(experiment.runs for experiment in experiments), "run")
     if seconds is not None:
         work += f", about {duration(max(seconds, 1))},"
+    if len(problems := {experiment.problem.name for experiment in experiments}) > 1:
+        each = f"{count(len(experiments), 'experiment')} on {len(problems):,} problems"
+        return f"Enter starts {work} in {each}, such as {first.name}"
     if first.problem.data:
         return f"Enter starts {work} on {describe_data(first.problem)}"
     if len(experiments) > 1:
@@ -125,6 +130,11 @@ def _starting_texts(existing: Experiments, template: Experiment | None) -> Texts
         names = (f"variant {number}" if number > 1 else "variant" for number in itertools.count(1))
         values["name"] = next(name for name in names if _is_free(name, existing))
         values["baseline"] = template.baseline or template.name
+        if (member := template.sweep_member) and {"problem", "problem.name"} & {
+            *member.problem_keys
+        }:
+            values["problem"] = SAME_AS + member.sweep
+            values["baseline"] = existing[values["baseline"]].settings.sweep or values["baseline"]
     return {
         key: ", ".join(map(field_text, value)) if isinstance(value, tuple) else field_text(value)
         for key, value in values.items()
@@ -136,7 +146,7 @@ def _names_a_file(texts: Texts) -> bool:
 
 
 def _problem_files() -> list[str]:
-    return sorted(path.name for suffix in PROBLEM_SUFFIXES for path in Path().glob(f"*.{suffix}"))
+    return sorted(path.name for path in Path().glob("*") if suffix_of(path) in PROBLEM_SUFFIXES)
 
 
 def _is_free(name: str, existing: Experiments) -> bool:

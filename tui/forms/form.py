@@ -89,6 +89,7 @@ class Form[Answer](Screen[Answer | None]):
         self._read, self._preview, self._locate_fault = read, preview, locate_fault
         self._slow_preview, self._fields_to_hide = slow_preview, fields_to_hide
         self._placeholders = placeholders
+        self._last_answer: Answer | None = None
         self._hidden: Collection[str] = ()
 
     def compose(self) -> ComposeResult:
@@ -148,6 +149,7 @@ class Form[Answer](Screen[Answer | None]):
             preview.update(self._preview(answer))
         self._show_slow_preview(answer)
         if answer is not None:  # Otherwise the fields would jump about during typing.
+            self._last_answer = answer  # It keeps the files that it has read in memory.
             self._hidden = self._fields_to_hide(answer)
             for key, text in self._placeholders(answer).items():
                 self.query_one(f"#{key}", Input).placeholder = text

@@ -1,6 +1,7 @@
 """Parses the texts of the experiment form into validated experiments."""
 
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gpengine import Experiment, InputError, limits
@@ -13,6 +14,7 @@ from sessions.experiments.additions import RefusalError, check_additions
 from sessions.experiments.differences import varying_values
 from sessions.experiments.stored import Experiments
 from sessions.readers.problems.problem_file import ProblemFile, with_data
+from sessions.studies.problem_sets import is_a_set, is_file_name
 from sessions.studies.sweep import Member, Sweep, paired_baseline
 from tui.forms.experiment_fields import SETTING_FIELDS, StudySeed
 from tui.forms.form import Texts, filled_fields
@@ -23,6 +25,8 @@ from tui.forms.plugin_fields import KEY_SEPARATOR, plugin_fields
 FILE_KEYS = ProblemFile.model_fields.keys() - {"file"}  # How to read a problem's file.
 COLUMN_KEYS = ("target", "ignore", "categorical")
 CASE_SENSITIVE_KEYS = ("problem", "test_file", *COLUMN_KEYS)
+
+SAME_AS = "same as "  # With the name of a sweep, it stands for that sweep's problems.
 
 
 class Submission(NamedTuple):
@@ -37,7 +41,7 @@ def read_submission(texts: Texts, existing: Experiments) -> Submission:
     for key, text in texts.items():
         _check_length(key, text)
     seed = StudySeed.checked(filled_fields({"seed": texts["seed"]})).seed
-    members = _members(_as_table(texts))
+    members = _members(_as_table(texts, existing))
     if any(tidy_name(member.name) in existing for member in members):
         raise SettingError("name", "is taken in this session")
     experiments = [_experiment_of(member, existing) for member in members]
@@ -79,15 +83,21 @@ def _members(table: dict[str, Any]) -> list[Member]:
     try:
         return Sweep(table).members
     except InputError as error:
-        raise SettingError("name", str(error)) from None
+        _, is_of_problems, cause = str(error).partition('": problems: ')
+        raise SettingError(
+            *(("problem", cause) if is_of_problems else ("name", str(error)))
+        ) from None
 
 
-def _as_table(texts: Texts) -> dict[str, Any]:
+def _as_table(texts: Texts, existing: Experiments) -> dict[str, Any]:
     """The texts as the table that a study file would have for this experiment or sweep."""
     phrase = "" if texts["stages"] == "none" else texts["stages"].lower()
     stages, swept_values = parse_swept_stages(phrase)
     table: dict[str, Any] = {"name": texts["name"], "baseline": texts["baseline"] or None}
     table |= {"stages": stages, "problem": {}}
+    coupled: dict[str, list[Any]] = {}
+    if problems := _problem_set(texts["problem"], existing):
+        table["problems"], texts = problems, texts | {"problem": ""}
     for key, text in texts.items():
         field = SETTING_FIELDS.get(key)
         presentation = field.presentation if field else Presentation()
@@ -96,7 +106,10 @@ def _as_table(texts: Texts) -> dict[str, Any]:
             continue
         if key not in CASE_SENSITIVE_KEYS:
             text = text.lower()
-        parts = parse_sweep_values(key, text, split_on_commas=not presentation.is_list)
+        is_coupled = "&" in text and key not in CASE_SENSITIVE_KEYS
+        parts = [part.strip() for part in text.split("&")]
+        if not is_coupled:
+            parts = parse_sweep_values(key, text, split_on_commas=not presentation.is_list)
         values = [_parse_value(key, presentation, part) for part in parts]
         path = field.path if field else key.split(KEY_SEPARATOR)
         parent = table
@@ -104,8 +117,24 @@ def _as_table(texts: Texts) -> dict[str, Any]:
             parent = parent.setdefault(name, {})
         parent[path[-1]] = values[0]
         if len(values) > 1:
-            swept_values[".".join(path)] = values
-    return table | {"sweep": swept_values}
+            (coupled if is_coupled else swept_values)[".".join(path)] = values
+        if is_coupled and len({len(each) for each in coupled.values()}) > 1:
+            raise SettingError(key, "lists joined by & advance together, so they need one length")
+    if len(coupled) > 1:
+        coupled = {",".join(coupled): list(map(list, zip(*coupled.values(), strict=True)))}
+    return table | {"sweep": swept_values | coupled}
+
+
+def _problem_set(text: str, existing: Experiments) -> list[Any]:
+    """The entries of a study's `problems`, if the field has more than one problem."""
+    if text.startswith(SAME_AS) and (sweep := find_sweeps(existing).get(text[len(SAME_AS) :])):
+        return [{"name": name} for name in dict.fromkeys(it.settings.problem.name for it in sweep)]
+    parts = [part.strip() for part in text.split("|") if part.strip()]
+    if any(is_a_set(part, Path()) for part in parts) or (
+        parts[1:] and any(map(is_file_name, parts))
+    ):
+        return [{"name": part} if part in stored_datasets(existing) else part for part in parts]
+    return []
 
 
 def stored_datasets(existing: Experiments) -> dict[str, Dataset]:
@@ -114,12 +143,10 @@ def stored_datasets(existing: Experiments) -> dict[str, Dataset]:
     return {problem.name: problem.data for problem in problems if problem.data}
 
 
-def is_file_name(problem: str) -> bool:
-    return "." in problem or "/" in problem
-
-
 def _with_data(problem: dict[str, Any], existing: Experiments) -> dict[str, Any]:
     """Add the problem's data, if its name is that of a file or of data that the session holds."""
+    if "file" in problem:
+        return with_data(problem)
     name, datasets = problem.get("name", ""), stored_datasets(existing)
     if name not in datasets and is_file_name(name):
         settings = {key: value for key, value in problem.items() if key != "name"}
@@ -132,6 +159,9 @@ def _with_data(problem: dict[str, Any], existing: Experiments) -> dict[str, Any]
 
 def _with_matching_baseline(experiment: Experiment, baselines: list[Experiment]) -> Experiment:
     """Set the baseline to the sweep's member that agrees with it on all the swept settings."""
+    on_its_problem = [it for it in baselines if it.problem.name == experiment.problem.name]
+    if len({baseline.problem.name for baseline in baselines}) > 1:
+        baselines = on_its_problem
     swept, values = varying_values(baselines), varying_values([*baselines, experiment])
     for index, baseline in enumerate(baselines):
         if all(values[key][index] == values[key][-1] for key in swept):

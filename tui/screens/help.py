@@ -31,6 +31,7 @@ TERMS = {
     "Hits are the cases that are right, and size counts nodes.",
     "R²": "is the share of the target's variance that a model explains, and RMSE the root of its "
     "mean squared error. Test rows are those that evolution never saw.",
+    "A mean rank": "of 1 is the best on every problem. Its tests ask about problems like these.",
     "The band": "is the confidence interval of the chosen experiment's curve.",
     "A hand-over": "is the generation in which a run moves on to its next stage.",
 }
@@ -85,15 +86,36 @@ PANES = {
         ("Error", "The band"),
     ),
     "Size": (f"The mean size of the population. {KEPT_CURVES_NOTE}", ("Error", "The band")),
+    "Box": (
+        "The errors of the experiments on this problem: median █, quartiles ▒, whiskers and "
+        "outliers. Its figure has a panel for each problem.",
+        ("Error",),
+    ),
+    "Convergence": (
+        "The median error against evaluations, with a band between the quartiles. Its figure has "
+        "a panel for each problem.",
+        ("Error",),
+    ),
+    "Tuning": (
+        "A race between a sweep's members. Those that the leader beats get no more runs, and the "
+        "winner is run again on fresh seeds.",
+        ("A ratio", "A chance", "Success effort"),
+    ),
+    "Ranks": (
+        "Each method's success effort on each problem or, where nothing is solved, its median "
+        "error. An error in brackets stands in for an effort. Won, open and lost count the "
+        "verdicts against the baseline, which are one family.",
+        ("A mean rank", "A verdict", "Success effort", "Error"),
+    ),
     "Predicted": ("The model of the run with the least training error, on its own split.", ("R²",)),
     "Trade-off": (f"A point for each run's best program. {KEPT_CURVES_NOTE}", ("Error",)),
     "Front": ("What NSGA-II kept in its fittest run. Runs has each front's formulas.", ("Error",)),
     "Hand-overs": ("How many runs leave each stage in each generation.", ("A hand-over",)),
 }
 NAVIGATION = {
-    "1 to 5": "Views",
+    "1 to 6": "Views",
     "j k ↓ ↑": "Choose a row; g and G go to the ends, ctrl+d and ctrl+u by pages",
-    "h l ← →": "The next pane or, among runs, the next experiment",
+    "h l ← →": "The next pane or, in Runs and Ranks, the next experiment or method",
     ":": "Search all commands",
     "esc": "Clear the filter",
     "w, q": "Close the session; quit",
@@ -109,7 +131,7 @@ class Help(Question[None]):
         super().__init__(f"Help: {pane}")
         summary, terms = PANES[pane]
         view_specific_first = sorted(actions, key=lambda action: not action.views)
-        keys = {action.key: action.description for action in view_specific_first} | NAVIGATION
+        keys = {it.key: it.description for it in view_specific_first if it.key} | NAVIGATION
         self._lines = [
             Content(summary),
             *(Content.assemble((term, "bold"), f" {TERMS[term]}") for term in terms),

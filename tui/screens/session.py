@@ -47,6 +47,7 @@ class SessionScreen(Screen[None]):
             Binding(action.key, f"perform({index}, {shown})", action.label, show=shown)
             for index, action in enumerate(ACTIONS)
             for shown in (True, False)
+            if action.key
         ),
         Binding("colon", "app.command_palette", "All"),
         Binding("w", "app.close_session", show=False),
@@ -101,7 +102,7 @@ class SessionScreen(Screen[None]):
     def commands(self) -> Iterator[SystemCommand]:
         """This screen's entries in the command palette."""
         for action in self._available_actions():
-            title = f"{action.label} ({action.key})"
+            title = f"{action.label} ({action.key})" if action.key else action.label
             yield SystemCommand(title, action.description, partial(self._perform, action))
         for number, (view, panes) in enumerate(VIEWS.items(), start=1):
             for pane in panes:

@@ -1,4 +1,4 @@
-"""The session screen's five views and their panes. A pane turns a `ViewState` into a `Page`."""
+"""The session screen's views and their panes. A pane turns a `ViewState` into a `Page`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,9 @@ from tui.views.grids import pairs_page, problems_page
 from tui.views.live import live_page
 from tui.views.page import MARGINS, Page, ViewOptions, ViewState
 from tui.views.plots import plot_page, sweep_page
+from tui.views.ranks import ranks_page
 from tui.views.runs import runs_page
+from tui.views.tuning import tuning_page
 
 NO_EXPERIMENTS = "\nNo experiments yet. Press n to set one up, O to open a study, or I to import."
 
@@ -33,7 +35,7 @@ class Pane(NamedTuple):
 
 
 PLOT_PANES = (
-    *("performance", "success", "fitness", "size", "hand-overs"),
+    *("performance", "success", "fitness", "size", "box", "convergence", "hand-overs"),
     *("predicted", "trade-off", "front"),
 )
 VIEWS = {
@@ -45,9 +47,11 @@ VIEWS = {
         Pane("Heat map", partial(sweep_page, "heat-map")),
         Pane("All pairs", pairs_page),
         Pane("Problems", problems_page),
+        Pane("Tuning", tuning_page),
     ],
     "Runs": [Pane("Runs", runs_page)],
     "Plots": [Pane(kind.capitalize(), partial(plot_page, kind)) for kind in PLOT_PANES],
+    "Ranks": [Pane("Ranks", ranks_page)],
 }
 
 

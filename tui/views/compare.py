@@ -5,6 +5,7 @@ from rich.text import Text
 from gpengine.stats import median
 from gpengine.stats.verdict import Finding
 from sessions.analysis.comparison import ExperimentComparison, baseline_pairs, compare_pairs
+from sessions.analysis.grid import short_labels
 from sessions.formats.numbers import ABSENT, amount, level, proportion, ratio, with_limits
 from sessions.formats.text_fitting import fitted
 from sessions.plots.comparisons import forest
@@ -44,7 +45,8 @@ def forest_page(state: ViewState) -> Page:
     nearby = comparisons[max(selected_index - options.height, 0) : selected_index + options.height]
     estimate_width = max(MIN_ESTIMATE_WIDTH, *(len(_estimate_text(pair)) for pair in nearby))
     room = options.width - estimate_width - VERDICT_WIDTH - 3
-    width = name_width(names, "Candidate", min(room - MIN_PLOT_WIDTH, 60))
+    labels = short_labels([comparison.candidate for comparison in comparisons])
+    width = name_width(list(labels.values()), "Candidate", min(room - MIN_PLOT_WIDTH, 60))
     axis = Axis(max(room - width, 11))
     if not options.measure.is_error:
         baseline = comparisons[selected_index].baseline
@@ -62,7 +64,7 @@ def forest_page(state: ViewState) -> Page:
         rows=len(pairs),
         selected_index=selected_index,
         row_at=lambda index: Row(pairs[index]),
-        cells=lambda index: _cells(comparisons[index], width, axis),
+        cells=lambda index: _cells(comparisons[index], fitted(labels[names[index]], width), axis),
         detail=_detail(comparisons[selected_index]),
         document=lambda: verdicts_document(comparisons),
         plot=lambda: forest(comparisons),
@@ -96,10 +98,10 @@ def _estimate_text(comparison: ExperimentComparison) -> str:
     return proportion(verdict.interval) if wanted.is_error else with_limits(verdict.interval, ratio)
 
 
-def _cells(comparison: ExperimentComparison, width: int, axis: Axis) -> list[Text]:
+def _cells(comparison: ExperimentComparison, label: str, axis: Axis) -> list[Text]:
     interval, colour = comparison.wanted_interval, COLOURS.get(comparison.verdict.finding, "")
     return [
-        Text(fitted(comparison.candidate.name, width), "bold"),
+        Text(label, "bold"),
         Text(_estimate_text(comparison)),
         Text(axis.draw(interval), colour),
         Text(_short_verdict(comparison), colour),

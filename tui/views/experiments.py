@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from gpengine.settings.components import unused_keys
+from sessions.experiments.descriptions import describe_setup, setting_text
 from sessions.experiments.differences import differing_keys
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import count, duration
@@ -10,7 +11,6 @@ from sessions.formats.text_fitting import fitted
 from sessions.reports.differences import differences_document
 from sessions.reports.preview import describe_data
 from sessions.running.progress import Progress
-from sessions.wording.sentences import describe_setup, setting_text
 from tui.views.page import Column, Page, Row, ViewState, lines
 
 BAR_WIDTH = 24

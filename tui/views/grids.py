@@ -3,20 +3,15 @@
 from rich.text import Text
 
 from sessions.analysis.comparison import compare_pairs
+from sessions.analysis.grid import goals_in, variants_by_goal
+from sessions.experiments.descriptions import describe_setup
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import limits_alone, point
 from sessions.formats.text_fitting import fitted, on_two_lines
 from sessions.plots.model import SIGNS_KEY
 from sessions.plots.text.render import COLOURS
-from sessions.reports.problems import (
-    describe_figure,
-    goals_in,
-    own_figure,
-    problems_document,
-    variants_by_goal,
-)
+from sessions.reports.problems import describe_figure, own_figure, problems_document
 from sessions.reports.verdicts import all_pairs_document, pair_cell
-from sessions.wording.sentences import describe_setup
 from tui.views.compare import NEEDS_TWO, describe_scale
 from tui.views.page import Column, Page, Row, ViewState, lines, name_width, stacked
 
@@ -33,7 +28,7 @@ def pairs_page(state: ViewState) -> Page:
     digits = len(str(len(names))) + 1
     width = name_width(names, "Candidate", options.width // 3)
     fitting = (options.width - digits - width) // (PAIR_WIDTH + 1)
-    visible = _window(len(names), selected_index, fitting)
+    visible = visible_columns(len(names), selected_index, fitting)
 
     def cells(index: int) -> list[Text]:
         pairs = [(names[column], names[index]) for column in visible if column != index]
@@ -79,7 +74,7 @@ def problems_page(state: ViewState) -> Page:
     )
     width = name_width(variants, "Variant", options.width // 4)
     fitting = (options.width - width) // (FIGURE_WIDTH + 1)
-    window = _window(len(goals), goals.index(state.selected.goal), fitting)
+    window = visible_columns(len(goals), goals.index(state.selected.goal), fitting)
     visible = [goals[index] for index in window]
     width = name_width(variants, "Variant", options.width - len(visible) * (FIGURE_WIDTH + 1))
 
@@ -118,7 +113,7 @@ def problems_page(state: ViewState) -> Page:
     )
 
 
-def _window(count: int, wanted: int, fitting: int) -> range:
+def visible_columns(count: int, wanted: int, fitting: int) -> range:
     """The indices of the visible columns: up to `fitting` of `count`, including `wanted`.
 
     The window moves a screenful at a time, so that most keys change little.

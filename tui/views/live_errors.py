@@ -5,6 +5,7 @@ from math import inf
 from rich.text import Text
 
 from gpengine.stats import Analysis, Interval
+from sessions.analysis.grid import short_labels
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.numbers import ABSENT, level, point, span
 from sessions.formats.text_fitting import on_two_lines
@@ -22,7 +23,7 @@ LEAST_NEEDED = ("train_rmse", "error", "test_rmse", "train_r2")
 def errors_page(state: ViewState) -> Page:
     options, analysis = state.options, state.options.analysis
     experiments = list(state.shown.values())
-    keys = measures_to_show(experiments)
+    keys, labels = measures_to_show(experiments), short_labels(experiments)
     widths = {key: SIZE_WIDTH if key == "size" else FIGURE_WIDTH for key in keys}
 
     def name_room() -> int:
@@ -39,7 +40,7 @@ def errors_page(state: ViewState) -> Page:
         stored = experiments[index]
         planned = "" if stored.finished else f"of {stored.settings.runs}"
         return [
-            Text(on_two_lines(stored.name, name_width), "bold"),
+            Text(on_two_lines(labels[stored.name], name_width), "bold"),
             stacked(str(len(stored.runs)), planned),
             *(_figure(key, median_of(stored, key, analysis)) for key in widths),
         ]

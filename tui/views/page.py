@@ -11,12 +11,13 @@ from rich.text import Text
 from gpengine.stats.analysis import DEFAULT_ANALYSIS, Analysis
 from gpengine.stats.measures import DEFAULT_MEASURE, Measure
 from sessions import Session
+from sessions.analysis.comparison import ExperimentComparison
 from sessions.analysis.scope import AnalysisScope
+from sessions.experiments.descriptions import describe_setup
 from sessions.experiments.stored import StoredExperiment
 from sessions.formats.document import Document
 from sessions.plots.model import Plot
 from sessions.running.progress import Progress
-from sessions.wording.sentences import describe_setup
 
 MARGINS = 2
 
@@ -114,6 +115,7 @@ class Page:
     detail: Text = field(default_factory=Text)  # About the selected row.
     document: Callable[[], Document] | None = None  # The table to export.
     plot: Callable[[], Plot] | None = None  # The figure to export.
+    comparison: ExperimentComparison | None = None  # For Enter, if its family is not the usual one.
     is_partial: bool = False  # Whether data is still being read, so that it needs another redraw.
 
 

@@ -17,6 +17,9 @@ from tui.views.compare import describe_scale
 from tui.views.page import Column, Page, Row, ViewState, lines, name_width
 
 MULTI_CURVE_PLOTS = ("success", "fitness", "size", "trade-off")
+# These show every experiment on the selected one's problem, and export every problem.
+WHOLE_PROBLEM_PLOTS = ("box", "convergence")
+MAX_CURVES = 6
 HISTORY_PLOTS = ("fitness", "size", "hand-overs")
 # Run histories are read a batch for each redraw, so that keys are answered meanwhile.
 FIRST_BATCH, LATER_BATCH = 50, 1000
@@ -35,7 +38,17 @@ def plot_page(kind: str, state: ViewState) -> Page:
         for name in [state.baseline or selected.settings.baseline, *state.options.kept]:
             if name and name in experiments and name not in plotted:
                 plotted.append(name)
-    scope = state.scope(plotted)
+    elif kind in WHOLE_PROBLEM_PLOTS:
+        rivals = (it for it in state.shown.values() if it.goal == selected.goal and len(it.runs))
+        plotted = list(dict.fromkeys([*plotted, *(stored.name for stored in rivals)]))
+        plotted = plotted[: max(state.options.height - 7, 1) if kind == "box" else MAX_CURVES]
+        if kind == "box":  # Only curves need the selected one first, for its band.
+            plotted.sort(key=lambda name: experiments[name].position)
+    scope = exported = state.scope(plotted)
+    if kind in WHOLE_PROBLEM_PLOTS:
+        exported = state.scope(
+            [name for name, it in state.shown.items() if len(it.runs)] or plotted
+        )
     has_read_some = state.session.curves(selected, 0).runs > 0
     one_batch = replace(scope, most_new=LATER_BATCH if has_read_some else FIRST_BATCH)
     rows = {name: name for name in state.shown}
@@ -46,7 +59,7 @@ def plot_page(kind: str, state: ViewState) -> Page:
     return replace(
         page,
         caption=Text("Reading the histories…" if is_partial else ""),
-        plot=lambda: PLOTS[kind](scope),
+        plot=lambda: PLOTS[kind](exported),
         is_partial=is_partial,
     )
 

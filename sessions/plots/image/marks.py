@@ -1,6 +1,5 @@
 """Draws each kind of plot on a matplotlib figure."""
 
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -18,39 +17,64 @@ from sessions.plots.text.render import figure_form
 
 WIDTH, HEIGHT, ROW_HEIGHT = 6.0, 3.6, 0.22  # Inches.
 MAX_ROWS = 1000
+MAX_LEGEND = 100  # More series than this could not be told apart.
 LONGEST_NAME = 50
 # Okabe and Ito's colours, which the colour-blind can tell apart. The dashes serve in grey.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 DASHES, MARKERS = ("-", "--", "-.", ":"), "o^sDv"
 
 
+class Styles(dict[str, tuple[str, str, str]]):
+    """The colour, dash and marker of each label, so that it looks the same in every panel."""
+
+    def __missing__(self, label: str) -> tuple[str, str, str]:
+        number = len(self)
+        self[label] = (
+            COLOURS[number % len(COLOURS)],
+            DASHES[number % len(DASHES)],
+            MARKERS[number % len(MARKERS)],
+        )
+        return self[label]
+
+
 def draw_chart(chart: Chart, figure: Figure) -> None:
-    axes = figure.subplots()
-    _set_scale(axes, axes.xaxis, chart.x)
-    _set_scale(axes, axes.yaxis, chart.y)
+    axes, styles = figure.subplots(), Styles()
+    handles = draw_on_axes(chart, axes, styles)
+    title_lines = fitted(chart.title, 80), fitted(chart.remark, 100)
+    axes.set_title("\n".join(filter(None, title_lines)), fontsize=9)
+    add_legend(figure, handles)
+
+
+def draw_on_axes(chart: Chart, axes: Axes, styles: Styles) -> dict[str, Any]:
+    """Draw a chart, and return the handles for its legend by their labels."""
+    set_scale(axes, axes.xaxis, chart.x)
+    set_scale(axes, axes.yaxis, chart.y)
     right = axes
     if chart.right:
         right = axes.twinx()
         right.spines.right.set_visible(True)
-        _set_scale(right, right.yaxis, chart.right)
+        set_scale(right, right.yaxis, chart.right)
     if chart.level is not None:
         axes.axhline(chart.level, color="grey", linewidth=0.8)
     if chart.moment is not None:
         axes.axvline(chart.moment, color="grey", linewidth=0.8, linestyle=":")
     if chart.has_diagonal:
         axes.axline((chart.x.low, chart.x.low), slope=1, color="grey", linewidth=0.8)
-    styles = zip(chart.series, cycle(COLOURS), cycle(DASHES), cycle(MARKERS))
-    handles = [
-        _draw_series(right if series.on_right else axes, chart, index, series, *style)
-        for index, (series, *style) in enumerate(styles)
-    ]
-    title_lines = fitted(chart.title, 80), fitted(chart.remark, 100)
-    axes.set_title("\n".join(filter(None, title_lines)), fontsize=9)
-    labels = [fitted(series.label, LONGEST_NAME) for series in chart.series]
-    if any(labels):
+    return {
+        series.label: _draw_series(
+            right if series.on_right else axes, chart, index, series, *styles[series.label]
+        )
+        for index, series in enumerate(chart.series)
+    }
+
+
+def add_legend(figure: Figure, handles: dict[str, Any]) -> None:
+    """Put a legend under the figure, which grows to make room."""
+    labels = [fitted(label, LONGEST_NAME) for label in handles]
+    if any(labels) and len(labels) <= MAX_LEGEND:
         columns = max(80 // (max(map(len, labels)) + 8), 1)
-        figure.set_figheight(HEIGHT + ROW_HEIGHT * (len(labels) // columns))
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+        figure.set_figheight(figure.get_figheight() + ROW_HEIGHT * (len(labels) // columns))
+        figure.legend(list(handles.values()), labels, loc="outside lower center", ncols=columns)
 
 
 def _draw_series(axes: Axes, chart: Chart, index: int, series: Series, *style: str) -> Any:
@@ -64,7 +88,7 @@ def _draw_series(axes: Axes, chart: Chart, index: int, series: Series, *style: s
     if series.style == "scatter":
         return axes.plot(series.x, series.y, marker, color=colour, markersize=3, alpha=0.7)[0]
     if series.style == "points" and series.limits:
-        x = np.add(series.x, offset * (chart.x.high - chart.x.low) / 100)
+        x = np.add(series.x, offset * (chart.x.high - chart.x.low) / max(100, 15 * count))
         low, high = np.clip(series.limits, chart.y.low, chart.y.high)
         is_known = (low > chart.y.low) | (high < chart.y.high) | ~np.isnan(series.y)
         axes.vlines(x[is_known], low[is_known], high[is_known], color=colour, linewidth=1)
@@ -93,7 +117,7 @@ def draw_forest(plot: Forest, figure: Figure) -> None:
     figure.suptitle(fitted(plot.title, 90), fontsize=9)
     figure.set_size_inches(WIDTH + extra, 1 + ROW_HEIGHT * len(plot.rows))
     axes = figure.subplots()
-    _set_scale(axes, axes.xaxis, scale)
+    set_scale(axes, axes.xaxis, scale)
     axes.axvline(1 if scale.log else 0.5, color="grey", linewidth=0.8)
     notes = []
     for row, (interval, finding) in enumerate(plot.rows.values()):
@@ -125,8 +149,9 @@ def draw_heat_map(plot: HeatMap, figure: Figure) -> None:
         max(WIDTH, 1.8 + 0.48 * len(plot.columns)), max(2.4, 1 + 0.4 * len(plot.rows))
     )
     axes, values = figure.subplots(), np.full((len(plot.rows), len(plot.columns)), np.nan)
+    xs, ys = ({label: n for n, label in enumerate(it)} for it in (plot.columns, plot.rows))
     for (row, column), (interval, finding) in plot.cells.items():
-        x, y = plot.columns.index(column), plot.rows.index(row)
+        x, y = xs[column], ys[row]
         values[y, x] = np.nan if interval.estimate is None else max(interval.estimate, scale.low)
         label = point(interval, figure_form(scale)) + SIGNS.get(finding, "")
         axes.text(x, y, label, ha="center", va="center", fontsize=8)
@@ -144,10 +169,10 @@ def draw_heat_map(plot: HeatMap, figure: Figure) -> None:
     axes.set(xlabel=plot.x_label.capitalize(), ylabel=plot.y_label.capitalize())
     axes.set_title(fitted(plot.title, 80), fontsize=9)
     bar = figure.colorbar(image)
-    _set_scale(bar.ax, bar.ax.yaxis, scale)
+    set_scale(bar.ax, bar.ax.yaxis, scale)
 
 
-def _set_scale(axes: Axes, axis: Axis, scale: Scale) -> None:
+def set_scale(axes: Axes, axis: Axis, scale: Scale) -> None:
     name = "x" if axis is axes.xaxis else "y"
     label = scale.label[:1].upper() + scale.label[1:]
     axes.set(**{f"{name}scale": "log" if scale.log else "linear", f"{name}label": label})

@@ -1,6 +1,6 @@
 """Renders any plot as an image for a paper. Importing this imports matplotlib, which is slow."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO
 from typing import Any
 
@@ -10,7 +10,8 @@ from matplotlib.text import Text
 
 from gpengine import InputError
 from sessions.plots.image.marks import HEIGHT, WIDTH, draw_chart, draw_forest, draw_heat_map
-from sessions.plots.model import Forest, HeatMap, Plot
+from sessions.plots.image.studies import draw_box_plot, draw_panels, draw_rank_diagram
+from sessions.plots.model import BoxPlot, Chart, Forest, HeatMap, Panels, Plot, RankDiagram
 
 FONT = "DejaVu Sans"
 STYLE: dict[Any, Any] = {
@@ -25,17 +26,21 @@ STYLE: dict[Any, Any] = {
     "savefig.dpi": 200,
 }
 
+DRAWERS: dict[type, Callable[[Any, Figure], None]] = {
+    Chart: draw_chart,
+    Forest: draw_forest,
+    HeatMap: draw_heat_map,
+    BoxPlot: draw_box_plot,
+    RankDiagram: draw_rank_diagram,
+    Panels: draw_panels,
+}
+
 
 def as_image(plot: Plot, format: str) -> bytes:
     """Return the bytes of an image file. The format is pdf, svg or png."""
     with rc_context(STYLE):
         figure = Figure((WIDTH, HEIGHT), layout="constrained")
-        if isinstance(plot, Forest):
-            draw_forest(plot, figure)
-        elif isinstance(plot, HeatMap):
-            draw_heat_map(plot, figure)
-        else:
-            draw_chart(plot, figure)
+        DRAWERS[type(plot)](plot, figure)
         texts = figure.findobj(Text)
         fonts = list(_fonts_for({letter for text in texts for letter in text.get_text()}))
         for text in texts:

@@ -40,7 +40,7 @@ def draw_chart(chart: Chart, width: int, height: int) -> list[Text]:
         )
         for row, line in enumerate(canvas.lines())
     ]
-    return [*above, Text(axis_labels, "dim"), *lines, *_x_axis(chart.x, canvas, margin, width)]
+    return [*above, Text(axis_labels, "dim"), *lines, *x_axis(chart.x, canvas, margin, width)]
 
 
 def _ticks(scale: Scale, most: int) -> dict[float, str]:
@@ -78,7 +78,7 @@ def _draw_guides(chart: Chart, canvas: Canvas) -> None:
         canvas.fill(canvas.column(chart.x.place(chart.moment)), 0, 1, "┊", "dim")
 
 
-def _x_axis(scale: Scale, canvas: Canvas, margin: int, width: int) -> list[Text]:
+def x_axis(scale: Scale, canvas: Canvas, margin: int, width: int) -> list[Text]:
     """Draw the axis. Its label goes in the first gap between ticks with room, or at the left."""
     rule, labels = ["─"] * canvas.width, ""
     for place, text in sorted(_ticks(scale, canvas.width // COLUMNS_PER_TICK).items()):

@@ -7,8 +7,20 @@ from gpengine.stats.verdict import Finding
 from sessions.formats.numbers import ABSENT, Format, percentage, point, ratio, with_limits
 from sessions.formats.text_fitting import fitted
 from sessions.plots.forest_axis import Axis
-from sessions.plots.model import SIGNS, SIGNS_KEY, Forest, HeatMap, JudgedInterval, Plot, Scale
+from sessions.plots.model import (
+    SIGNS,
+    SIGNS_KEY,
+    BoxPlot,
+    Forest,
+    HeatMap,
+    JudgedInterval,
+    Panels,
+    Plot,
+    RankDiagram,
+    Scale,
+)
 from sessions.plots.text.chart import draw_chart
+from sessions.plots.text.studies import draw_box_plot, draw_panels, draw_rank_diagram
 
 COLOURS = {Finding.BETTER: "green", Finding.WORSE: "red"}
 SHADES = " ░▒▓█"
@@ -20,6 +32,12 @@ def as_text(plot: Plot, width: int, height: int) -> list[Text]:
         return _forest(plot, width)
     if isinstance(plot, HeatMap):
         return _heat_map(plot, width, height)
+    if isinstance(plot, BoxPlot):
+        return draw_box_plot(plot, width, height)
+    if isinstance(plot, RankDiagram):
+        return draw_rank_diagram(plot, width)
+    if isinstance(plot, Panels):
+        return draw_panels(plot, width, height)
     return draw_chart(plot, width, height)
 
 

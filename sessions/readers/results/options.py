@@ -1,14 +1,14 @@
 """Holds the options for importing results: what a file cannot tell, and the user must say."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from gpengine import InputError, limits
 from gpengine.records import Array
-from gpengine.schema.settings import NUMBER, Count, Settings
+from gpengine.schema.settings import NUMBER, Count, SettingError, Settings
 
 _RULE = re.compile(r"([<>]=)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)")
 
@@ -19,6 +19,12 @@ class ImportOptions(Settings):
     name: str | None = Field(
         None, description="The experiment's name. By default it is the file's, or in the file."
     )
+    error: str | None = Field(
+        None,
+        description="For a table with a method, a problem and a seed in each row: the column of "
+        "results, of which lower is better.",
+    )
+    score: str | None = Field(None, description="In place of that, if higher is better.")
     population: Count | None = Field(
         None, le=limits.POPULATION, description="Individuals a generation, unless the file says."
     )
@@ -67,11 +73,27 @@ class ImportOptions(Settings):
             raise InputError("must be like <=0.01 or >=1")
         return rule
 
+    @model_validator(mode="after")
+    def _check_long_form(self) -> Self:
+        if self.error and self.score:
+            raise SettingError("score", "give an error or a score, not both")
+        for_logs = "population", "fitness", "error_scale", "generations", "counts_from"
+        if self.result_column and (key := self.first_changed(*for_logs, "stopped_early")):
+            raise SettingError(key, "does not apply to a table of errors or scores")
+        if self.result_column and self.solved and self.higher_is_better != bool(self.score):
+            raise SettingError("solved", "takes <= for an error, and >= for a score")
+        return self
+
+    @property
+    def result_column(self) -> str | None:
+        """The column of results, if the file is a table in long form."""
+        return self.error or self.score
+
     @property
     def rule(self) -> str:
         """The success criterion in words. All runs of an experiment must have the same one."""
         if not self.solved:
-            return "solved as its file says"
+            return "with no rule for success" if self.result_column else "solved as its file says"
         scale = " of an adjusted fitness" if self.fitness == "adjusted" else ""
         return f"solved at {self.solved[:2]}{self._threshold:.12g}{scale}"
 
@@ -83,7 +105,7 @@ class ImportOptions(Settings):
         return fitness >= self._threshold if self.higher_is_better else fitness <= self._threshold
 
     @np.errstate(divide="ignore")
-    def error(self, fitness: Array) -> Any:
+    def as_errors(self, fitness: Array) -> Any:
         """Convert the file's fitness values to errors, of which lower is better."""
         if self.fitness == "adjusted":
             return 1 / fitness - 1

@@ -10,6 +10,7 @@ import numpy as np
 from gpengine import limits
 from gpengine.records import HISTORY, OUTCOME, Array, interpolated_costs, unknown
 from gpengine.schema.settings import SettingError
+from gpengine.settings.membership import Membership
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.results.options import ImportOptions
 from sessions.readers.text import LineError
@@ -33,6 +34,7 @@ class Run(NamedTuple):
     population: int
     outcome: Any
     history: Array
+    membership: Membership | None = None  # For a table in long form: its method and its problem.
 
 
 def runs_in(log: Log, options: ImportOptions) -> Iterator[Run]:
@@ -97,7 +99,7 @@ def _add_success(log: Log, options: ImportOptions) -> None:
         )
         if options.fitness == "adjusted":
             log.require((best >= 0) & (best <= 1), "an adjusted fitness is from 0 to 1")
-        columns["best_fitness"] = options.error(best)
+        columns["best_fitness"] = options.as_errors(best)
     if is_higher:  # A mean fitness does not give the mean error.
         for key in ("mean_fitness", "fitness_variance"):
             columns.pop(key, None)

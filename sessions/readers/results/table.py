@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from gpengine import InputError, limits
+from gpengine import limits
 from gpengine.records import MEASURES, Array
+from gpengine.schema.settings import SettingError
 from gpengine.settings.common import tidy_name
 from sessions.readers.results.log import UNNUMBERED, Log
 from sessions.readers.sheet import Sheet, key_of
@@ -49,7 +50,7 @@ def read_table(text: str) -> Log:
         for row in sheet.rows():
             line, cells = row
             for key, column in texts.items():
-                if not (label := _label(cells[indexes[key]], key == "run")):
+                if not (label := label_of(cells[indexes[key]], key == "run")):
                     raise LineError(line, f'column "{key}" has a missing value')
                 column.append(seen[key].setdefault(label, label))
                 limits.check_so_far(len(seen[key]), MAX_LABELS[key], f"{key}s")
@@ -64,7 +65,7 @@ def read_table(text: str) -> Log:
 
 
 @lru_cache(maxsize=1024)
-def _label(cell: str, is_number: bool) -> str:
+def label_of(cell: str, is_number: bool) -> str:
     """Return a run's or an experiment's label, without the ' or .0 that a spreadsheet adds."""
     label = tidy_name(cell).removeprefix("'")
     return label.removesuffix(".0") if is_number else label
@@ -82,7 +83,9 @@ def _column_indexes(sheet: Sheet) -> dict[str, int]:
         if found := [heading for heading in (name, *synonyms.split()) if key_of(heading) in keys]:
             indexes[name] = sheet.find(found[0])
     if "generation" not in indexes:
-        raise InputError(
-            "has no column called generation, and is not an ECJ statistics file or a DEAP logbook"
+        raise SettingError(
+            "error",
+            "has no column called generation, and is not an ECJ statistics file or a DEAP logbook; "
+            "if it is a table of final results, name their column",
         )
     return indexes

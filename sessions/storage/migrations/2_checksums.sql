@@ -80,3 +80,10 @@ UPDATE label SET checksum = checksum(experiment, as_text(CAST(label AS BLOB)), r
 
 ALTER TABLE race ADD COLUMN checksum INTEGER;
 UPDATE race SET checksum = checksum(baseline, candidate, as_text(CAST(settings AS BLOB)));
+
+-- A sweep whose members are raced against each other.
+CREATE TABLE tuning (
+    sweep    TEXT PRIMARY KEY,
+    state    TEXT NOT NULL, -- JSON
+    checksum INTEGER
+);

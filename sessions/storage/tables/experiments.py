@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from gpengine.attachment import Attachment
-from gpengine.settings.experiment import Experiment
+from gpengine.settings.experiment import AlreadyChecked, Experiment
 from sessions.experiments.stored import StoredExperiment
 from sessions.storage.checksums import read_row_copy, row_copy
 
@@ -40,7 +40,8 @@ class ExperimentRow(NamedTuple):
 
     def parse(self, attachments: Mapping[str, Attachment]) -> StoredExperiment:
         """Return the experiment that the row holds. Raise ValueError if it makes no sense."""
-        settings = Experiment.model_validate_json(self.settings, context=attachments)
+        context = attachments if self.predates_checksums else AlreadyChecked(attachments)
+        settings = Experiment.model_validate_json(self.settings, context=context)
         for column in ("id", *_NUMBERS):
             value = getattr(self, column)
             greatest = 1 if column in _FLAGS else 2**63 - 1

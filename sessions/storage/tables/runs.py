@@ -9,17 +9,12 @@ import numpy as np
 
 from gpengine.records import MEASURES, OUTCOME, Array
 from sessions.experiments.stored import StoredExperiment
-from sessions.storage.checksums import outcome_checksum, pack_measures
+from sessions.storage.checksums import outcome_checksum, pack_measures, unpack_measures
 from sessions.storage.packing import PackedRuns
 
 _FIELDS = OUTCOME.names or ()
 _PLAIN = [field for field in _FIELDS if field not in MEASURES]
-_SELECTED = ", ".join(
-    f"iif(measures NOTNULL, measure_at(measures, {MEASURES.index(field)}), NULL)"
-    if field in MEASURES
-    else field
-    for field in _FIELDS
-)
+_ROW = np.dtype([*((field, OUTCOME[field]) for field in _PLAIN), ("measures", object)])
 # The limits catch damage from before there were checksums, and keep text from `outcome_checksum`.
 # A `+` makes SQLite test the value, where it would trust the order of its keys.
 _SOUND_OUTCOME = f"""CASE WHEN
@@ -50,12 +45,21 @@ def run_numbers(connection: Connection, stored: StoredExperiment) -> list[int]:
 def read_outcomes(connection: Connection, stored: StoredExperiment, condition: str) -> Array:
     """The sound outcomes among those that meet the condition."""
     rows = connection.execute(
-        f"SELECT {_SELECTED} FROM outcome"
+        f"SELECT {', '.join(_PLAIN)}, measures FROM outcome"
         f" WHERE experiment = :key AND {condition} AND {_SOUND_OUTCOME}",
         {"key": stored.key, "runs": stored.settings.runs}
         | {"generations": stored.settings.last_generation, "is_imported": stored.is_imported},
     )
-    return np.fromiter(rows, OUTCOME)
+    stored_rows = np.fromiter(rows, _ROW)
+    outcomes, measures = (
+        np.zeros(len(stored_rows), OUTCOME),
+        unpack_measures(stored_rows["measures"]),
+    )
+    for field in _PLAIN:
+        outcomes[field] = stored_rows[field]
+    for index, field in enumerate(MEASURES):
+        outcomes[field] = measures[:, index]
+    return outcomes
 
 
 def read_outcomes_after(

@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from typer.testing import CliRunner
 
 from gpengine.stats import success_effort
 from sessions import Session, compare
 from sessions.plots import PLOTS
 from tests.helpers import finished_session, small
 from tests.sessions.test_session import alter_outcomes
+from tests.tui.cli.commands import SESSION, gptui
 from tui.cli.exports import Kind
-from tui.cli.main import commands
-
-SESSION = "s.gpsession"
 
 
 @pytest.fixture(autouse=True)
@@ -32,12 +29,6 @@ def session(own_folders):
     )
     with Session.read(SESSION) as opened:
         yield opened
-
-
-def gptui(command, *arguments, status=0):
-    result = CliRunner().invoke(commands, [command, SESSION, *arguments], catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.stderr if status else result.stdout
 
 
 def test_every_plot_has_its_command():
