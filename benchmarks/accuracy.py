@@ -45,10 +45,10 @@ def formula_problem(name):
     return Dataset.points(inputs, "target", np.vstack([x, formula(*x)]).T).as_problem(name)
 
 
-def run_gptui(problem, folder):
+def run_gptui(problem):
     """For each run: the training and test R², the size, the CPU seconds and a linear fit's R²."""
     start = time.process_time()
-    with Session.write(Path(folder, f"{problem['name']}.gpsession")) as session:
+    with TemporaryDirectory() as folder, Session.write(Path(folder, "s.gpsession")) as session:
         session.add([Experiment(name="default", problem=problem, runs=SPLITS)])
         run(session, workers=1)
         runs = session.experiments["default"].runs
@@ -79,7 +79,7 @@ def compare_on_tables(files, folder, peer):
     medians = []
     for file in files:
         problem = read_problem(file, kind="regression")
-        sides = run_gptui(problem, folder), run_operon(problem, folder, peer)
+        sides = run_gptui(problem), run_operon(problem, folder, peer)
         medians.append([np.median(side, axis=0) for side in sides])
         print_row(problem["name"].partition("@")[0], *medians[-1])
     print_row("**Mean**", *(np.mean(side, axis=0) for side in zip(*medians, strict=True)))
@@ -87,12 +87,13 @@ def compare_on_tables(files, folder, peer):
 
 
 def compare_on_formulas(folder, peer):
-    print(f"| Of {SPLITS}, at R² 0.999 | Operon, training | gptui | Operon, test | gptui |")
-    print("|---" + "|--:" * 4 + "|")
+    """Runs that reach R² 0.999 on the training rows, and on the test rows."""
+    print("| Formula | Operon | gptui | gptui, `threshold = 0` |\n|---" + "|--:" * 3 + "|")
     for name in FORMULAS:
         problem = formula_problem(name)
-        sides = run_operon(problem, folder, peer), run_gptui(problem, folder)
-        counts = [str((side[:, part] >= 0.999).sum()) for part in (0, 1) for side in sides]
+        to_the_end = problem | {"threshold": 0}
+        sides = run_operon(problem, folder, peer), run_gptui(problem), run_gptui(to_the_end)
+        counts = ("{}, {}".format(*(side[:, :2] >= 0.999).sum(axis=0)) for side in sides)
         print(f"| {name} | {' | '.join(counts)} |", flush=True)
 
 
@@ -102,7 +103,7 @@ def main(python, *folders):
         TemporaryDirectory() as folder,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer,
     ):
-        run_gptui(formula_problem("lens") | {"name": "to load the engine"}, folder)
+        run_gptui(formula_problem("lens"))  # To load the engine.
         for tables in folders:
             compare_on_tables(sorted(Path(tables).glob("*.tsv.gz")), folder, peer)
         compare_on_formulas(folder, peer)

@@ -45,9 +45,8 @@ def methods_by_goal(experiments: Collection[StoredExperiment]) -> Grid:
     if grid:
         return grid
     variants = variants_by_goal(experiments)
-    names = [_shared_name(row.values()) for row in variants.values()]
-    is_named = all(names) and len(set(names)) == len(names)
-    return dict(zip(names, variants.values(), strict=True)) if is_named else variants
+    named = {_shared_name(row.values()) or variant: row for variant, row in variants.items()}
+    return named if len(named) == len(variants) else variants
 
 
 def _shared_name(experiments: Collection[StoredExperiment]) -> str:

@@ -15,7 +15,7 @@ from gpengine.stats.verdict import Finding
 class Tuning(Settings):
     """How to tune a sweep. The analysis holds the margin."""
 
-    cap: Count = Field(1_000, le=limits.RUNS, description="Stop at this many runs of a member.")
+    cap: Count = Field(5_000, le=limits.RUNS, description="Stop at this many runs of a member.")
     measure: Measure = DEFAULT_MEASURE
     analysis: Analysis = DEFAULT_ANALYSIS
 

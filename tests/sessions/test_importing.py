@@ -147,7 +147,7 @@ def test_importing_again_adds_only_new_runs():
 def test_our_own_exports_come_back(what):
     finished_session("s", small("=1+1"))
     Path("e.csv").write_text(gptui("export", "s", what))
-    gptui("import", "t", "e.csv", "--population", "100")
+    gptui("import", "t", "e.csv", "--population", "100", "--problem", "even-3-parity")
     ours, theirs = (json.loads(gptui("report", it, "--format", "json")) for it in "st")
     ours["experiments"][0]["cpu_seconds"] = 0
     if what == "--generations":  # They do not have the size of the best program.

@@ -180,7 +180,8 @@ async def test_a_sweep_from_the_form_pairs_with_a_swept_baseline():
         await user.sees("New experiment")
         await user.fill(problem="even-3-parity|majority-3", adfs="", runs="5", population="20")
         await user.sees(
-            "10 runs, about 0:0", "in 2 experiments, such as direct[problem=even-3-parity]"
+            "10 runs, about 0:0",
+            "2 experiments on 2 problems, such as direct[problem=even-3-parity]",
         )
         await user.press("enter", "n")
         await user.fill(problem="even-3-parity, majority-3", stages="first 2|4 for 0..4 by 2")
@@ -256,8 +257,8 @@ async def test_the_palette_and_a_theme_that_is_remembered():
 
 def test_no_two_actions_of_a_view_share_a_key():
     for view in VIEWS:
-        stand_ins = ("Resume", "Stop", "Take over")  # For when Pause or Detach does not apply.
+        stand_ins = ("Resume", "Stop", "Take over", "Tune")  # For when another does not apply.
         keys = [
             it.key for it in ACTIONS if view in (it.views or VIEWS) and it.label not in stand_ins
         ]
-        assert len(keys) == len({*keys} - {*"12345jkghlGwq?:"})
+        assert len(keys) == len({*keys} - {*"123456jkghlGwq?:"})
