@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 from gpengine import InputError, limits
 from gpengine.schema.settings import Fault, SettingError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order of preference.
 _REST_OF_LINE = re.compile(r"\S.*")
 
 
@@ -95,7 +95,9 @@ def _is_gzipped(path: Path) -> bool:
 
 
 def _decode(data: bytes) -> str:
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=100).best()
+    # The library's own choice can be cp1252 for a table of numbers that is sound UTF-8.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    decoded = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in str(decoded):
         raise InputError("is not plain text; save it as UTF-8 text or CSV")
     return str(decoded)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -29,6 +30,18 @@ LABELS = ("method", "problem", "run")
 NO_HISTORY = np.zeros(0, HISTORY)
 
 
+class _Spellings(dict[tuple[str, str], str]):
+    """Each label as it was first written, since GP and gp are one method."""
+
+    def first_of(self, line: int, role: str, label: str) -> str:
+        if (role, label) not in self:
+            words = " ".join(label.split())
+            if any(category(letter) == "Cc" for letter in words):
+                raise LineError(line, f"its {role} has a control character")
+            self[role, label] = self.setdefault((role, normalize("NFKC", words).casefold()), words)
+        return self[role, label]
+
+
 def long_form_runs(text: str, options: ImportOptions, stem: str) -> Iterator[Run]:
     """Yield a run for each row. `stem` is the file's name, for a table of one method or problem."""
     sheet = Sheet(text, limits.RUNS)
@@ -36,6 +49,8 @@ def long_form_runs(text: str, options: ImportOptions, stem: str) -> Iterator[Run
     numeric = {role: column for role, column in columns.items() if role not in LABELS}
     labels: list[list[str]] = []
     defaults = {"method": options.name or stem, "problem": options.problem or stem, "run": ""}
+
+    spellings = _Spellings()
 
     def rows() -> Iterator[tuple[int, list[float]]]:
         for line, cells in sheet.rows():
@@ -46,7 +61,7 @@ def long_form_runs(text: str, options: ImportOptions, stem: str) -> Iterator[Run
                 raise LineError(
                     line, f'column "{sheet.columns[columns[empty]]}" has a missing value'
                 )
-            labels.append(list((defaults | given).values()))
+            labels.append([spellings.first_of(line, *it) for it in (defaults | given).items()])
             yield line, sheet.numbers_or_gaps((line, cells), list(numeric.values()))
 
     log = Log.of_numbers(rows(), list(numeric))

@@ -90,9 +90,18 @@ def test_other_headings_a_failed_run_and_a_second_import():
     assert not any(import_results(session, ["r.csv"], error="mse test").values())
 
 
+def test_labels_that_differ_only_in_case_or_spacing_are_one():
+    ranking = rank(
+        imported(HEADER + "GP,A b,1,1\ngp,a  B,2,2\n\uff47\uff50,a b,3,3\nother,A B,1,1\n")
+    )
+    assert (list(ranking.grid), list(ranking.problems.values())) == (["GP", "other"], ["A b"])
+    assert [len(cell.stored.runs) for cell in ranking.cells.values()] == [3, 1]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        (HEADER + "\x1b[32ma,p,1,2\n", "line 2: its method has a control character"),
         (HEADER + "a,p,1,0.5\na,p,1,0.6\n", 'line 3: repeats seed 1 of "a" on "p"'),
         (HEADER + "a,p,1,\n", 'line 2: column "rmse" has a missing value'),
         (HEADER + ",p,1,2\n", 'line 2: column "method" has a missing value'),

@@ -8,6 +8,7 @@ import pytest
 from gpengine import Experiment, InputError, Problem
 from sessions import Session, load_study, read_problem
 from sessions.exports.study_file import study_text
+from sessions.readers.text import read_text
 from sessions.reports.preview import describe_data, preview_document
 from tests.tables import messy_rows, save_rows
 
@@ -113,3 +114,11 @@ def test_an_exported_study_reads_the_same_table():
         )
         Path("again.toml").write_text(study_text(session.experiments, ["a"]))
     assert load_study("again.toml").experiments == (experiment,)
+
+
+@pytest.mark.parametrize("sign", ["\N{MINUS SIGN}", "é", "°", "\N{MICRO SIGN}", "±", "試"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_one_sign_among_numbers_is_read_as_it_was_saved(sign, encoding):
+    text = "id,Body mass (g),E,species\n" + f"P1,4101,{sign}0.70374,Adelie\nP2,38,0.6,Gentoo\n" * 3
+    Path("t.csv").write_text(text, encoding)
+    assert read_text(Path("t.csv")) == text
