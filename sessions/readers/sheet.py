@@ -24,6 +24,7 @@ from sessions.readers.text import (
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 20_000
 # A file's decimal sign, by its delimiter, where none of its numbers can tell.
 USUAL_SIGNS = {",": ".", " ": "."}
+TOTALS = frozenset({"total", "totals", "total:", "grand total"})
 
 Row = tuple[int, list[str]]
 
@@ -31,7 +32,8 @@ Row = tuple[int, list[str]]
 class Sheet:
     """A table of text cells. Each row comes with its line number, for error messages.
 
-    Titles above the header, blank rows and an unnamed first column are left out.
+    Titles above the header, blank rows, a last row of totals and an unnamed first column are
+    left out.
     """
 
     def __init__(self, text: str, most_rows: int = limits.DATA_ROWS) -> None:
@@ -54,7 +56,7 @@ class Sheet:
     def rows(self) -> Iterator[Row]:
         """Yield each row of data, as its line number and its cells."""
         count = 0
-        for line, cells in self._filled_rows():
+        for line, cells in _without_totals(self._filled_rows()):
             if line < self._first_line or cells[: self._width] == self._header:
                 continue
             if len(cells) < self._width or any(cell.strip() for cell in cells[self._width :]):
@@ -136,6 +138,18 @@ class Sheet:
 def key_of(heading: str) -> str:
     """Return a heading without its case and separators, for matching it loosely."""
     return re.sub(r"[\s_.-]+", "", heading.casefold())
+
+
+def _without_totals(rows: Iterator[Row]) -> Iterator[Row]:
+    """Leave out the last row if it starts with Total, unless other rows do too."""
+    last, totals, is_total = None, 0, False
+    for row in rows:
+        if last:
+            yield last
+        is_total = row[1][0].strip().lower() in TOTALS
+        last, totals = row, totals + is_total
+    if last and not (is_total and totals == 1):
+        yield last
 
 
 def _delimiter_of(text: str) -> str:

@@ -122,3 +122,10 @@ def test_one_sign_among_numbers_is_read_as_it_was_saved(sign, encoding):
     text = "id,Body mass (g),E,species\n" + f"P1,4101,{sign}0.70374,Adelie\nP2,38,0.6,Gentoo\n" * 3
     Path("t.csv").write_text(text, encoding)
     assert read_text(Path("t.csv")) == text
+
+
+@pytest.mark.parametrize(
+    ("names", "rows"), [("a b a b Total", 4), ("a total a a total", 5), ("a a Total a a", 5)]
+)
+def test_a_last_row_of_totals_is_no_data(names, rows):
+    assert read(column(*names.split())).data.rows == rows
