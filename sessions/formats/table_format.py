@@ -30,19 +30,36 @@ def to_table(document: Document) -> str:
 
 def laid_out(document: Document, width: int) -> Group:
     """Return the document for Rich to draw. A wide table has its limits under its estimates."""
-    measurer = Console(width=UNLIMITED_WIDTH)
     parts: list[RenderableType] = [Text(sentence, "bold") for sentence in document.lead]
     if parts:
         parts.append("")
     for table in document.tables:
-        grids = [_grid(table, limits_below=False)]
-        if not table.is_text and measurer.measure(grids[0]).maximum > width:
-            grids = list(_narrow_grids(table, width))
+        grids = _grids(table, width)
         if table.title:
             parts.append(Text(table.title, "bold underline"))
         for grid in grids:
             parts += [grid, ""]
     return Group(*parts, *map(Text, document.notes))
+
+
+def _grids(table: Table, width: int) -> Iterator[RenderableType]:
+    rows = [table.columns, *table.rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    total = sum(widths) + GAP * (len(widths) - 1)
+    if table.is_text or table.is_drawing:
+        yield _grid(table, limits_below=False)
+    elif total > width:
+        yield from _narrow_grids(table, width)
+    else:  # Nothing wraps, and Rich's tables would take a second for 10,000 cells.
+        heading, *lines = (_line(row, widths) for row in rows)
+        yield Text.assemble((heading, "bold"), "\n".join(["", "─" * total, *lines]))
+
+
+def _line(row: list[str], widths: list[int]) -> str:
+    name, *rest = (
+        (cell, " " * (each - cell_len(cell))) for cell, each in zip(row, widths, strict=True)
+    )
+    return (" " * GAP).join(["".join(name), *(padding + cell for cell, padding in rest)])
 
 
 def _narrow_grids(table: Table, width: int) -> Iterator[RichTable]:

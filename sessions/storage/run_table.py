@@ -17,7 +17,8 @@ class RunTable:
         """Add these outcomes, replacing any that have the same run numbers."""
         last = int(outcomes["run"].max(initial=0))
         if last > len(self._rows):
-            self._rows = np.concatenate([self._rows, np.zeros(last, OUTCOME)], dtype=OUTCOME)
+            rows, self._rows = self._rows, np.zeros(len(self._rows) + last, OUTCOME)
+            self._rows[: len(rows)] = rows
         self.saved += int(np.count_nonzero(self._rows["run"][outcomes["run"] - 1] == 0))
         self._rows[outcomes["run"] - 1] = outcomes
         gaps = np.flatnonzero(self._rows["run"][self._gapless : self.saved] == 0)

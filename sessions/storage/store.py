@@ -85,9 +85,10 @@ class Store:
                         continue
                     contents.experiments.append(stored)
                 seen[row.id] = row, stored
-                outcomes, is_whole = runs.read_outcomes_after(connection, stored, counted(row.id))
+            for key, (_, stored) in seen.items():
+                outcomes, is_whole = runs.read_outcomes_after(connection, stored, counted(key))
                 if len(outcomes):
-                    contents.outcomes[row.id] = outcomes
+                    contents.outcomes[key] = outcomes
                 if not is_whole:
                     damage.outcomes.append(_damaged_runs(stored))
             contents.races.update(_read_races(connection, seen, damage))

@@ -1,5 +1,6 @@
 """The entry point of the `gptui` command. Slow imports are lazy, so the app starts at once."""
 
+import gc
 import os
 import sys
 import threading
@@ -99,4 +100,5 @@ def main() -> None:
         if threading.active_count() > 1 and isinstance(exit_request.code, int):
             sys.stdout.flush()
             os._exit(exit_request.code)
+        gc.freeze()  # A last collection of a large session would only delay the exit.
         raise

@@ -69,7 +69,7 @@ def read_outcomes_after(
     query = "SELECT count(*) FROM outcome WHERE experiment = ? AND run > ?"
     [expected] = connection.execute(query, (stored.key, run)).fetchone()
     rows = read_outcomes(connection, stored, f"run > {run}") if expected else np.zeros(0, OUTCOME)
-    is_in_order = (np.diff(rows["run"], prepend=run) > 0).all()
+    is_in_order = (rows["run"][1:] > rows["run"][:-1]).all() and (rows["run"][:1] > run).all()
     lacks_imports = stored.is_imported and run + len(rows) != stored.settings.runs
     return rows, bool(is_in_order) and len(rows) == expected and not lacks_imports
 
