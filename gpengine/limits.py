@@ -12,7 +12,7 @@ RUNS = 1_000_000
 EXPERIMENTS = 10_000
 WORKERS = 4_096
 
-INPUT_FILE_BYTES = 256 * 2**20
+INPUT_FILE_BYTES = 320 * 2**20
 INPUT_FILE_LINES = 25_000_000  # The longest log fits, with a blank line after each row.
 LINE_LENGTH = 2**22  # The widest trail fits.
 LINE_VALUES = 20_000  # The widest table fits, with as many columns again that are ignored.

@@ -52,7 +52,7 @@ PROBLEMS = {
     "columns with one name": ("csv", [("a,", 9999), ("y\n", 1), ("2,", 9999), ("2\n", 1)]),
     "has no rows of data": ("csv", [("x,y", 1), ("\n", 20 * MILLION)]),
     "50,000,001 lines": ("csv", [("\N{GRINNING FACE},y\r\n", 1), ("1,2\r\n", 50 * MILLION)]),
-    "over the limit of 256 MB": ("csv", [("1,2\n", 500 * MILLION)]),
+    "over the limit of 320 MB": ("csv", [("1,2\n", 500 * MILLION)]),
     "1,048,576 rows": ("pla", [(".i 1\n.o 1\n", 1), ("1 1\n", 20 * MILLION)]),
     "100 keywords": ("pla", [("".join(f".k{n}\n" for n in range(1000)), 1)]),
     "line 3: has 1,000,000 values": ("plu", [(".i 1\n.o 1\n", 1), ("11 ", MILLION)]),
