@@ -21,7 +21,7 @@ from gpengine.problems.evaluation.graph import Graph, Programs
 from gpengine.records import Array
 
 # The epoch is part of every stamp, so that raising it makes all values stale.
-STATE = np.dtype([("epoch", "i8"), ("evaluated", "i8"), ("keeps_all", "i8")])
+STATE = np.dtype([("epoch", "i8"), ("evaluated", "i8"), ("may_keep", "i8"), ("keeps_all", "i8")])
 CACHE_LINE_BYTES = 64
 
 
@@ -52,6 +52,11 @@ class NodeValues(NamedTuple):
         self.state[0].evaluated = 0
 
     @kernel
+    def keep_values(self, may_keep: bool) -> None:
+        """Keeping them means working out every node, which is waste for one program alone."""
+        self.state[0].may_keep = may_keep
+
+    @kernel
     def take_new(self, graph: Graph) -> tuple[int, int]:
         """The range of nodes added since the last call. Children come before their parents."""
         first = max(self.state[0].evaluated, graph.terminals)
@@ -61,8 +66,9 @@ class NodeValues(NamedTuple):
     @kernel
     def begin_block(self, start: int, columns: Span) -> Span:
         """The next block: as many of the columns, from `start` on, as a row has room for."""
-        self.state[0].keeps_all = columns.stop - columns.start <= self.rows.shape[1]
-        if not self.state[0].keeps_all:
+        state = self.state[0]
+        state.keeps_all = state.may_keep and columns.stop - columns.start <= self.rows.shape[1]
+        if not state.keeps_all:
             self.forget_values()
         return Span(start, min(start + self.rows.shape[1], columns.stop))
 

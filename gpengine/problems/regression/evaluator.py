@@ -108,16 +108,17 @@ class RegressionEvaluator(NamedTuple):
     ) -> None:
         best, measuring = Span(0, 1), self.measuring[0]
         measuring.is_on = True
+        self.values.keep_values(False)
         for is_test in range(1 + (self.test_columns.stop > self.test_columns.start)):
             columns = self.test_columns if is_test else Span(0, population.phase[0].cases)
             population.clear_scores(best)
-            self.forget_values()
             measuring.squares = 0.0
             score_columns(self, programs, population, cases, best, columns)
             self.write_measures(
                 outcome, is_test, population.goal_error[0], measuring.squares, columns
             )
         measuring.is_on = False
+        self.values.keep_values(True)
 
     @kernel
     def write_measures(
