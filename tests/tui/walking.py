@@ -25,8 +25,8 @@ from tui.framework.ordered_keys import PATIENCE_SECONDS
 KEYS = [
     *["enter"] * 18,
     *["escape"] * 16,
-    *[action.key for action in ACTIONS],
-    *"12345" * 3,
+    *[action.key for action in ACTIONS if action.key],
+    *"123456" * 3,
     *"jkhl" * 2,
     *string.digits,
     *"gGwq?:.,;|-[]\\$%é試",

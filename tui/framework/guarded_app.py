@@ -17,6 +17,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
+from textual.widgets import OptionList
 from textual.worker import WorkerFailed
 
 from tui.framework.error_log import log_error
@@ -119,3 +120,17 @@ class GuardedApp(App[None]):
         with self.reporting_errors():
             return render(crop)
         return [Strip.blank(crop.width, self.screen.rich_style)] * crop.height
+
+
+def _only_with_room(move_page: Callable[..., None]) -> Callable[..., None]:
+    """Textual fails on paging a list that has not been laid out, as in a burst of keys."""
+
+    def move(options: OptionList, direction: int) -> None:
+        if options.scrollable_content_region:
+            move_page(options, direction)
+
+    return move
+
+
+# The command palette and the file picker make lists of their own, so a subclass would not do.
+OptionList._move_page = _only_with_room(OptionList._move_page)  # type: ignore[method-assign]

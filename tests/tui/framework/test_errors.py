@@ -4,7 +4,7 @@ import asyncio
 from threading import Event
 
 import pytest
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
 
 from sessions import Session
 from sessions.formats.document import Document
@@ -172,3 +172,15 @@ async def test_a_result_that_comes_while_its_screen_is_being_removed_is_dropped(
 async def test_a_short_walk_of_random_keys_meets_no_error():
     result = await walk(seed=1, keys=300, gap_seconds=0)
     assert (result.keys, result.has_ended, result.errors) == (300, False, [])
+
+
+async def test_a_list_with_no_room_ignores_the_page_keys():
+    async with using(Session.in_memory()) as user:
+        await user.press("escape", "colon")
+        options = user.app.screen.query_one(OptionList)
+        await user.until(lambda: options.highlighted == 0)
+        options.display = False
+        await user.pilot.pause()
+        options.set_options(["a", "b"]).highlighted = 0
+        await user.press("pagedown", "pageup")
+        assert options.highlighted == 0
